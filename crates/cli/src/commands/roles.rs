@@ -1,0 +1,10 @@
+//! `symlife roles`.
+
+use crate::context::Context;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
+    Err(symlife::Error::Failed("roles is not built yet".into()))
+}

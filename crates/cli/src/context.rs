@@ -1,0 +1,42 @@
+//! The flags that every command takes.
+
+use symlife::contest::{Engine, Monitor};
+use symlife::{Backend, Result};
+
+use crate::{output, signals};
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Context {
+    /// Print one JSON value on standard output, and nothing else there
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Seed of all randomness [default: drawn and printed]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    pub rng_seed: Option<u64>,
+    /// Threads to use [default: SLURM_CPUS_PER_TASK, else all cores]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=Engine::MAX_THREADS as u64))]
+    pub threads: Option<usize>,
+    /// Instruction set: auto, scalar, avx2, avx512 or neon [default: auto]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub backend: Option<Backend>,
+}
+
+impl Context {
+    /// The engine that the flags ask for. From here on a signal stops it instead of the process,
+    /// so call this after reading input, which may block.
+    pub fn engine(&self) -> Result<Engine> {
+        let monitor = Monitor::with_stop_flag(signals::stop_flag());
+        Ok(Engine::new(self.threads, self.backend)?.with_monitor(monitor))
+    }
+
+    /// The given RNG seed, or one that is drawn and printed.
+    pub fn rng_seed_or_draw(&self) -> u64 {
+        self.rng_seed.unwrap_or_else(|| {
+            let rng_seed = symlife::draw_rng_seed();
+            output::note(format_args!("Drew --rng-seed {rng_seed}"));
+            rng_seed
+        })
+    }
+}

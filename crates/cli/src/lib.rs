@@ -1,0 +1,46 @@
+//! The `symlife` command, as a library so that the Python wheel can embed it.
+
+mod commands;
+mod context;
+mod output;
+mod progress;
+mod signals;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+
+use clap::Parser;
+use symlife::Error;
+
+/// Evolve Game of Life patterns by having them compete in the two-colour Immigration Game.
+#[derive(Parser)]
+#[command(name = "symlife", bin_name = "symlife", version, max_term_width = 100)]
+#[command(
+    after_help = "Start with:\n  symlife evolve --out runs/first --generations 10\n  symlife play runs/first:best acorn --watch\n  symlife serve runs"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    context: context::Context,
+}
+
+/// Runs the command with these arguments, the program's name first, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match cli.command.run(&cli.context) {
+        Ok(()) => 0,
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
+        Err(Error::Interrupted) => 130,
+        Err(error) => {
+            output::error(&error);
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The command, run as users run it. One binary keeps the build short.
+
+mod analysis;
+mod evolve;
+mod explain;
+mod games;
+mod patterns;
+mod serve;
+mod support;

@@ -1,0 +1,1 @@
+//! The ash module.

@@ -1,0 +1,41 @@
+//! The library's one error type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a call failed. The message names the file, line or key, the value, and what is allowed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A bad argument, parameter or input file.
+    #[error("{0}")]
+    Input(String),
+    /// Work that cannot go on, such as a locked or damaged run.
+    #[error("{0}")]
+    Failed(String),
+    /// The system refused to read or write a file.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The work was asked to stop through its [`Monitor`](crate::contest::Monitor).
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Adds the file's name to a system error.
+pub(crate) trait AtPath<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> AtPath<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|source| Error::Io { path: path.to_owned(), source })
+    }
+}

@@ -1,0 +1,145 @@
+//! A box of live and dead cells.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::random::Stream;
+use crate::{Error, Result};
+
+/// A box of live and dead cells: the paper's "seed". Its dead margin counts, because the box
+/// sizes the board. A genome never changes, and clones share their cells.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Genome(Arc<Cells>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Cells {
+    width: u32,
+    height: u32,
+    population: u32,
+    // Bit y · width + x.
+    words: Box<[u64]>,
+}
+
+impl Genome {
+    /// The longest side.
+    pub const MAX_SIDE: u32 = 4096;
+
+    /// The genome whose cell (x, y) is `live(x, y)`, asked row by row.
+    pub fn from_fn(width: u32, height: u32, mut live: impl FnMut(u32, u32) -> bool) -> Result<Genome> {
+        if width.min(height) == 0 || width.max(height) > Self::MAX_SIDE {
+            return Err(Error::Input(format!(
+                "a genome of {width} x {height} is out of range: sides run from 1 to {}",
+                Self::MAX_SIDE
+            )));
+        }
+        let mut words = vec![0u64; (width * height).div_ceil(64) as usize].into_boxed_slice();
+        for y in 0..height {
+            for x in 0..width {
+                let index = (y * width + x) as usize;
+                words[index / 64] |= u64::from(live(x, y)) << (index % 64);
+            }
+        }
+        let population = words.iter().map(|word| word.count_ones()).sum();
+        Ok(Genome(Arc::new(Cells { width, height, population, words })))
+    }
+
+    /// Reads rows of equal length, in which `O` is live and `.` dead.
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Genome> {
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
+            if row.len() != width || row.contains(|c| c != '.' && c != 'O') {
+                return Err(Error::Input(format!("row {y} is {row:?}: each row must be {width} of . and O")));
+            }
+        }
+        let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
+        Genome::from_fn(side(width), side(rows.len()), |x, y| rows[y as usize].as_ref().as_bytes()[x as usize] == b'O')
+    }
+
+    /// Cells across.
+    pub fn width(&self) -> u32 {
+        self.0.width
+    }
+
+    /// Cells down.
+    pub fn height(&self) -> u32 {
+        self.0.height
+    }
+
+    /// Cells in the box.
+    pub fn area(&self) -> u32 {
+        self.width() * self.height()
+    }
+
+    /// Live cells.
+    pub fn population(&self) -> u32 {
+        self.0.population
+    }
+
+    /// The share of the box that is live.
+    pub fn density(&self) -> f64 {
+        f64::from(self.population()) / f64::from(self.area())
+    }
+
+    /// Whether a cell is live. Those outside the box are not.
+    #[inline]
+    pub fn is_live(&self, x: u32, y: u32) -> bool {
+        if x >= self.width() || y >= self.height() {
+            return false;
+        }
+        let index = (y * self.width() + x) as usize;
+        self.0.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// The live cells as (x, y), row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        (0..self.height()).flat_map(|y| (0..self.width()).map(move |x| (x, y))).filter(|&(x, y)| self.is_live(x, y))
+    }
+
+    /// The rows, in which `O` is live and `.` dead.
+    pub fn rows(&self) -> Vec<String> {
+        (0..self.height())
+            .map(|y| (0..self.width()).map(|x| if self.is_live(x, y) { 'O' } else { '.' }).collect())
+            .collect()
+    }
+
+    /// The share of equal cells in two genomes of one shape, and 0 for different shapes.
+    pub fn similarity(&self, other: &Genome) -> f64 {
+        if (self.width(), self.height()) != (other.width(), other.height()) {
+            return 0.0;
+        }
+        let different: u32 = self.0.words.iter().zip(&other.0.words).map(|(a, b)| (a ^ b).count_ones()).sum();
+        f64::from(self.area() - different) / f64::from(self.area())
+    }
+
+    /// One of the 8 rotations and reflections: bit 0 of `turn` mirrors x, bit 1 mirrors y, and
+    /// then bit 2 swaps the axes.
+    #[must_use]
+    pub fn turned(&self, turn: u8) -> Genome {
+        let swapped = |a, b| if turn & 4 == 0 { (a, b) } else { (b, a) };
+        let mirrored = |bit: u8, at: u32, side: u32| if turn & bit == 0 { at } else { side - 1 - at };
+        let (width, height) = swapped(self.width(), self.height());
+        Genome::from_fn(width, height, |x, y| {
+            let (x, y) = swapped(x, y);
+            self.is_live(mirrored(1, x, self.width()), mirrored(2, y, self.height()))
+        })
+        .expect("the sides are those of a genome")
+    }
+
+    /// The same box and population, with the cells in a uniformly random order.
+    pub(crate) fn shuffled(&self, stream: &mut Stream) -> Genome {
+        let mut cells: Vec<bool> = (0..self.area()).map(|index| index < self.population()).collect();
+        stream.shuffle(&mut cells);
+        Genome::from_fn(self.width(), self.height(), |x, y| cells[(y * self.width() + x) as usize])
+            .expect("the sides are those of a genome")
+    }
+
+    pub(crate) fn longest_side(&self) -> u32 {
+        self.width().max(self.height())
+    }
+}
+
+impl fmt::Debug for Genome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Genome({})", self.rows().join("/"))
+    }
+}

@@ -1,0 +1,45 @@
+//! Evolve Game of Life patterns by having them compete in the two-colour Immigration Game.
+//!
+//! ```
+//! use symlife::Genome;
+//! use symlife::contest::{Engine, GameSettings};
+//!
+//! let r_pentomino = Genome::from_rows(&[".OO", "OO.", ".O."])?;
+//! let acorn = Genome::from_rows(&[".O.....", "...O...", "OO..OOO"])?;
+//! let tally = Engine::default().play(&GameSettings::default(), &r_pentomino, &acorn, 100, 7)?;
+//! assert_eq!(tally.red_wins + tally.ties + tally.blue_wins, 100);
+//! # Ok::<(), symlife::Error>(())
+//! ```
+
+mod error;
+mod files;
+mod genome;
+mod random;
+mod text;
+
+pub mod analysis;
+pub mod ash;
+pub mod contest;
+pub mod evolution;
+pub mod experiment;
+pub mod import;
+pub mod lineage;
+pub mod naming;
+pub mod pattern;
+pub mod picture;
+pub mod report;
+pub mod run;
+pub mod tournament;
+
+pub use error::{Error, Result};
+pub use genome::Genome;
+pub use random::{MAX_RNG_SEED, draw_rng_seed};
+pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
+
+/// Helpers for symlife's own command and bindings. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::files::write_atomically;
+    pub use crate::random::{Purpose, Stream};
+    pub use crate::text::*;
+}

@@ -1,0 +1,85 @@
+//! Users' text on its way in (any ordinary encoding) and out (HTML and CSV).
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end LF.
+///
+/// Bytes that are not valid become U+FFFD, since comments come in all encodings.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    let text: String = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)).into_owned(),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// Reads and decodes a file that the user named, of at most `max_bytes`.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))?;
+    if bytes.len() as u64 > max_bytes {
+        return Err(Error::Input(format!("{} is too large: the limit is {max_bytes} bytes", path.display())));
+    }
+    Ok(decode(&bytes))
+}
+
+/// Text that stays text in HTML and SVG, also inside a quoted attribute.
+pub fn escape_markup(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            // XML has no way to write these.
+            c if c.is_control() && c != '\n' && c != '\t' => escaped.push(char::REPLACEMENT_CHARACTER),
+            c => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// A user's name for something, as a CSV field that a spreadsheet will not run as a formula.
+pub fn csv_text(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_ordinary_encoding_gives_the_same_text() {
+        let units = |mark: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            format!("{mark}x = 1\r\né\r").encode_utf16().flat_map(unit).collect()
+        };
+        for mark in ["", "\u{FEFF}"] {
+            assert_eq!(decode(format!("{mark}x = 1\r\né\r").as_bytes()), "x = 1\né\n");
+            assert_eq!(decode(&units(mark, u16::to_le_bytes)), "x = 1\né\n");
+            assert_eq!(decode(&units(mark, u16::to_be_bytes)), "x = 1\né\n");
+        }
+    }
+
+    #[test]
+    fn names_stay_text() {
+        assert_eq!(escape_markup("<b a='1'>&\""), "&lt;b a=&#39;1&#39;&gt;&amp;&quot;");
+        assert_eq!(csv_text("=1+1"), "'=1+1");
+        assert_eq!(csv_text("acorn"), "acorn");
+    }
+}
