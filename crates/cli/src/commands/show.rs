@@ -1,10 +1,131 @@
 //! `symlife show`.
 
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use symlife::internal::write_atomically;
+use symlife::naming::{self, NamedGenome};
+use symlife::pattern::SourceRule;
+use symlife::picture::Picture;
+use symlife::{Error, Result, Rule};
+
 use crate::context::Context;
+use crate::output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  symlife show acorn\n  symlife show runs/first:best --out best.png\n  \
+                        symlife show xq4_153 --to rle\n  symlife show --list")]
+pub struct Args {
+    /// A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID
+    #[arg(required_unless_present = "list")]
+    genome: Option<OsString>,
+    /// Format to write [default: that of --out's extension, else a drawing]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// List the built-in genomes
+    #[arg(long, conflicts_with_all = ["genome", "to", "out"])]
+    list: bool,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("show is not built yet".into()))
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Run-length encoding, which Golly opens. It keeps a dead margin
+    Rle,
+    /// Plaintext, in . and O
+    #[value(alias = "plaintext")]
+    Cells,
+    /// A bitmap
+    Png,
+    /// A vector drawing
+    Svg,
+}
+
+impl Format {
+    fn of_file(path: &Path) -> Result<Format> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("rle" | "") => Ok(Format::Rle),
+            Some("cells" | "txt") => Ok(Format::Cells),
+            Some("png") => Ok(Format::Png),
+            Some("svg") => Ok(Format::Svg),
+            _ => Err(Error::Input(format!(
+                "--out {}: its extension names no format that can be written: add --to rle, cells, png or svg",
+                path.display()
+            ))),
+        }
+    }
+
+    fn write(self, NamedGenome { name, genome, rule, .. }: &NamedGenome) -> Vec<u8> {
+        let life = SourceRule::LifeLike(Rule::LIFE);
+        let rule = rule.as_ref().unwrap_or(&life);
+        if self == Format::Cells && genome.has_margin() {
+            output::warning("plaintext loses the dead margin when it is read back: use --to rle to keep the box");
+        }
+        match self {
+            Format::Rle => genome.to_rle_naming(rule).into(),
+            Format::Cells => genome.to_plaintext(name).into(),
+            Format::Png => Picture::of_genome(genome).to_png(),
+            Format::Svg => Picture::of_genome(genome).to_svg(name).into(),
+        }
+    }
+}
+
+fn list(context: &Context) -> Result<()> {
+    if context.json {
+        let entries = naming::built_ins().map(|entry| {
+            let genome = entry.genome;
+            json!({"name": entry.name, "description": entry.description, "width": genome.width(),
+                   "height": genome.height(), "population": genome.population()})
+        });
+        return output::json(&entries.collect::<Vec<_>>());
+    }
+    naming::built_ins().try_for_each(|entry| {
+        let size = format!("{} x {}", entry.genome.width(), entry.genome.height());
+        output::line(format_args!("{:<18} {size:<8} {}", entry.name, entry.description))
+    })
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let Some(name) = args.genome else { return list(context) };
+    let out = args.out.filter(|path| path.as_os_str() != "-");
+    let format = args.to.map(Ok).or_else(|| out.as_deref().map(Format::of_file)).transpose()?;
+    if format == Some(Format::Png) && out.is_none() && (context.json || io::stdout().is_terminal()) {
+        return Err(Error::Input("--to png writes binary data: add --out FILE".into()));
+    }
+    let named = naming::genome(name)?;
+    let genome = &named.genome;
+    if let Some(rule) = named.rule.as_ref().filter(|rule| rule.life_like() != Some(Rule::LIFE)) {
+        output::warning(format_args!("{} is for rule {rule}, not Life (B3/S23)", named.name));
+    }
+    let converted = format.map(|format| format.write(&named));
+    if let (Some(path), Some(contents)) = (&out, &converted) {
+        write_atomically(path, contents)?;
+        output::note(format_args!("Wrote {}", path.display()));
+    }
+    let printed = converted.filter(|_| out.is_none());
+    if context.json {
+        output::json(&json!({
+            "name": named.name,
+            "width": genome.width(),
+            "height": genome.height(),
+            "population": genome.population(),
+            "rule": named.rule.as_ref().map(ToString::to_string),
+            "rows": genome.rows(),
+            "text": printed.as_deref().map(String::from_utf8_lossy),
+            "path": out.as_deref().map(Path::to_string_lossy),
+        }))
+    } else if let Some(contents) = printed {
+        output::bytes(&contents)
+    } else if out.is_none() {
+        // The caption is a plaintext comment, so the drawing can be piped into another command.
+        let (width, height, population) = (genome.width(), genome.height(), genome.population());
+        let name = named.name.replace(char::is_control, " ");
+        output::line(format_args!("! {name}: {width} x {height}, {population} live\n{}", genome.rows().join("\n")))
+    } else {
+        Ok(())
+    }
 }

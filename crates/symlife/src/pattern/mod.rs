@@ -1,1 +1,32 @@
-//! The pattern module.
+//! Life patterns, and the files that people keep them in.
+//!
+//! ```
+//! use symlife::pattern::Pattern;
+//!
+//! let glider = Pattern::parse("x = 3, y = 3\nbo$2bo$3o!", "pasted text")?;
+//! assert_eq!(glider.to_genome()?.rows(), [".O.", "..O", "OOO"]);
+//! # Ok::<(), symlife::Error>(())
+//! ```
+
+mod apgcode;
+mod golly;
+mod read;
+mod rules;
+mod sparse;
+mod write;
+
+pub(crate) use apgcode::{encode as apgcode_body, is_apgcode};
+pub use golly::{immigration_rule_file, immigration_rule_name};
+pub use rules::{Grid, SourceRule};
+pub use sparse::{Bounds, Pattern};
+
+/// Why some text is not a pattern. Whoever knows the source's name puts it in front.
+type Fault = String;
+
+/// A user's text for a message: quoted, short, and harmless to a terminal.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

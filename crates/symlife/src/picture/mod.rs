@@ -1,1 +1,10 @@
-//! The picture module.
+//! Pictures of genomes, patterns and games, in colours that colour-blind people can tell apart.
+
+mod canvas;
+mod film;
+pub mod palette;
+mod still;
+
+pub use canvas::MAX_SIDE;
+pub use film::Film;
+pub use still::Picture;

@@ -1,0 +1,56 @@
+//! The genomes that need no file.
+
+/// A name, what it is, and its rows in `.` and `O`, dead margin included.
+pub(super) type Entry = (&'static str, &'static str, &'static [&'static str]);
+
+#[rustfmt::skip]
+pub(super) const BUILT_INS: &[Entry] = &[
+    ("r-pentomino", "Methuselah that settles at step 1,103", &[".OO", "OO.", ".O."]),
+    ("acorn", "Methuselah that settles at step 5,206", &[".O.....", "...O...", "OO..OOO"]),
+    ("rabbits", "Methuselah that settles at step 17,331", &["O...OOO", "OOO..O.", ".O....."]),
+    ("diehard", "Methuselah that vanishes at step 130", &["......O.", "OO......", ".O...OOO"]),
+    ("b-heptomino", "Methuselah that settles at step 148", &["O.OO", "OOO.", ".O.."]),
+    ("pi-heptomino", "Methuselah that settles at step 173", &["OOO", "O.O", "O.O"]),
+    ("herschel", "Methuselah that settles at step 128", &["O..", "OOO", "O.O", "..O"]),
+    ("thunderbird", "Methuselah that settles at step 243", &["OOO", "...", ".O.", ".O.", ".O."]),
+    ("glider", "Spaceship of period 4", &[".O.", "..O", "OOO"]),
+    ("lwss", "Lightweight spaceship, of period 4", &[".O..O", "O....", "O...O", "OOOO."]),
+    ("mwss", "Middleweight spaceship, of period 4", &["...O..", ".O...O", "O.....", "O....O", "OOOOO."]),
+    ("hwss", "Heavyweight spaceship, of period 4", &["...OO..", ".O....O", "O......", "O.....O", "OOOOOO."]),
+    ("block", "Still life", &["OO", "OO"]),
+    ("beehive", "Still life", &[".OO.", "O..O", ".OO."]),
+    ("loaf", "Still life", &[".OO.", "O..O", ".O.O", "..O."]),
+    ("boat", "Still life", &["OO.", "O.O", ".O."]),
+    ("tub", "Still life", &[".O.", "O.O", ".O."]),
+    ("eater", "Still life that absorbs gliders", &["OO..", "O.O.", "..O.", "..OO"]),
+    ("blinker", "Oscillator of period 2", &["OOO"]),
+    ("toad", "Oscillator of period 2", &[".OOO", "OOO."]),
+    ("beacon", "Oscillator of period 2", &["OO..", "O...", "...O", "..OO"]),
+    ("pulsar", "Oscillator of period 3", &[
+        "..OOO...OOO..",
+        ".............",
+        "O....O.O....O",
+        "O....O.O....O",
+        "O....O.O....O",
+        "..OOO...OOO..",
+        ".............",
+        "..OOO...OOO..",
+        "O....O.O....O",
+        "O....O.O....O",
+        "O....O.O....O",
+        ".............",
+        "..OOO...OOO..",
+    ]),
+    ("pentadecathlon", "Oscillator of period 15", &["..O....O..", "OO.OOOO.OO", "..O....O.."]),
+    ("gosper-glider-gun", "Gun that fires a glider every 30 steps", &[
+        "........................O...........",
+        "......................O.O...........",
+        "............OO......OO............OO",
+        "...........O...O....OO............OO",
+        "OO........O.....O...OO..............",
+        "OO........O...O.OO....O.O...........",
+        "..........O.....O.......O...........",
+        "...........O...O....................",
+        "............OO......................",
+    ]),
+];

@@ -1,0 +1,46 @@
+//! The patterns in a folder and below it.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::pattern::Pattern;
+use crate::{Error, Result};
+
+/// A file that [`walk`] found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Found {
+    /// Its path, which begins with the folder's.
+    pub path: PathBuf,
+    /// Its path within the folder, with `/` between the parts on every system.
+    pub name: String,
+    /// Its pattern, or why it has none. The reason does not repeat the path.
+    pub pattern: Result<Pattern, String>,
+}
+
+/// Reads each file in a folder and below it, one at a time, in order of name.
+///
+/// Links are followed. Hidden files and folders, such as `.git` and `.DS_Store`, are left out.
+pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
+    let folder = folder.as_ref().to_owned();
+    if let Err(cause) = folder.read_dir() {
+        return Err(Error::Input(format!("{}: cannot read the folder: {cause}", folder.display())));
+    }
+    let entries = WalkDir::new(&folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+    let visible = entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    Ok(visible.filter_map(move |entry| {
+        let (path, pattern) = match entry {
+            Ok(entry) if entry.file_type().is_dir() => return None,
+            Ok(entry) if entry.file_type().is_file() => (entry.path().to_owned(), Pattern::read_unnamed(entry.path())),
+            // Opening a pipe would wait for ever.
+            Ok(entry) => (entry.into_path(), Err("not a regular file".into())),
+            Err(cause) => {
+                let reason = cause.io_error().map_or("a link to a folder above it".into(), ToString::to_string);
+                (cause.path().unwrap_or(&folder).to_owned(), Err(format!("cannot read it: {reason}")))
+            }
+        };
+        let parts = path.strip_prefix(&folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
+        Some(Found { name: parts.collect::<Vec<_>>().join("/"), path, pattern })
+    }))
+}

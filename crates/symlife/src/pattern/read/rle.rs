@@ -1,0 +1,337 @@
+//! Run-length encoding.
+
+use super::lines::{Line, Lines};
+use super::{Cells, position};
+use crate::pattern::write::GENOME_MARK;
+use crate::pattern::{Bounds, Fault, Grid, Pattern, SourceRule, quoted, rules};
+use crate::{Colour, Error, Genome, Result};
+
+/// What the lines before the body say.
+#[derive(Default)]
+struct Header {
+    width: Option<u64>,
+    height: Option<u64>,
+    rule: Option<SourceRule>,
+    grid: Grid,
+    position: Option<(i64, i64)>,
+    is_genome: bool,
+}
+
+/// The key and the rest of a line that begins `key =`.
+fn field(line: Line<'_>) -> Option<(&str, Line<'_>)> {
+    let line = line.skip(line.text.bytes().take_while(|byte| b" \t,;".contains(byte)).count());
+    let key = &line.text[..line.text.bytes().take_while(u8::is_ascii_alphabetic).count()];
+    let value = line.skip(key.len()).trimmed().after("=")?.trimmed();
+    (!key.is_empty()).then_some((key, value))
+}
+
+pub(super) fn is_header(line: Line) -> bool {
+    field(line).is_some_and(|(key, _)| ["x", "y"].iter().any(|side| key.eq_ignore_ascii_case(side)))
+}
+
+/// Whether a line opens a body that has no header.
+pub(super) fn is_bare_body(line: Line) -> bool {
+    let (opening, rest) =
+        line.text.split_at(line.text.bytes().take_while(|byte| b"0123456789boBOA.$ \t".contains(byte)).count());
+    let has_tag = opening.contains(['b', 'o', 'B', 'O', 'A']);
+    // With a `$` it is a body even if a slip follows, and the reader will point to the slip.
+    opening.contains('$') && (has_tag || rest.is_empty())
+        || has_tag && (rest.starts_with('!') || rest.is_empty() && opening.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// The length of the rule at the start of a text, which may hold spaces and be followed by the body.
+fn rule_length(text: &str) -> usize {
+    let mut end = 0;
+    for word in text.split_ascii_whitespace().take(16) {
+        let so_far = &text[..end];
+        let is_survival = word.starts_with(['S', 's']) && !word.contains(['$', '!', '=']);
+        let continues = so_far.is_empty()
+            || so_far.ends_with(['/', ':'])
+            || word.starts_with(['/', ':', ','])
+            || so_far.ends_with(',') && word.bytes().all(|byte| byte.is_ascii_digit() || b"+-*,".contains(&byte))
+            || is_survival && !so_far.contains(['S', 's'])
+            || word.eq_ignore_ascii_case("life");
+        if !continues {
+            break;
+        }
+        end += text[end..].find(word).unwrap_or(0) + word.len();
+    }
+    text[..end].trim_end_matches([',', ';', ' ']).len()
+}
+
+impl Header {
+    fn read_comment(&mut self, line: Line) -> Result<(), Fault> {
+        if let Some(fields) = line.after("#CXRLE") {
+            let mut starts = fields.text.match_indices(['P', 'p']).map(|(at, _)| fields.skip(at));
+            if let Some(value) = starts.find_map(|start| start.after("Pos")?.trimmed().after("=")) {
+                let numbers = value.text.split(char::is_alphabetic).next().unwrap_or("");
+                let fault = || line.fault(format_args!("Pos {} is not x,y of up to 18 digits each", quoted(numbers)));
+                self.position = Some(position(numbers).ok_or_else(fault)?);
+            }
+        } else if let Some(text) = line.comment('C') {
+            self.is_genome |= text.eq_ignore_ascii_case(GENOME_MARK);
+        } else if let Some(text) = line.comment('R').filter(|text| !text.is_empty() && position(text).is_none()) {
+            // `#r` is the rule. `#R` is a position, which Golly ignores, or a rule in the manner of Life 1.05.
+            match rules::parse(text) {
+                Ok((rule, grid)) => (self.rule, self.grid) = (Some(rule), grid),
+                Err(fault) if line.text.starts_with("#r") => return Err(line.fault(fault)),
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the `key = value` fields of a line, and returns what follows them.
+    fn read_fields<'a>(&mut self, mut line: Line<'a>) -> Result<Line<'a>, Fault> {
+        let mut count = 0;
+        while let Some((key, value)) = field(line) {
+            count += 1;
+            if count > 16 {
+                return Err(line.fault("the header has too many fields: it is written x = 3, y = 3, rule = B3/S23"));
+            }
+            let mut text = value.text.split([' ', '\t', ',', ';']).next().unwrap_or("");
+            match key.to_ascii_lowercase().as_str() {
+                "x" | "y" => {
+                    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+                    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                        return Err(line.fault(format_args!("{key} = {} is not a whole number", quoted(text))));
+                    }
+                    // A size that cannot be true counts as none, since only the body says where cells are.
+                    let size = Some(super::coordinate(text).map_or(0, |size| size.max(0) as u64));
+                    *(if key.eq_ignore_ascii_case("x") { &mut self.width } else { &mut self.height }) = size;
+                }
+                "rule" | "rules" if !value.is_blank() => {
+                    text = &value.text[..rule_length(value.text)];
+                    let (rule, grid) = rules::parse(text.trim_matches(['"', '\''])).map_err(|f| line.fault(f))?;
+                    (self.rule, self.grid) = (Some(rule), grid);
+                }
+                // Other programs add these, and none of them changes the cells.
+                "rule" | "rules" | "h" | "v" | "gen" | "skip" | "fps" | "color" => {}
+                _ => return Err(line.fault(format_args!("the header has {}, not x, y or rule", quoted(key)))),
+            }
+            line = value.skip(text.len());
+        }
+        Ok(if count == 0 { line } else { line.skip(line.text.bytes().take_while(|b| b" \t,;".contains(b)).count()) })
+    }
+}
+
+/// A body on its way in, a line at a time.
+struct Body<'a> {
+    header: &'a Header,
+    cells: Cells,
+    x: i64,
+    y: i64,
+    count: Option<i64>,
+    /// The body has been put in capitals, so `B` is dead and `O` alive.
+    is_shouted: bool,
+    is_closed: bool,
+}
+
+impl Body<'_> {
+    /// The colour of a tag, with the capital that follows a prefix from `p` to `y`. None is dead.
+    fn colour(&self, tag: u8, capital: Option<u8>) -> Result<Option<Colour>, &'static str> {
+        let rule = self.header.rule.as_ref();
+        let allowed = match rule {
+            Some(SourceRule::Immigration(_)) => "an Immigration body has counts, . (dead), A, B, $ and !",
+            Some(SourceRule::History(_)) => "a LifeHistory body has counts, . (dead), A to X, $ and !",
+            _ if tag == b'B' => "B is a state of Immigration or LifeHistory, so the header must name one as its rule",
+            _ => "an RLE body has counts, b (dead), o (alive), $ and !",
+        };
+        let state = match (tag, capital) {
+            (b'b' | b'.', _) => 0,
+            (b'B', _) if self.is_shouted => 0,
+            (b'O' | b'X' | b'Y', _) if self.is_shouted => 1,
+            (b'p'..=b'y', Some(capital)) => 24 * u32::from(tag - b'o') + u32::from(capital - b'@'),
+            (b'o', _) => 1,
+            // With no header to vouch for it, a body with these letters is more likely prose.
+            (b'p'..=b'y', None) if self.header.width.is_some() => 1,
+            (b'A'..=b'X', _) => u32::from(tag - b'@'),
+            _ => return Err(allowed),
+        };
+        match (state, rule) {
+            (0, _) => Ok(None),
+            (1, _) => Ok(Some(Colour::Red)),
+            (2, Some(SourceRule::Immigration(_))) => Ok(Some(Colour::Blue)),
+            (..=25, Some(SourceRule::History(_))) => Ok((state % 2 == 1).then_some(Colour::Red)),
+            _ => Err(allowed),
+        }
+    }
+
+    fn read_line(&mut self, line: Line) -> Result<(), Fault> {
+        let mut bytes = line.text.bytes().enumerate().peekable();
+        while let Some((at, byte)) = bytes.next() {
+            match byte {
+                b' ' | b'\t' => {}
+                b'0'..=b'9' => {
+                    let count = self.count.unwrap_or(0) * 10 + i64::from(byte - b'0');
+                    if count > u32::MAX.into() {
+                        return Err(line.fault(format_args!("run count too large: the limit is {}", u32::MAX)));
+                    }
+                    self.count = Some(count);
+                }
+                b'!' if self.count.is_some() => return Err(line.unexpected(at, "a count needs a tag after it")),
+                b'!' => {
+                    self.is_closed = true;
+                    break;
+                }
+                _ if self.count == Some(0) => return Err(line.fault("a run count is 0: counts start at 1")),
+                b'$' => (self.x, self.y) = (0, self.y + self.count.take().unwrap_or(1)),
+                _ => {
+                    let capital = bytes.next_if(|(_, next)| matches!((byte, next), (b'p'..=b'y', b'A'..=b'X')));
+                    let colour = self.colour(byte, capital.map(|(_, capital)| capital));
+                    let count = self.count.take().unwrap_or(1);
+                    if let Some(colour) = colour.map_err(|allowed| line.unexpected(at, allowed))? {
+                        self.cells.push(self.x, self.y, count, colour).map_err(|fault| line.fault(fault))?;
+                    }
+                    self.x += count;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a two-state body is in capitals: its first letter after any `B` is an `O`.
+fn is_shouted(header: &Header, body: Lines) -> bool {
+    let letters = body.content().flat_map(|line| line.text.bytes());
+    !matches!(header.rule, Some(SourceRule::Immigration(_) | SourceRule::History(_)))
+        && letters.into_iter().find(|&byte| byte == b'!' || byte.is_ascii_alphabetic() && byte != b'B') == Some(b'O')
+}
+
+/// The cells, and whether a `!` closed them.
+fn read_body(header: &Header, lines: Lines) -> Result<(Pattern, bool), Fault> {
+    let is_shouted = is_shouted(header, lines.clone());
+    let mut body = Body { header, cells: Cells::default(), x: 0, y: 0, count: None, is_shouted, is_closed: false };
+    let mut last = None;
+    for line in lines.map(Line::trimmed).filter(|line| !line.is_blank() && !line.text.starts_with('#')) {
+        if is_header(line) {
+            break;
+        }
+        body.read_line(line)?;
+        last = Some(line);
+        if body.is_closed {
+            break;
+        }
+    }
+    if let Some(last) = last.filter(|_| !body.is_closed) {
+        if body.count.is_some() {
+            return Err(last.fault("the file is cut short: it ends in a count, with no tag after it"));
+        }
+        // Either the `!` or the header may be wrong, but both together are the mark of a lost ending.
+        let rows = body.y as u64 + 1;
+        if let Some(height) = header.height.filter(|&height| rows < height) {
+            return Err(last.fault(format_args!("the file is cut short: it ends in row {rows} of {height}, with no !")));
+        }
+    }
+    Ok((body.cells.into_pattern(), body.is_closed))
+}
+
+fn genome_box(header: &Header, pattern: &Pattern) -> Result<Bounds, Fault> {
+    let (width, height) = (header.width.unwrap_or(0), header.height.unwrap_or(0));
+    let bounds = Bounds { left: 0, top: 0, width, height };
+    if width.min(height) == 0 || width.max(height) > Genome::MAX_SIDE.into() {
+        return Err(format!(
+            "a {GENOME_MARK} file has x = {width}, y = {height}: its header needs sides from 1 to {}",
+            Genome::MAX_SIDE
+        ));
+    }
+    if !pattern.lies_in(bounds) {
+        return Err(format!(
+            "cells lie outside the box x = {width}, y = {height}: correct the header, or remove the line #C {GENOME_MARK}"
+        ));
+    }
+    Ok(bounds)
+}
+
+fn read_with_ending(mut lines: Lines) -> Result<(Pattern, bool), Fault> {
+    let mut header = Header::default();
+    let mut header_line = None;
+    while let Some(line) = lines.next().map(Line::trimmed) {
+        // After the header, a line that begins with `!` is an empty body rather than a comment.
+        if line.text.starts_with('#') || line.is_comment() && header.width.is_none() {
+            header.read_comment(line)?;
+        } else if !line.is_blank() {
+            header_line.get_or_insert(line);
+            let rest = header.read_fields(line)?;
+            if !rest.is_blank() && !rest.text.starts_with('#') {
+                lines = lines.starting_with(rest);
+                break;
+            }
+        }
+    }
+    let at_header = |fault: Fault| header_line.map_or(fault.clone(), |line| line.fault(&fault));
+    if header.width.is_some() != header.height.is_some() {
+        return Err(at_header("the header needs both x and y, as in x = 3, y = 3, rule = B3/S23".into()));
+    }
+    let (mut pattern, is_closed) = read_body(&header, lines)?;
+    if header.is_genome {
+        pattern.genome_box = Some(genome_box(&header, &pattern).map_err(at_header)?);
+    }
+    pattern.frame = Some((header.width.unwrap_or(0), header.height.unwrap_or(0)));
+    let on_grid = header.grid.sides().map(|(width, height)| pattern.offset_on(width, height));
+    if let Some((left, top)) = header.position.or(on_grid) {
+        pattern.cells.iter_mut().for_each(|cell| (cell.0, cell.1) = (cell.0 + left, cell.1 + top));
+        pattern.genome_box = pattern.genome_box.map(|bounds| Bounds { left, top, ..bounds });
+        pattern.frame = None;
+    }
+    Ok((Pattern { rule: header.rule, grid: header.grid, ..pattern }, is_closed))
+}
+
+pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
+    Ok(read_with_ending(lines)?.0)
+}
+
+/// Where a whole header, `x = 3, y =`, first stands in a line.
+fn find_header(line: Line) -> Option<Line> {
+    let starts = line.text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'x' | b'X'));
+    starts.map(|(at, _)| line.skip(at)).find(|start| {
+        let width = start.skip(1).trimmed().after("=").map(Line::trimmed);
+        let rest = width.map(|width| width.skip(width.text.bytes().take_while(u8::is_ascii_digit).count()));
+        rest.and_then(|rest| rest.trimmed().after(",")?.trimmed().after("y")?.trimmed().after("=")).is_some()
+    })
+}
+
+/// Reads the first RLE in a message, or in comments whose line breaks were lost, if there is one.
+///
+/// Only a header and a closing `!` tell its cells from the words around them, so it needs both.
+pub(super) fn read_among_prose(mut lines: Lines) -> Option<Result<Pattern, Fault>> {
+    let only_comments = lines.clone().content().next().is_none();
+    // The comments just before the header belong to it.
+    let mut comments = None;
+    let (line, header) = loop {
+        let before = lines.clone();
+        let line = lines.next()?;
+        match find_header(line).filter(|_| only_comments || !line.is_comment()) {
+            Some(header) => break (line, header),
+            None if line.is_comment() || line.is_blank() => comments = comments.or(Some(before)),
+            None => comments = None,
+        }
+    };
+    let prose = &line.text[..line.text.len() - header.text.len()];
+    let whole = comments.filter(|_| prose.trim_ascii().is_empty()).unwrap_or_else(|| lines.starting_with(header));
+    Some(read_with_ending(whole).and_then(|(mut pattern, is_closed)| {
+        if !is_closed {
+            return Err(line.fault("an RLE header stands among other text, and no ! closes its body"));
+        }
+        if prose.contains(GENOME_MARK)
+            && let Some((width, height)) = pattern.frame
+        {
+            let stated = Header { width: Some(width), height: Some(height), ..Header::default() };
+            pattern.genome_box = Some(genome_box(&stated, &pattern).map_err(|fault| line.fault(fault))?);
+        }
+        Ok(pattern)
+    }))
+}
+
+impl Genome {
+    /// The genome with this box and this bare RLE body: the inverse of [`to_rle_body`](Self::to_rle_body).
+    pub fn from_rle_body(width: u32, height: u32, body: &str) -> Result<Genome> {
+        let fault = |cause: Fault| Error::Input(format!("RLE body {}: {cause}", quoted(body)));
+        let (pattern, _) = read_body(&Header::default(), Lines::new(body)).map_err(fault)?;
+        if !pattern.lies_in(Bounds { left: 0, top: 0, width: width.into(), height: height.into() }) {
+            return Err(fault(format!("it does not fit in {width} x {height}")));
+        }
+        let mut cells = pattern.cells().map(|(x, y, _)| (x as u32, y as u32)).peekable();
+        Genome::from_fn(width, height, |x, y| cells.next_if_eq(&(x, y)).is_some())
+    }
+}

@@ -1,0 +1,174 @@
+//! The rule and the grid that a file names, as in `Immigration:T30,15`.
+
+use std::fmt;
+
+use super::{Fault, immigration_rule_name, quoted};
+use crate::{Rule, Torus};
+
+/// The rule that a file or a run names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SourceRule {
+    /// A Life-like rule of two states.
+    LifeLike(Rule),
+    /// A Life-like rule whose live cells are red or blue.
+    Immigration(Rule),
+    /// A Life-like rule with extra states that mark cells, such as LifeHistory. The marks are not kept.
+    History(Rule),
+    /// A two-state rule that symlife cannot run, as the file spells it.
+    Other(String),
+}
+
+impl SourceRule {
+    /// The rule that live cells follow when colours and marks are ignored.
+    pub fn life_like(&self) -> Option<Rule> {
+        match *self {
+            SourceRule::LifeLike(rule) | SourceRule::Immigration(rule) | SourceRule::History(rule) => Some(rule),
+            SourceRule::Other(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for SourceRule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            SourceRule::LifeLike(rule) => rule.fmt(f),
+            SourceRule::Immigration(rule) => f.write_str(&immigration_rule_name(*rule)),
+            SourceRule::History(Rule::LIFE) => f.write_str("LifeHistory"),
+            SourceRule::History(rule) => write!(f, "{rule}History"),
+            SourceRule::Other(name) => f.write_str(name),
+        }
+    }
+}
+
+/// The surface that a pattern lives on. It displays as a rule's suffix, such as `:T30,15`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grid {
+    /// The unbounded plane.
+    #[default]
+    Plane,
+    /// A plain torus.
+    Torus(Torus),
+    /// A surface that wraps round one way. The other side is 0, and unbounded.
+    Tube {
+        /// Cells across, or 0.
+        width: u32,
+        /// Cells down, or 0.
+        height: u32,
+    },
+    /// Any other of Golly's surfaces, such as `T30+7,20` or `K40*,20`.
+    Other(String),
+}
+
+impl Grid {
+    /// The width and height of a surface that wraps round plainly, where 0 is unbounded.
+    pub(super) fn sides(&self) -> Option<(u64, u64)> {
+        match *self {
+            Grid::Torus(torus) => Some((torus.width().into(), torus.height().into())),
+            Grid::Tube { width, height } => Some((width.into(), height.into())),
+            Grid::Plane | Grid::Other(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self, self.sides()) {
+            (Grid::Other(suffix), _) => write!(f, ":{suffix}"),
+            (_, Some((width, height))) => write!(f, ":T{width},{height}"),
+            (_, None) => Ok(()),
+        }
+    }
+}
+
+/// Golly's own limit, which leaves room for a `MAP` rule.
+const MAX_RULE_LENGTH: usize = 2000;
+
+/// Reads a rule with its optional suffix.
+pub(super) fn parse(text: &str) -> Result<(SourceRule, Grid), Fault> {
+    if text.len() > MAX_RULE_LENGTH {
+        return Err(format!("rule {} is longer than {MAX_RULE_LENGTH} characters", quoted(text)));
+    }
+    let text: String = text.split_whitespace().collect();
+    let (name, suffix) = text.split_once(':').unwrap_or((&text, ""));
+    let rule = parse_name(name).ok_or_else(|| {
+        let is_tame = name.len() <= 40 && !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic());
+        let shown = if is_tame { name.to_owned() } else { quoted(name) };
+        format!("unknown or many-state rule {shown}: symlife reads two-state rules, Immigration and LifeHistory")
+    })?;
+    let grid = parse_grid(&suffix.to_ascii_uppercase())
+        .ok_or_else(|| format!("grid {} is not a bounded grid: a torus is written :T30,15", quoted(suffix)))?;
+    Ok((rule, grid))
+}
+
+fn parse_name(name: &str) -> Option<SourceRule> {
+    let lower = name.to_ascii_lowercase();
+    if let Some(rest) = lower.strip_prefix("immigration") {
+        let rest = rest.trim_start_matches(['-', '_']).replace('-', "/");
+        let rule = if rest.is_empty() { Rule::LIFE } else { life_like(&rest)? };
+        return rule.allows_two_colours().then_some(SourceRule::Immigration(rule));
+    }
+    if let Some(rest) = lower.strip_suffix("history").or_else(|| lower.strip_suffix("super")) {
+        return life_like(rest).map(SourceRule::History);
+    }
+    life_like(&lower)
+        .map(SourceRule::LifeLike)
+        .or_else(|| has_two_states(&lower).then(|| SourceRule::Other(name.into())))
+}
+
+fn life_like(lower: &str) -> Option<Rule> {
+    let spelt = match lower {
+        "conway" | "conwaylife" | "conway'slife" | "conwayslife" => "life",
+        "highlife" => "b36/s23",
+        "seeds" => "b2/s",
+        "day&night" | "dayandnight" => "b3678/s34678",
+        // A Generations rule of two states is Life-like.
+        _ if lower.matches('/').count() == 2 => lower.strip_suffix("/2").or_else(|| lower.strip_suffix("/c2"))?,
+        _ => lower,
+    };
+    spelt.parse().ok()
+}
+
+/// Whether this is one of Golly's notations for two-state rules beyond the Life-like ones.
+fn has_two_states(lower: &str) -> bool {
+    let only = |text: &str, allowed: &str| text.chars().all(|c| allowed.contains(c));
+    let counts = |text: &str| {
+        text.is_empty() || text.starts_with(|c: char| c.is_ascii_digit()) && only(text, "012345678-aceijknqrtwyz")
+    };
+    // Hexagonal and von Neumann neighbourhoods.
+    let plain = lower.strip_suffix(['h', 'v']).unwrap_or(lower);
+    let halves = match plain.strip_prefix(['b', 's']) {
+        Some(rest) => rest.split_once(['s', 'b']).map(|(first, second)| (first.trim_end_matches(['/', '_']), second)),
+        None => plain.split_once('/'),
+    };
+    let is_graphic = lower.bytes().all(|byte| byte.is_ascii_graphic());
+    let is_larger_than_life = lower.starts_with('r') && [",c0,", ",c1,", ",c2,"].iter().any(|c| lower.contains(c));
+    let is_map = lower.starts_with("map") && matches!(lower.trim_end_matches('=').len() - 3, 6 | 22 | 86);
+    let is_wolfram = lower.strip_prefix('w').is_some_and(|number| number.parse::<u8>().is_ok());
+    halves.is_some_and(|(first, second)| counts(first) && counts(second))
+        || is_graphic && (is_larger_than_life || is_map || is_wolfram)
+}
+
+fn parse_grid(suffix: &str) -> Option<Grid> {
+    if suffix.is_empty() {
+        return Some(Grid::Plane);
+    }
+    let sizes = suffix.strip_prefix(['T', 'P', 'K', 'C', 'S'])?;
+    let (width, height) = sizes.split_once(',').unwrap_or((sizes, sizes));
+    // A side, and whether its edges are joined without a twist or a shift.
+    let side = |text: &str| -> Option<(u32, bool)> {
+        let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let is_shifted = !shift.is_empty() && shift.parse::<i32>().ok()? != 0;
+        Some((size.strip_suffix('*').unwrap_or(size).parse().ok()?, !is_shifted && !size.ends_with('*')))
+    };
+    let other = || Grid::Other(suffix.into());
+    Some(match (side(width)?, side(height)?) {
+        ((0, _), (0, _)) => Grid::Plane,
+        ((width, true), (height, true)) if suffix.starts_with('T') => match width.min(height) {
+            0 => Grid::Tube { width, height },
+            _ => Torus::new(width, height).map_or_else(|_| other(), Grid::Torus),
+        },
+        _ => other(),
+    })
+}

@@ -1,0 +1,113 @@
+//! Writing RLE and plaintext.
+
+use super::{Bounds, Pattern, SourceRule};
+use crate::{Colour, Genome, Rule};
+
+/// The comment that makes an RLE header's `x` and `y` a genome's box.
+pub(super) const GENOME_MARK: &str = "symlife-genome";
+
+const LINE_LENGTH: usize = 70;
+
+/// The tags of dead, red and blue cells.
+type Tags = [char; 3];
+const ONE_COLOUR: Tags = ['b', 'o', 'o'];
+const TWO_COLOURS: Tags = ['.', 'A', 'B'];
+
+struct Body {
+    text: String,
+    line_start: usize,
+    line_length: usize,
+}
+
+impl Body {
+    fn push(&mut self, mut count: u64, tag: char) {
+        while count > 0 {
+            // Golly keeps a count in 32 signed bits.
+            let run = count.min(i32::MAX as u64);
+            count -= run;
+            let digits = if run == 1 { 0 } else { run.ilog10() + 1 };
+            if self.text.len() - self.line_start + digits as usize >= self.line_length {
+                self.text.push('\n');
+                self.line_start = self.text.len();
+            }
+            for place in (0..digits).rev() {
+                self.text.push(char::from(b'0' + (run / 10u64.pow(place) % 10) as u8));
+            }
+            self.text.push(tag);
+        }
+    }
+}
+
+/// An RLE body, with its `!`, of cells that come row by row, measured from the box's corner.
+fn body(cells: impl Iterator<Item = (u64, u64, Colour)>, tags: Tags, line_length: usize) -> String {
+    let mut body = Body { text: String::new(), line_start: 0, line_length };
+    let mut cells = cells.peekable();
+    let (mut column, mut row) = (0, 0);
+    while let Some((x, y, colour)) = cells.next() {
+        if y > row {
+            body.push(y - row, '$');
+            (column, row) = (0, y);
+        }
+        body.push(x - column, tags[0]);
+        column = x + 1;
+        while cells.next_if_eq(&(column, y, colour)).is_some() {
+            column += 1;
+        }
+        body.push(column - x, tags[if colour == Colour::Red { 1 } else { 2 }]);
+    }
+    body.push(1, '!');
+    body.text
+}
+
+impl Genome {
+    fn rle_body(&self, line_length: usize) -> String {
+        body(self.cells().map(|(x, y)| (x.into(), y.into(), Colour::Red)), ONE_COLOUR, line_length)
+    }
+
+    /// A bare RLE body on one line, such as `bo$2bo$3o!`. It does not record the box.
+    pub fn to_rle_body(&self) -> String {
+        self.rle_body(usize::MAX)
+    }
+
+    /// An RLE file that names this rule and keeps the box, dead margin included.
+    pub fn to_rle(&self, rule: Rule) -> String {
+        self.to_rle_naming(&SourceRule::LifeLike(rule))
+    }
+
+    /// As [`to_rle`](Self::to_rle), for any rule that a source named. Colours and marks are dropped from it.
+    #[doc(hidden)]
+    pub fn to_rle_naming(&self, rule: &SourceRule) -> String {
+        let rule = rule.life_like().map_or_else(|| rule.clone(), SourceRule::LifeLike);
+        let (width, height, body) = (self.width(), self.height(), self.rle_body(LINE_LENGTH));
+        format!("#C {GENOME_MARK}\nx = {width}, y = {height}, rule = {rule}\n{body}\n")
+    }
+
+    /// A plaintext (`.cells`) file. Readers crop it to the live cells: see [`has_margin`](Self::has_margin).
+    pub fn to_plaintext(&self, name: &str) -> String {
+        format!("!Name: {}\n{}\n", name.replace(char::is_control, " "), self.rows().join("\n"))
+    }
+
+    /// Whether an outermost row or column is dead, so that only RLE keeps the box.
+    pub fn has_margin(&self) -> bool {
+        let dead_row = |y| (0..self.width()).all(|x| !self.is_live(x, y));
+        let dead_column = |x| (0..self.height()).all(|y| !self.is_live(x, y));
+        dead_row(0) || dead_row(self.height() - 1) || dead_column(0) || dead_column(self.width() - 1)
+    }
+}
+
+impl Pattern {
+    /// An RLE file with the rule, the grid and the exact position, which Golly loads cell for cell.
+    ///
+    /// For two colours Golly also needs the [rule file](super::immigration_rule_file).
+    pub fn to_rle(&self) -> String {
+        let (rule, tags) = match (self.life_like_rule(), &self.rule) {
+            (Err(_), Some(other)) => (other.clone(), ONE_COLOUR),
+            (rule, _) if self.has_two_colours() => (SourceRule::Immigration(rule.unwrap_or_default()), TWO_COLOURS),
+            (rule, _) => (SourceRule::LifeLike(rule.unwrap_or_default()), ONE_COLOUR),
+        };
+        let Bounds { left, top, width, height } = self.view();
+        let cells = self.cells().map(|(x, y, colour)| (x.abs_diff(left), y.abs_diff(top), colour));
+        let (grid, body) = (&self.grid, body(cells, tags, LINE_LENGTH));
+        format!("#CXRLE Pos={left},{top}\nx = {width}, y = {height}, rule = {rule}{grid}\n{body}\n")
+    }
+}
