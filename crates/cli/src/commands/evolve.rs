@@ -1,10 +1,234 @@
 //! `symlife evolve`.
 
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::{Arg, ArgMatches, Command};
+use indicatif::HumanCount;
+use serde::Serialize;
+use symlife::contest::Engine;
+use symlife::evolution::{Champion, Overrides, Parameters};
+use symlife::run::{Run, Writer};
+use symlife::{Error, Genome, Result};
+
 use crate::context::Context;
+use crate::output;
+use crate::progress::{self, Status};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The run's folder. If it holds a run, that is resumed with its own parameters
+    #[arg(long, value_name = "RUN")]
+    out: PathBuf,
+    /// Parameters from a TOML file, Model-S's model_parameters.py, or a run.json to replay
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Set a parameter by name. This overrides --config, and flags override this
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    set: Vec<String>,
+    /// Found the population with these genomes, repeated in turn
+    #[arg(long, value_name = "GENOME", num_args = 1..)]
+    from: Vec<String>,
+    /// Take fitness from games against these fixed opponents
+    #[arg(long, value_name = "GENOME", num_args = 1..)]
+    against: Vec<String>,
+    #[command(flatten)]
+    parameters: ParameterFlags,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("evolve is not built yet".into()))
+/// A flag for each of the model's parameters, and the values that were given.
+struct ParameterFlags(Vec<(&'static str, String)>);
+
+impl clap::Args for ParameterFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Parameters::describe().into_iter().map(|parameter| {
+            let long = parameter.name.replace('_', "-");
+            let flag = Arg::new(parameter.name)
+                .help(format!("{} [default: {}]", parameter.help.trim_end_matches('.'), parameter.default))
+                .help_heading("Parameters of the model")
+                .value_name(parameter.placeholder)
+                .allow_negative_numbers(true)
+                .aliases(parameter.name.contains('_').then_some(parameter.name));
+            match (parameter.name, parameter.placeholder) {
+                ("num_generations", _) => flag.long("generations").alias(long),
+                (_, "BOOL") => flag.long(long).num_args(0..=1).default_missing_value("true"),
+                _ => flag.long(long),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for ParameterFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |name| Some((name, matches.get_one::<String>(name)?.clone()));
+        Ok(ParameterFlags(Parameters::describe().iter().filter_map(|parameter| given(parameter.name)).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
+    }
+}
+
+impl Args {
+    fn overrides(&self, context: &Context) -> Result<Overrides> {
+        let mut overrides = self.config.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
+        self.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
+        let mut flags = Overrides::default();
+        self.parameters.0.iter().try_for_each(|(name, value)| flags.set(name, value))?;
+        (flags.rng_seed, flags.from, flags.against) = (context.rng_seed, genomes(&self.from)?, genomes(&self.against)?);
+        overrides.merge(flags);
+        Ok(overrides)
+    }
+}
+
+fn genomes(names: &[String]) -> Result<Vec<Genome>> {
+    if names.is_empty() { Ok(Vec::new()) } else { Err(Error::Failed("genome names are not built yet".into())) }
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let overrides = args.overrides(context)?;
+    let mut engine = context.engine()?;
+    let start = Instant::now();
+    let writer = Writer::open(&args.out, &overrides)?;
+    announce(&args.out, &writer, &engine);
+    let earlier_games = writer.evolution().games();
+    let run = finish(writer, &mut engine).inspect_err(|error| {
+        let resume = format!("symlife evolve --out {}", quoted(&args.out.display().to_string()));
+        match error {
+            Error::Interrupted => output::note(format_args!("Stopped and saved. To go on: {resume}")),
+            Error::Io { .. } => output::note(format_args!("The last checkpoint is safe. To go on from it: {resume}")),
+            _ => {}
+        }
+    })?;
+    let seconds = start.elapsed().as_secs_f64();
+    let champion = run.champion(&mut engine)?;
+    if context.json {
+        return output::json(&Report::new(&run, &champion, &engine, seconds));
+    }
+    if run.games() > earlier_games {
+        output::note(format_args!("Played {} games in {seconds:.1} s.", HumanCount(run.games() - earlier_games)));
+    }
+    output::line(closing_text(&run, &champion))
+}
+
+fn announce(path: &Path, writer: &Writer, engine: &Engine) {
+    let (path, evolution) = (path.display(), writer.evolution());
+    let (setup, threads) = (evolution.setup(), engine.threads());
+    let Parameters { layer, pop_size, num_generations, .. } = setup.parameters;
+    if writer.is_finished() {
+        let generation = evolution.generation().unwrap_or(0);
+        return output::note(format_args!(
+            "{path} already has {generation} generations. A larger --generations extends it."
+        ));
+    }
+    setup.warnings().iter().for_each(output::warning);
+    let opening = match evolution.generation() {
+        Some(generation) => format!("Resuming {path} after generation {generation}"),
+        None => format!("Evolving {path}"),
+    };
+    output::note(format_args!(
+        "{opening}: layer {layer}, {pop_size} genomes, {num_generations} generations, --rng-seed {} ({}, {threads} thread{})",
+        setup.rng_seed,
+        engine.backend(),
+        if threads == 1 { "" } else { "s" },
+    ));
+}
+
+fn finish(writer: Writer, engine: &mut Engine) -> Result<Run> {
+    let (mut setup, earlier) = (writer.evolution().setup().clone(), writer.evolution().games());
+    let (total, generations) = (setup.total_games(), u64::from(setup.parameters.num_generations));
+    setup.parameters.num_generations = 0;
+    let founding = setup.total_games();
+    let per_generation = ((total - founding) / generations.max(1)).max(1);
+    let monitor = engine.monitor().clone();
+    let status = move || {
+        let done = earlier + monitor.games();
+        let generation = done.saturating_sub(founding).div_ceil(per_generation).min(generations);
+        Status { done, total, message: format!("generation {generation} of {generations}") }
+    };
+    progress::show("games", status, || writer.finish(engine))
+}
+
+#[derive(Serialize)]
+struct Report {
+    path: String,
+    generations: u32,
+    games: u64,
+    cell_updates: u128,
+    rng_seed: Option<u64>,
+    backend: String,
+    threads: usize,
+    seconds: f64,
+    champion: serde_json::Value,
+}
+
+impl Report {
+    fn new(run: &Run, champion: &Champion, engine: &Engine, seconds: f64) -> Report {
+        let Champion { id, rank, genome, score, games, .. } = champion;
+        Report {
+            path: run.path().display().to_string(),
+            generations: run.last_generation().unwrap_or(0),
+            games: run.games(),
+            cell_updates: run.cell_updates(),
+            rng_seed: run.rng_seed(),
+            backend: engine.backend().to_string(),
+            threads: engine.threads(),
+            seconds,
+            champion: serde_json::json!({
+                "name": format!("{}:{id}", run.path().display()),
+                "id": id,
+                "rank": rank,
+                "score": score,
+                "games": games,
+                "opponents": if run.against().is_empty() { "shuffles" } else { "against" },
+                "width": genome.width(),
+                "height": genome.height(),
+                "population": genome.population(),
+                "rows": genome.rows(),
+            }),
+        }
+    }
+}
+
+fn closing_text(run: &Run, champion: &Champion) -> String {
+    const LARGEST_DRAWN: u32 = 60;
+    let Champion { id, rank, genome, score, games, .. } = champion;
+    let path = run.path().display().to_string();
+    let name = if *rank == 0 { format!("{path}:best") } else { format!("{path}:{id}") };
+    let (generation, width, height) = (run.last_generation().unwrap_or(0), genome.width(), genome.height());
+    let mut lines = vec![format!(
+        "The best genome of generation {generation} is {name} ({width} x {height}, {} live cells).\n",
+        genome.population()
+    )];
+    if width.max(height) <= LARGEST_DRAWN {
+        lines.extend(
+            genome.rows().iter().map(|row| row.chars().fold(" ".to_owned(), |line, cell| format!("{line} {cell}"))),
+        );
+        lines.push(String::new());
+    }
+    let opponents = match run.against().len() {
+        0 => "shuffles of itself, where 0.5 would be no better than chance".into(),
+        1 => "its opponent".into(),
+        count => format!("its {count} opponents"),
+    };
+    lines.push(format!("It scores {score:.3} in {} fresh games against {opponents}.\n", HumanCount(*games)));
+    let (name, path) = (quoted(&name), quoted(&path));
+    lines.push(format!("Next:\n  symlife play {name} acorn --watch\n  symlife report {path}"));
+    lines.push(format!("  symlife evolve --out {path} --generations {}", (2 * generation).max(10)));
+    lines.join("\n")
+}
+
+/// One word of a command that the user can paste.
+fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "_-./:@+".contains(c) || (cfg!(windows) && c == '\\');
+    match word.chars().all(plain) {
+        true => word.into(),
+        false if cfg!(windows) => format!("\"{word}\""),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
 }

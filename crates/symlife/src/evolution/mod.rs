@@ -1,1 +1,45 @@
-//! The evolution module.
+//! Evolving a population in memory. [`run`](crate::run) adds a folder that keeps the history.
+//!
+//! A caller can step the loop one birth at a time, with an operator of its own:
+//!
+//! ```
+//! use symlife::Genome;
+//! use symlife::contest::Engine;
+//! use symlife::evolution::{Child, Evolution, Overrides};
+//!
+//! let mut overrides = Overrides::default();
+//! overrides.set("pop_size", 10)?;
+//! let mut engine = Engine::default();
+//! let mut evolution = Evolution::new(overrides.setup()?, &mut engine)?;
+//! for _ in 0..20 {
+//!     let parent = evolution.breeder().select();
+//!     let old = &parent.genome;
+//!     let shifted = Genome::from_fn(old.width(), old.height(), |x, y| old.is_live((x + 1) % old.width(), y))?;
+//!     evolution.insert(Child::new(shifted, "shift".parse()?, &[parent.id])?, &mut engine)?;
+//! }
+//! assert_eq!(evolution.generation(), Some(2));
+//! # Ok::<(), symlife::Error>(())
+//! ```
+
+mod birth;
+mod breeder;
+mod champion;
+mod config;
+mod life_cycle;
+mod operators;
+mod overrides;
+mod parameters;
+mod population;
+mod setup;
+mod value;
+
+pub use birth::{Birth, Child, Operator};
+pub use breeder::Breeder;
+pub use champion::Champion;
+pub use life_cycle::Evolution;
+pub(crate) use life_cycle::State;
+pub use overrides::Overrides;
+pub use parameters::{Fission, ParameterInfo, Parameters};
+pub(crate) use population::Population;
+pub use population::{Ranked, Summary};
+pub use setup::Setup;

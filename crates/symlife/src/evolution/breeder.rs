@@ -1,0 +1,166 @@
+//! Selection, and the four layers that make a child.
+
+use super::{Child, Operator, Parameters, Population, Ranked, operators};
+use crate::random::Stream;
+use crate::{Error, Genome, Result};
+
+/// Selection and the operators, for the next birth of an [`Evolution`](super::Evolution).
+///
+/// Its draws follow from the run's RNG seed and the birth's number alone, so a caller who takes all
+/// randomness from here gets a run that repeats and resumes exactly.
+pub struct Breeder<'a> {
+    pub(super) parameters: &'a Parameters,
+    pub(super) population: &'a Population,
+    pub(super) stream: &'a mut Stream,
+    pub(super) area_cap: f64,
+}
+
+impl Breeder<'_> {
+    /// The fittest of `tournament_size` slots drawn at random.
+    pub fn select(&mut self) -> Ranked {
+        self.population.member(self.select_slot())
+    }
+
+    /// Selects among the others whose similarity to `parent` is in the range for mating, if there are any.
+    pub fn select_mate(&mut self, parent: &Ranked) -> Option<Ranked> {
+        let mate = self.mate_slot(parent.id, &parent.genome)?;
+        Some(self.population.member(mate))
+    }
+
+    /// The child that the run's layer makes of `parent`, with its fallbacks and the area cap.
+    pub fn breed(&mut self, parent: &Ranked) -> Child {
+        match self.parameters.layer {
+            1 => self.uniform(parent),
+            2 => self.variable(parent),
+            3 => self.sexual(parent),
+            _ => self.symbiotic(parent),
+        }
+    }
+
+    /// Flips each cell with probability `mutation_rate`, and one cell if that flipped none.
+    pub fn flip(&mut self, genome: &Genome) -> Genome {
+        operators::flip(genome, self.parameters.mutation_rate, self.stream)
+    }
+
+    /// Grows, flips or shrinks a genome. A result that does not [fit](Self::fits) becomes a flip.
+    pub fn mutate(&mut self, genome: &Genome) -> Genome {
+        self.mutation_within_cap(genome).1.unwrap_or_else(|| self.flip(genome))
+    }
+
+    /// One genome's cells before a random cut, and the other's after it.
+    pub fn crossover(&mut self, a: &Genome, b: &Genome) -> Result<Genome> {
+        let [ours, theirs] = [a, b].map(|genome| (genome.width(), genome.height()));
+        if ours != theirs {
+            return Err(Error::Input(format!("crossover needs two genomes of one shape, not {ours:?} and {theirs:?}")));
+        }
+        Ok(operators::crossover(a, b, self.stream))
+    }
+
+    /// Whether a child is within this birth's area cap, and can be placed on the board.
+    pub fn fits(&self, genome: &Genome) -> bool {
+        f64::from(genome.area()) <= self.area_cap && self.parameters.game().board(genome.longest_side()).is_ok()
+    }
+
+    /// A number in [0, 1).
+    pub fn random(&mut self) -> f64 {
+        self.stream.unit()
+    }
+
+    /// A whole number from 0 to `bound` − 1.
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.stream.below(bound)
+    }
+
+    fn select_slot(&mut self) -> usize {
+        self.tournament((0..self.population.len()).collect())
+    }
+
+    fn tournament(&mut self, mut slots: Vec<usize>) -> usize {
+        let size = self.parameters.tournament_size as usize;
+        for drawn in 0..size {
+            let pick = drawn + self.stream.below(slots.len() - drawn);
+            slots.swap(drawn, pick);
+        }
+        self.population.fittest(&slots[..size]).expect("tournament_size is at least 1")
+    }
+
+    fn mate_slot(&mut self, id: u64, genome: &Genome) -> Option<usize> {
+        let Population { ids, genomes, .. } = self.population;
+        let range = self.parameters.min_similarity..=self.parameters.max_similarity;
+        let mut mates = Vec::with_capacity(ids.len());
+        // Other shapes have similarity 0, which the range may include, but they cannot be crossed.
+        mates.extend((0..ids.len()).filter(|&slot| {
+            let other = &genomes[slot];
+            let same_shape = (other.width(), other.height()) == (genome.width(), genome.height());
+            same_shape && ids[slot] != id && range.contains(&genome.similarity(other))
+        }));
+        if mates.len() <= self.parameters.tournament_size as usize {
+            return self.population.fittest(&mates);
+        }
+        Some(self.tournament(mates))
+    }
+
+    fn mutation_within_cap(&mut self, genome: &Genome) -> (Operator, Option<Genome>) {
+        let (operator, mutant) = operators::mutate(genome, self.parameters, self.stream);
+        (operator, mutant.filter(|mutant| self.fits(mutant)))
+    }
+
+    /// Layer 1.
+    fn uniform(&mut self, parent: &Ranked) -> Child {
+        Child::of(self.flip(&parent.genome), Operator::Flip, Some(parent.id), None)
+    }
+
+    /// Layer 2.
+    fn variable(&mut self, parent: &Ranked) -> Child {
+        match self.mutation_within_cap(&parent.genome) {
+            (operator, Some(mutant)) => Child::of(mutant, operator, Some(parent.id), None),
+            (drawn, None) => Child { drawn, ..self.uniform(parent) },
+        }
+    }
+
+    /// Layer 3.
+    fn sexual(&mut self, parent: &Ranked) -> Child {
+        let Some(mate) = self.select_mate(parent) else {
+            return Child { drawn: Operator::Crossover, ..self.variable(parent) };
+        };
+        let crossed = operators::crossover(&parent.genome, &mate.genome, self.stream);
+        match self.mutation_within_cap(&crossed) {
+            (mutation, Some(mutant)) => Child {
+                mutation: Some(mutation),
+                ..Child::of(mutant, Operator::Crossover, Some(parent.id), Some(mate.id))
+            },
+            (_, None) => Child { drawn: Operator::Crossover, ..self.uniform(parent) },
+        }
+    }
+
+    /// Layer 4.
+    fn symbiotic(&mut self, parent: &Ranked) -> Child {
+        let draw = self.stream.unit();
+        let (drawn, child) = if draw < self.parameters.prob_fission {
+            (Operator::Fission, self.fission(parent))
+        } else if draw < self.parameters.prob_fission + self.parameters.prob_fusion {
+            (Operator::Fusion, self.fusion(parent))
+        } else {
+            return self.sexual(parent);
+        };
+        child.unwrap_or_else(|| Child { drawn, ..self.sexual(parent) })
+    }
+
+    fn fission(&mut self, parent: &Ranked) -> Option<Child> {
+        let &Parameters { fission, min_s_xspan, .. } = self.parameters;
+        let piece = operators::fission(&parent.genome, fission, min_s_xspan, self.stream)?;
+        Some(Child::of(piece, Operator::Fission, Some(parent.id), None))
+    }
+
+    fn fusion(&mut self, parent: &Ranked) -> Option<Child> {
+        let mut partner = self.select();
+        if self.parameters.fusion_test_flag {
+            partner.genome = partner.genome.shuffled(self.stream);
+        }
+        let (whole, seam) = operators::fusion(&parent.genome, &partner.genome, self.stream)?;
+        self.fits(&whole).then(|| Child {
+            seam: Some(seam),
+            ..Child::of(whole, Operator::Fusion, Some(parent.id), Some(partner.id))
+        })
+    }
+}

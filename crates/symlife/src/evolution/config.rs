@@ -1,0 +1,99 @@
+//! Files of parameters: TOML, the original's `model_parameters.py`, and a run's `run.json`.
+
+use std::path::Path;
+
+use super::Overrides;
+use super::parameters::canonical_name;
+use crate::text::read_text;
+use crate::{Error, Genome, Result};
+
+/// Room for a `run.json` with thousands of large genomes.
+const MAX_BYTES: u64 = 64 << 20;
+
+impl Overrides {
+    /// Reads a TOML file of parameters, the original's `model_parameters.py` (which is never
+    /// executed), or a `run.json`, whose run it replays.
+    ///
+    /// In TOML, `from` and `against` are lists of genome names. A path in them may start from the
+    /// file's folder.
+    pub fn read(path: &Path) -> Result<Overrides> {
+        let text = read_text(path, MAX_BYTES)?;
+        let located = |cause: Error| Error::Input(format!("{}: {cause}", path.display()));
+        if text.trim_start().starts_with('{') {
+            return Ok(Overrides::from(&crate::run::replayed_setup(&text).map_err(located)?));
+        }
+        let table: toml::Table = text.parse().map_err(|cause| located(syntax_error(&text, &cause)))?;
+        Overrides::from_entries(&table, path.parent().unwrap_or(Path::new(""))).map_err(|(key, cause)| {
+            match line_of(&text, key) {
+                Some(line) => Error::Input(format!("{}, line {line}: {cause}", path.display())),
+                None => located(cause),
+            }
+        })
+    }
+
+    /// Reads a table of parameters from a file in `folder`.
+    pub(crate) fn from_toml(table: &toml::Table, folder: &Path) -> Result<Overrides> {
+        Overrides::from_entries(table, folder).map_err(|(_, cause)| cause)
+    }
+
+    /// An error comes with its key.
+    fn from_entries<'a>(table: &'a toml::Table, folder: &Path) -> Result<Overrides, (&'a str, Error)> {
+        let mut overrides = Overrides::default();
+        let mut seen = Vec::new();
+        for (key, value) in table {
+            let mut take = || {
+                if value.is_table() {
+                    return Err(Error::Input(format!(
+                        "[{key}] is a section: parameters stand alone, as in pop_size = 100"
+                    )));
+                }
+                let name = canonical_name(key)?;
+                if seen.contains(&name) {
+                    return Err(Error::Input(format!("{key} sets {name} a second time")));
+                }
+                seen.push(name);
+                overrides.set_toml(name, value, folder)
+            };
+            take().map_err(|cause| (key.as_str(), cause))?;
+        }
+        Ok(overrides)
+    }
+
+    /// Sets one key from a file in `folder`.
+    pub(crate) fn set_toml(&mut self, key: &str, value: &toml::Value, folder: &Path) -> Result<()> {
+        match (canonical_name(key)?, value) {
+            ("from", _) => self.from = genomes("from", value, folder)?,
+            ("against", _) => self.against = genomes("against", value, folder)?,
+            (name, toml::Value::String(text)) => self.set(name, text)?,
+            (name, _) => self.set(name, value)?,
+        }
+        Ok(())
+    }
+}
+
+fn genomes(key: &str, value: &toml::Value, folder: &Path) -> Result<Vec<Genome>> {
+    let mut genomes = Vec::new();
+    for name in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+        let refusal = || format!("{key} holds {name}: it takes names of genomes, as in {key} = [\"acorn\"]");
+        let name = name.as_str().ok_or_else(|| Error::Input(refusal()))?;
+        genomes.extend(named(name, folder)?);
+    }
+    Ok(genomes)
+}
+
+fn named(name: &str, folder: &Path) -> Result<Vec<Genome>> {
+    Err(Error::Input(format!("{name} in {}: genome names are not built yet", folder.display())))
+}
+
+fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
+    let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+    let index = before.matches('\n').count();
+    let line: String = text.lines().nth(index).unwrap_or_default().trim().chars().take(80).collect();
+    Error::Input(format!("line {}, {line:?}, is not TOML: {}", index + 1, cause.message()))
+}
+
+fn line_of(text: &str, key: &str) -> Option<usize> {
+    let sets_key =
+        |line: &str| line.split('=').next().is_some_and(|left| left.trim().trim_matches(['"', '[', ']']) == key);
+    Some(text.lines().position(sets_key)? + 1)
+}

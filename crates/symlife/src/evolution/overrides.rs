@@ -1,0 +1,126 @@
+//! The parameters that a user gave, apart from those left to their defaults.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::{Deserialize, Deserializer};
+
+use super::parameters::canonical_name;
+use super::value::{excerpt, json_text};
+use super::{Parameters, Setup};
+use crate::{Error, Genome, Result, draw_rng_seed};
+
+/// About how many games decide a fitness against fixed opponents, as against a default population.
+const GAMES_AGAINST: usize = 400;
+
+/// What a user gave. The rest takes its default in a new run, and its recorded value in a resumed one.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Overrides {
+    values: BTreeMap<&'static str, String>,
+    /// The seed of all randomness. A new run without one draws it.
+    pub rng_seed: Option<u64>,
+    /// See [`Setup::from`](Setup#structfield.from).
+    pub from: Vec<Genome>,
+    /// See [`Setup::against`].
+    pub against: Vec<Genome>,
+}
+
+impl Overrides {
+    /// Sets `rng_seed` or one of the [`Parameters`] by name.
+    pub fn set(&mut self, name: &str, value: impl Display) -> Result<()> {
+        let (name, text) = (canonical_name(name)?, value.to_string());
+        match name {
+            "rng_seed" => {
+                let refusal =
+                    || format!("rng_seed is {}: it must be a whole number from 0 to 2^64 - 1", excerpt(&text));
+                self.rng_seed = Some(text.trim().parse().map_err(|_| Error::Input(refusal()))?);
+            }
+            "from" | "against" => return Err(Error::Input(format!("{name} takes genomes: use --{name}"))),
+            _ => {
+                Parameters::default().set(name, &text)?;
+                self.values.insert(name, text);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets a parameter from `KEY=VALUE`.
+    pub fn assign(&mut self, assignment: &str) -> Result<()> {
+        let refusal = || format!("\"{}\" has no value: write KEY=VALUE, as in pop_size=100", excerpt(assignment));
+        let (name, value) = assignment.split_once('=').ok_or_else(|| Error::Input(refusal()))?;
+        self.set(name, value)
+    }
+
+    /// Adds what `later` gives, which wins where both give something.
+    pub fn merge(&mut self, later: Overrides) {
+        self.values.extend(later.values);
+        self.rng_seed = later.rng_seed.or(self.rng_seed);
+        for (ours, theirs) in [(&mut self.from, later.from), (&mut self.against, later.against)] {
+            if !theirs.is_empty() {
+                *ours = theirs;
+            }
+        }
+    }
+
+    /// The parameters of a new run, checked.
+    pub fn parameters(&self) -> Result<Parameters> {
+        Ok(self.seeded_setup(0)?.parameters)
+    }
+
+    /// The setup of a new run, checked.
+    pub fn setup(&self) -> Result<Setup> {
+        self.seeded_setup(self.rng_seed.unwrap_or_else(draw_rng_seed))
+    }
+
+    fn seeded_setup(&self, rng_seed: u64) -> Result<Setup> {
+        let defaults = Setup { parameters: Parameters::default(), rng_seed, from: Vec::new(), against: Vec::new() };
+        let mut setup = self.applied_to(&defaults)?;
+        let parameters = &mut setup.parameters;
+        if !self.values.contains_key("elite_size") {
+            parameters.elite_size = parameters.elite_size.min(parameters.pop_size);
+        }
+        if !self.values.contains_key("num_trials") && !self.against.is_empty() {
+            parameters.num_trials = GAMES_AGAINST.div_ceil(self.against.len()) as u32;
+        }
+        setup.validate()?;
+        Ok(setup)
+    }
+
+    /// `base` with these changes, unchecked.
+    pub(crate) fn applied_to(&self, base: &Setup) -> Result<Setup> {
+        let mut parameters = base.parameters.clone();
+        self.values.iter().try_for_each(|(name, text)| parameters.set(name, text))?;
+        let given = |ours: &Vec<Genome>, base: &Vec<Genome>| if ours.is_empty() { base.clone() } else { ours.clone() };
+        Ok(Setup {
+            parameters,
+            rng_seed: self.rng_seed.unwrap_or(base.rng_seed),
+            from: given(&self.from, &base.from),
+            against: given(&self.against, &base.against),
+        })
+    }
+}
+
+impl From<&Parameters> for Overrides {
+    fn from(parameters: &Parameters) -> Overrides {
+        Overrides { values: parameters.texts().into_iter().collect(), ..Overrides::default() }
+    }
+}
+
+impl From<&Setup> for Overrides {
+    fn from(setup: &Setup) -> Overrides {
+        let Setup { parameters, rng_seed, from, against } = setup.clone();
+        Overrides { rng_seed: Some(rng_seed), from, against, ..Overrides::from(&parameters) }
+    }
+}
+
+/// Reads a map from names to values, as [`Overrides::set`] takes them.
+impl<'de> Deserialize<'de> for Overrides {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut overrides = Overrides::default();
+        for (name, value) in serde_json::Map::deserialize(deserializer)? {
+            overrides.set(&name, json_text(&value)).map_err(serde::de::Error::custom)?;
+        }
+        Ok(overrides)
+    }
+}

@@ -1,0 +1,272 @@
+//! The model's parameters, declared once for flags, files, help and Python.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::value::{Value, excerpt, json_text};
+use crate::contest::{GameSettings, Scoring};
+use crate::{Error, Genome, Result, Rule, Torus};
+
+/// Which column fission drops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fission {
+    /// The column whose index is that of the first sparsest *row*: the slip in Model-S that the
+    /// published results rest on.
+    Published,
+    /// The first sparsest column, as the paper describes.
+    Seam,
+}
+
+/// One parameter, for help texts and forms.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ParameterInfo {
+    /// Its name in files and in Python. Its flag has hyphens for underscores.
+    pub name: &'static str,
+    /// What it means.
+    pub help: &'static str,
+    /// What stands for its value in a usage line, such as `N` or `WxH`.
+    pub placeholder: &'static str,
+    /// Its default, as [`Parameters::set`] reads it.
+    pub default: String,
+}
+
+macro_rules! parameters {
+    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:expr,)*) => {
+        /// Every parameter of the model. The names and defaults are the paper's.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct Parameters {
+            $(#[doc = $help] pub $name: $type,)*
+        }
+
+        impl Default for Parameters {
+            fn default() -> Self {
+                Parameters { $($name: $default,)* }
+            }
+        }
+
+        /// The name, help and placeholder of each.
+        const DECLARED: &[(&str, &str, &str)] = &[$((stringify!($name), $help, <$type>::PLACEHOLDER),)*];
+
+        impl Parameters {
+            fn read(&mut self, name: &str, text: &str) -> Result<(), String> {
+                match name {
+                    $(stringify!($name) => self.$name = Value::read(text)?,)*
+                    _ => return Err("it is not a parameter of the model".into()),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+parameters! {
+    /// How children are made: 1 flips cells, 2 also resizes, 3 adds crossover, 4 adds fusion and fission.
+    layer: u32 = 4,
+    /// Generations in all. Each is pop_size births.
+    num_generations: u32 = 100,
+    /// Slots in the population.
+    pop_size: u32 = 200,
+    /// How many of the fittest are recorded in each generation. Unless given, it is at most pop_size.
+    elite_size: u32 = 50,
+    /// Slots drawn for each selection, of which the fittest is chosen.
+    tournament_size: u32 = 2,
+    /// Games in a contest. Against fixed opponents, the default is 400 over their number.
+    num_trials: u32 = 2,
+    /// Width of a random founder.
+    s_xspan: u32 = 5,
+    /// Height of a random founder.
+    s_yspan: u32 = 5,
+    /// Least width that shrinking and fission leave.
+    min_s_xspan: u32 = 5,
+    /// Least height that shrinking leaves.
+    min_s_yspan: u32 = 5,
+    /// Probability that a cell of a random founder, or of a new row or column, is live.
+    seed_density: f64 = 0.375,
+    /// Cap on a child's area at the first birth.
+    max_area_first: u32 = 120,
+    /// Cap on a child's area after area_ramp_generations.
+    max_area_last: u32 = 170,
+    /// Generations over which the cap moves from max_area_first to max_area_last.
+    area_ramp_generations: u32 = 100,
+    /// Probability that a flip changes each cell.
+    mutation_rate: f64 = 0.01,
+    /// Probability that a mutation is a flip. With prob_grow and prob_shrink it sums to 1.
+    prob_flip: f64 = 0.6,
+    /// Probability that a mutation adds a row or column.
+    prob_grow: f64 = 0.2,
+    /// Probability that a mutation removes a row or column.
+    prob_shrink: f64 = 0.2,
+    /// Least share of equal cells between mates.
+    min_similarity: f64 = 0.8,
+    /// Greatest share of equal cells between mates.
+    max_similarity: f64 = 0.99,
+    /// Probability that a birth of layer 4 tries fission.
+    prob_fission: f64 = 0.01,
+    /// Probability that a birth of layer 4 tries fusion.
+    prob_fusion: f64 = 0.005,
+    /// Whether the partner's cells are shuffled before fusion: the paper's control.
+    fusion_test_flag: bool = false,
+    /// Where fission cuts: as the original program did, or at the sparsest column as its author meant.
+    fission: Fission = Fission::Published,
+    /// A Life-like rule whose birth counts are odd.
+    rule: Rule = Rule::LIFE,
+    /// What a colour scores: the cells that it gained, or its final count.
+    scoring: Scoring = Scoring::Growth,
+    /// The board's width, in units of the longest side of the two genomes.
+    width_factor: f64 = 6.0,
+    /// The board's height, in units of the longest side of the two genomes.
+    height_factor: f64 = 3.0,
+    /// A game's steps, in units of the board's width plus its height.
+    time_factor: f64 = 6.0,
+    /// A fixed board, in place of width_factor and height_factor.
+    torus: Option<Torus> = None,
+    /// A fixed number of steps, in place of time_factor.
+    steps: Option<u32> = None,
+}
+
+/// Names that Model-S or our flags use, and ours.
+const ALIASES: [(&str, &str); 3] =
+    [("experiment_type_num", "layer"), ("generations", "num_generations"), ("random_seed", "rng_seed")];
+
+/// What a file of parameters may hold besides them.
+const OTHER_KEYS: [&str; 3] = ["rng_seed", "from", "against"];
+
+/// Our name for a user's key, whatever its letter case and hyphens.
+pub(super) fn canonical_name(key: &str) -> Result<&'static str> {
+    let plain = key.trim().to_lowercase().replace('-', "_");
+    let ours = DECLARED.iter().map(|declared| declared.0).chain(OTHER_KEYS).map(|name| (name, name));
+    let known = ours.chain(ALIASES);
+    if let Some((_, name)) = known.clone().find(|&(spelling, _)| spelling == plain) {
+        return Ok(name);
+    }
+    let plain = excerpt(&plain);
+    let likeness = |spelling| strsim::sorensen_dice(&plain, spelling) + strsim::jaro(&plain, spelling);
+    let (_, nearest) = known.max_by(|a, b| likeness(a.0).total_cmp(&likeness(b.0))).expect("there are parameters");
+    Err(Error::Input(format!("unknown parameter \"{}\": the nearest known one is {nearest}", excerpt(key))))
+}
+
+impl Parameters {
+    /// The largest `pop_size`. The score matrix then takes 100 MB.
+    pub const MAX_POP_SIZE: u32 = 10_000;
+    /// The largest `num_trials`.
+    pub const MAX_TRIALS: u32 = 30_000;
+    /// The largest `num_generations`.
+    pub const MAX_GENERATIONS: u32 = 100_000_000;
+
+    /// Every parameter, with its meaning and default.
+    pub fn describe() -> Vec<ParameterInfo> {
+        let defaults = Parameters::default().texts();
+        let info = |(&(name, help, placeholder), (_, default)): (&(_, &'static str, _), _)| ParameterInfo {
+            name,
+            help: help.trim(),
+            placeholder,
+            default,
+        };
+        DECLARED.iter().zip(defaults).map(info).collect()
+    }
+
+    /// Sets one parameter by name. Its range is checked by [`validate`](Self::validate).
+    pub fn set(&mut self, name: &str, value: impl Display) -> Result<()> {
+        let (name, text) = (canonical_name(name)?, value.to_string());
+        let text = text.trim().trim_matches(['"', '\'']);
+        self.read(name, text).map_err(|allowed| Error::Input(format!("{name} is {}: {allowed}", excerpt(text))))
+    }
+
+    /// Each name with its value, as [`set`](Self::set) reads it.
+    pub fn texts(&self) -> Vec<(&'static str, String)> {
+        let values = serde_json::to_value(self).expect("parameters are plain data");
+        DECLARED.iter().map(|&(name, ..)| (name, json_text(&values[name]))).collect()
+    }
+
+    /// The parameters that decide one game.
+    pub fn game(&self) -> GameSettings {
+        let &Parameters { rule, scoring, width_factor, height_factor, time_factor, torus, steps, .. } = self;
+        GameSettings { rule, scoring, width_factor, height_factor, time_factor, torus, steps }
+    }
+
+    /// The greatest area that a child may have at this birth, counted from 0.
+    pub fn area_cap(&self, birth: u64) -> f64 {
+        let ramp = u64::from(self.pop_size) * u64::from(self.area_ramp_generations) + 1;
+        let (first, last) = (f64::from(self.max_area_first), f64::from(self.max_area_last));
+        first + (last - first) * birth.min(ramp) as f64 / ramp as f64
+    }
+
+    /// Refuses a value out of its range, and values that contradict each other.
+    pub fn validate(&self) -> Result<()> {
+        let largest_area = Genome::MAX_SIDE * Genome::MAX_SIDE;
+        within("layer", self.layer, 1, 4)?;
+        within("num_generations", self.num_generations, 0, Self::MAX_GENERATIONS)?;
+        within("area_ramp_generations", self.area_ramp_generations, 0, Self::MAX_GENERATIONS)?;
+        within("pop_size", self.pop_size, 2, Self::MAX_POP_SIZE)?;
+        within("num_trials", self.num_trials, 1, Self::MAX_TRIALS)?;
+        within("max_area_first", self.max_area_first, 1, largest_area)?;
+        within("max_area_last", self.max_area_last, 1, largest_area)?;
+        for (name, side) in [
+            ("s_xspan", self.s_xspan),
+            ("s_yspan", self.s_yspan),
+            ("min_s_xspan", self.min_s_xspan),
+            ("min_s_yspan", self.min_s_yspan),
+        ] {
+            within(name, side, 1, Genome::MAX_SIDE)?;
+        }
+        for (name, size) in [("elite_size", self.elite_size), ("tournament_size", self.tournament_size)] {
+            at_most((name, size), ("pop_size", self.pop_size))?;
+            within(name, size, 1, self.pop_size)?;
+        }
+        for (name, share) in [
+            ("seed_density", self.seed_density),
+            ("mutation_rate", self.mutation_rate),
+            ("prob_flip", self.prob_flip),
+            ("prob_grow", self.prob_grow),
+            ("prob_shrink", self.prob_shrink),
+            ("min_similarity", self.min_similarity),
+            ("max_similarity", self.max_similarity),
+            ("prob_fission", self.prob_fission),
+            ("prob_fusion", self.prob_fusion),
+        ] {
+            within(name, share, 0.0, 1.0)?;
+        }
+        at_most(("min_similarity", self.min_similarity), ("max_similarity", self.max_similarity))?;
+        at_most(("min_s_xspan", self.min_s_xspan), ("s_xspan", self.s_xspan))?;
+        at_most(("min_s_yspan", self.min_s_yspan), ("s_yspan", self.s_yspan))?;
+        self.validate_sums()?;
+        self.game().validate()
+    }
+
+    fn validate_sums(&self) -> Result<()> {
+        // Thirds typed to six places still sum to 1.
+        const ROUNDING: f64 = 2e-6;
+        let &Parameters { prob_flip, prob_grow, prob_shrink, prob_fission, prob_fusion, .. } = self;
+        if (prob_flip + prob_grow + prob_shrink - 1.0).abs() > ROUNDING {
+            return Err(Error::Input(format!(
+                "prob_flip, prob_grow and prob_shrink are {prob_flip}, {prob_grow} and {prob_shrink}: they must sum to 1"
+            )));
+        }
+        if prob_fission + prob_fusion > 1.0 + ROUNDING {
+            return Err(Error::Input(format!(
+                "prob_fission and prob_fusion are {prob_fission} and {prob_fusion}: they must sum to at most 1"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn within<T: PartialOrd + Display + Copy>(name: &str, value: T, least: T, most: T) -> Result<()> {
+    if (least..=most).contains(&value) {
+        return Ok(());
+    }
+    Err(Error::Input(format!("{name} is {value}: it must be from {least} to {most}")))
+}
+
+fn at_most<T: PartialOrd + Display>((name, value): (&str, T), (other, limit): (&str, T)) -> Result<()> {
+    if value <= limit {
+        return Ok(());
+    }
+    Err(Error::Input(format!("{name} is {value}: it must be at most {other}, which is {limit}")))
+}

@@ -1,0 +1,126 @@
+//! Everything that decides a run.
+
+use super::Parameters;
+use crate::{Error, Genome, Result};
+
+/// A game of more cell updates than this takes minutes, and a run has millions of games.
+const MAX_GAME_CELL_UPDATES: u64 = 1_000_000_000_000;
+/// The most cells in all founders together.
+const MAX_FOUNDER_CELLS: u64 = 1_000_000_000;
+
+/// Everything that decides a run. [`Overrides::setup`](super::Overrides::setup) makes one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The model's parameters.
+    pub parameters: Parameters,
+    /// The seed of all randomness.
+    pub rng_seed: u64,
+    /// The founders, repeated in turn to fill the slots. With none, founders are random.
+    pub from: Vec<Genome>,
+    /// Fixed opponents that decide fitness. With none, the population plays itself.
+    pub against: Vec<Genome>,
+}
+
+impl Setup {
+    /// Refuses a run that could not be played.
+    pub fn validate(&self) -> Result<()> {
+        let parameters = &self.parameters;
+        parameters.validate()?;
+        if self.from.len() > parameters.pop_size as usize {
+            return Err(Error::Input(format!(
+                "from has {} genomes: it may have at most pop_size, which is {}",
+                self.from.len(),
+                parameters.pop_size
+            )));
+        }
+        let source = if self.from.is_empty() { "s_xspan and s_yspan" } else { "from" };
+        let opponents = || self.against.iter().map(Genome::longest_side);
+        let (smallest_opponent, largest_opponent) = (opponents().min().unwrap_or(0), opponents().max().unwrap_or(0));
+        for (width, height) in self.founder_shapes() {
+            self.check_side(width.max(height).max(smallest_opponent), source)?;
+            self.check_side(width.max(height).max(largest_opponent), "against")?;
+            // A proportional board is tightest around the smallest genome that can ever arise.
+            let (least_width, least_height) = (width.min(parameters.min_s_xspan), height.min(parameters.min_s_yspan));
+            let least_side = match parameters.layer {
+                1 => width.max(height),
+                2 | 3 => least_width.max(least_height),
+                _ => least_width.max(least_height).min(parameters.min_s_xspan),
+            };
+            self.check_side(least_side.max(smallest_opponent), "min_s_xspan and min_s_yspan")?;
+            if u64::from(width * height) * u64::from(parameters.pop_size) > MAX_FOUNDER_CELLS {
+                return Err(Error::Input(format!(
+                    "{source}: a pop_size of {} genomes of {width}x{height} is over the limit of {MAX_FOUNDER_CELLS} cells",
+                    parameters.pop_size
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_side(&self, side: u32, source: &str) -> Result<()> {
+        let game = self.parameters.game();
+        let (torus, steps) = game.board(side).map_err(|cause| Error::Input(format!("{cause} (see {source})")))?;
+        if torus.area() * u64::from(steps) <= MAX_GAME_CELL_UPDATES {
+            return Ok(());
+        }
+        let board = if game.torus.is_some() { "torus" } else { "width_factor, height_factor" };
+        let time = if game.steps.is_some() { "steps" } else { "time_factor" };
+        Err(Error::Input(format!(
+            "one game would take {steps} steps on a board of {torus}, over the limit of {MAX_GAME_CELL_UPDATES} cell updates (see {board}, {time}, {source})"
+        )))
+    }
+
+    fn founder_shapes(&self) -> Vec<(u32, u32)> {
+        match self.from.as_slice() {
+            [] => vec![(self.parameters.s_xspan, self.parameters.s_yspan)],
+            from => from.iter().map(|genome| (genome.width(), genome.height())).collect(),
+        }
+    }
+
+    /// What is legal but probably not meant.
+    pub fn warnings(&self) -> Vec<String> {
+        let Parameters { layer, fusion_test_flag, max_area_first, .. } = self.parameters;
+        let area = self.founder_shapes().iter().map(|(width, height)| width * height).max().unwrap_or(0);
+        let mut warnings = Vec::new();
+        if layer > 1 && area > max_area_first {
+            warnings.push(format!(
+                "a founder's area of {area} is over max_area_first, which is {max_area_first}: a child over the cap is replaced by a flip of its parent"
+            ));
+        }
+        if layer != 4 && fusion_test_flag {
+            warnings.push(format!("fusion_test_flag has no effect in layer {layer}, since only layer 4 has fusion"));
+        }
+        warnings
+    }
+
+    /// The games of the whole run.
+    pub fn total_games(&self) -> u64 {
+        let slots = u64::from(self.parameters.pop_size);
+        let births = slots * u64::from(self.parameters.num_generations);
+        let others = slots.saturating_sub(1);
+        let contests = match self.against.len() as u64 {
+            0 => (slots * others / 2).saturating_add(births.saturating_mul(others)),
+            opponents => (slots + births).saturating_mul(opponents),
+        };
+        contests.saturating_mul(self.parameters.num_trials.into())
+    }
+
+    /// What `other` changes, each as a phrase that names the parameter. Its length does not count.
+    pub(crate) fn differences(&self, other: &Setup) -> Vec<String> {
+        let values =
+            |setup: &Setup| setup.parameters.texts().into_iter().chain([("rng_seed", setup.rng_seed.to_string())]);
+        let mut differences: Vec<String> = values(self)
+            .zip(values(other))
+            .filter(|(ours, theirs)| ours != theirs && ours.0 != "num_generations")
+            .map(|((name, ours), (_, theirs))| format!("{name} is {ours}, not {theirs}"))
+            .collect();
+        for (name, ours, theirs) in [("from", &self.from, &other.from), ("against", &self.against, &other.against)] {
+            if ours != theirs {
+                differences
+                    .push(format!("{name} has {}", if ours.is_empty() { "no genomes" } else { "other genomes" }));
+            }
+        }
+        differences
+    }
+}

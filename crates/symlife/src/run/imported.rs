@@ -1,0 +1,51 @@
+//! Writing a whole run at once, from what Model-S recorded.
+
+use std::path::Path;
+
+use super::checkpoint::{self, Status};
+use super::folder::{self, Lock};
+use super::manifest::{Manifest, Source};
+use super::table::{Appender, Extent, Table};
+use super::{Run, rows};
+use crate::evolution::{Birth, Parameters, Ranked, Setup, Summary};
+use crate::{Error, Result};
+
+/// Writes a run in a new or empty folder, or over an import that was cut short.
+///
+/// `births` rise by id and hold every member of `elites`, which rise by generation and are not empty.
+pub(crate) fn write_imported(
+    path: &Path,
+    parameters: &Parameters,
+    rng_seed: Option<u64>,
+    births: &[Birth],
+    elites: &[(u32, Vec<Ranked>)],
+) -> Result<Run> {
+    debug_assert!(births.is_sorted_by(|a, b| a.id < b.id) && elites.is_sorted_by(|a, b| a.0 < b.0));
+    check_free(path)?;
+    let _lock = Lock::take(path)?;
+    check_free(path)?;
+
+    let setup = Setup { parameters: parameters.clone(), rng_seed: 0, from: Vec::new(), against: Vec::new() };
+    Manifest { rng_seed, ..Manifest::new(Source::Import, setup) }.write(path)?;
+    checkpoint::write(path, Status::default(), None)?;
+
+    let open = |table| Appender::open(path, table, Extent::default());
+    let mut tables = (open(Table::Births)?, open(Table::Elite)?, open(Table::Generations)?);
+    births.iter().for_each(|birth| rows::write_birth(&mut tables.0.pending, birth));
+    for (generation, elite) in elites {
+        rows::write_elite(&mut tables.1.pending, *generation, elite);
+        rows::write_summary(&mut tables.2.pending, &Summary::of(*generation, elite));
+    }
+    let tables = [tables.0.sync()?, tables.1.sync()?, tables.2.sync()?];
+    let generation = elites.last().map(|&(generation, _)| generation);
+    checkpoint::write(path, Status { generation, tables, ..Status::default() }, None)?;
+    Run::open(path)
+}
+
+fn check_free(path: &Path) -> Result<()> {
+    match Manifest::read(path)? {
+        None => folder::check_unused(path),
+        Some(found) if found.source == Source::Import && checkpoint::read_status(path)?.generation.is_none() => Ok(()),
+        Some(_) => Err(Error::Input(format!("{} already holds a run: import into a new folder", path.display()))),
+    }
+}

@@ -1,0 +1,125 @@
+//! `run.json`: all that it takes to replay a run.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::body::{decode_body, encode_body};
+use super::{FORMAT_VERSION, check_version, checkpoint, damaged};
+use crate::error::AtPath;
+use crate::evolution::{Parameters, Setup};
+use crate::files::write_atomically;
+use crate::{Error, Genome, Result, text};
+
+pub(super) const FILE: &str = "run.json";
+
+/// What made a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The model's own operators.
+    Evolve,
+    /// A caller's operators.
+    Custom,
+    /// Model-S.
+    Import,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    pub format_version: u32,
+    /// Of the program that began the run.
+    pub version: String,
+    pub source: Source,
+    /// An imported run may have none.
+    pub rng_seed: Option<u64>,
+    pub parameters: Parameters,
+    #[serde(with = "genomes")]
+    pub from: Vec<Genome>,
+    #[serde(with = "genomes")]
+    pub against: Vec<Genome>,
+}
+
+impl Manifest {
+    pub fn new(source: Source, setup: Setup) -> Manifest {
+        let Setup { parameters, rng_seed, from, against } = setup;
+        let version = env!("CARGO_PKG_VERSION").into();
+        Manifest {
+            format_version: FORMAT_VERSION,
+            version,
+            source,
+            rng_seed: Some(rng_seed),
+            parameters,
+            from,
+            against,
+        }
+    }
+
+    pub fn setup(&self) -> Setup {
+        let Manifest { parameters, rng_seed, from, against, .. } = self.clone();
+        Setup { parameters, rng_seed: rng_seed.unwrap_or(0), from, against }
+    }
+
+    /// `None` if the folder holds no run of ours.
+    pub fn read(folder: &Path) -> Result<Option<Manifest>> {
+        let path = folder.join(FILE);
+        // This comes first, since a writer that is starting makes the checkpoint after run.json.
+        let has_checkpoint = checkpoint::exists(folder);
+        let text = match fs::read(&path) {
+            Ok(bytes) => text::decode(&bytes),
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) =>
+            {
+                return if has_checkpoint { Err(damaged(&path, "it is missing")) } else { Ok(None) };
+            }
+            Err(cause) => return Err(cause).at(&path),
+        };
+        let value: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+        // Other programs write files of this name too.
+        if !has_checkpoint && !["format_version", "rng_seed", "source"].iter().all(|key| value.get(key).is_some()) {
+            return Ok(None);
+        }
+        check_version(&path, value["format_version"].as_u64().unwrap_or(0))?;
+        serde_json::from_str(&text).map(Some).map_err(|cause| damaged(&path, cause))
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let text = serde_json::to_string_pretty(self).expect("a manifest is plain data") + "\n";
+        write_atomically(&folder.join(FILE), text.as_bytes())
+    }
+}
+
+/// The setup in the text of a `run.json`.
+pub(crate) fn replayed_setup(text: &str) -> Result<Setup> {
+    let refusal =
+        |cause| Error::Input(format!("parameters come in TOML or in a run's run.json, and this is neither: {cause}"));
+    Ok(serde_json::from_str::<Manifest>(text).map_err(refusal)?.setup())
+}
+
+/// Genomes as a list of `width`, `height` and `rle`.
+pub(super) mod genomes {
+    use serde::{Deserializer, Serializer, de};
+
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    struct Stored {
+        width: u32,
+        height: u32,
+        rle: String,
+    }
+
+    pub fn serialize<S: Serializer>(genomes: &[Genome], serializer: S) -> Result<S::Ok, S::Error> {
+        let stored =
+            |genome: &Genome| Stored { width: genome.width(), height: genome.height(), rle: encode_body(genome) };
+        serializer.collect_seq(genomes.iter().map(stored))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Genome>, D::Error> {
+        let genome = |stored: Stored| decode_body(&stored.rle, stored.width, stored.height).map_err(de::Error::custom);
+        Vec::deserialize(deserializer)?.into_iter().map(genome).collect()
+    }
+}

@@ -1,0 +1,257 @@
+//! Starting, resuming and extending a run.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::checkpoint::{self, Status};
+use super::folder::{self, Lock};
+use super::manifest::{self, Manifest, Source};
+use super::table::{Appender, Rows, Table};
+use super::{Run, damaged, rows};
+use crate::contest::Engine;
+use crate::evolution::{Birth, Breeder, Child, Evolution, Overrides, Setup};
+use crate::{Error, Result};
+
+/// About the most work that a crash loses.
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(2);
+/// On a slow disk, or with a huge population, work goes on this many times as long as the last save took.
+const WORK_PER_SAVE: u32 = 10;
+
+/// Starts, resumes or extends the run in a folder, and takes it to its last generation.
+///
+/// When the engine's monitor stops it, the run is saved and the result is [`Error::Interrupted`].
+pub fn evolve(path: impl AsRef<Path>, overrides: &Overrides, engine: &mut Engine) -> Result<Run> {
+    Writer::open(path, overrides)?.finish(engine)
+}
+
+/// The one writer of a run's folder. It saves every few seconds, on an error, at the last
+/// generation and when dropped.
+#[derive(Debug)]
+pub struct Writer {
+    path: PathBuf,
+    manifest: Manifest,
+    evolution: Evolution,
+    /// In the order of [`Table::ALL`].
+    tables: [Appender; 3],
+    /// The games at the last checkpoint.
+    saved_games: u64,
+    next_save: Instant,
+    _lock: Lock,
+}
+
+impl Writer {
+    /// Starts a run in a new or empty folder, or resumes the run that is there. No game is played yet.
+    ///
+    /// A resumed run takes from its `run.json` whatever `overrides` omits. A larger
+    /// `num_generations` extends it, a smaller one changes nothing, and any other change is refused.
+    pub fn open(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Writer> {
+        Writer::open_as(Source::Evolve, path.as_ref(), overrides)
+    }
+
+    /// As [`open`](Self::open), for a caller who will [`insert`](Self::insert) children of its own.
+    /// The founders have played when it returns.
+    pub fn open_custom(path: impl AsRef<Path>, overrides: &Overrides, engine: &mut Engine) -> Result<Writer> {
+        let mut writer = Writer::open_as(Source::Custom, path.as_ref(), overrides)?;
+        writer.rate_founders(engine)?;
+        Ok(writer)
+    }
+
+    fn open_as(source: Source, path: &Path, overrides: &Overrides) -> Result<Writer> {
+        // A refusal must leave the folder as it was, so all is checked before the lock file is made.
+        // Another writer may have come and gone by then, so all is checked again under the lock.
+        if !Lock::is_held(path) {
+            plan(source, path, overrides)?;
+        }
+        let lock = Lock::take(path)?;
+        let (stored, manifest) = plan(source, path, overrides)?;
+
+        let saved = stored.as_ref().map(|stored| checkpoint::read(path, stored)).transpose()?.flatten();
+        let extents = saved.as_ref().map(|(status, _)| status.tables).unwrap_or_default();
+        for table in Table::ALL {
+            Rows::open(path, table, extents[table as usize])?.verify()?;
+        }
+
+        if stored.as_ref() != Some(&manifest) {
+            manifest.write(path)?;
+        }
+        let evolution = match saved {
+            Some((_, state)) => Evolution::restored(manifest.setup(), state),
+            None => {
+                // From here on, rows without a checkpoint can only mean damage.
+                let evolution = Evolution::unplayed(manifest.setup());
+                checkpoint::write(path, Status::default(), Some((&manifest, evolution.state())))?;
+                evolution
+            }
+        };
+        let [births, elite, generations] = Table::ALL.map(|table| Appender::open(path, table, extents[table as usize]));
+        Ok(Writer {
+            path: path.to_owned(),
+            manifest,
+            saved_games: evolution.games(),
+            evolution,
+            tables: [births?, elite?, generations?],
+            next_save: Instant::now() + BETWEEN_CHECKPOINTS,
+            _lock: lock,
+        })
+    }
+
+    /// The population as it stands.
+    pub fn evolution(&self) -> &Evolution {
+        &self.evolution
+    }
+
+    /// Whether the run has all its generations.
+    pub fn is_finished(&self) -> bool {
+        self.evolution.generation() >= Some(self.manifest.parameters.num_generations)
+    }
+
+    /// Completes one more generation by the run's layer, unless the run is finished.
+    pub fn advance(&mut self, engine: &mut Engine) -> Result<()> {
+        let start = self.evolution.generation();
+        self.rate_founders(engine)?;
+        while self.evolution.generation() == start && !self.is_finished() {
+            let birth = self.evolution.step(engine);
+            self.record(birth)?;
+        }
+        Ok(())
+    }
+
+    /// Completes every generation by the run's layer.
+    pub fn finish(mut self, engine: &mut Engine) -> Result<Run> {
+        while !self.is_finished() {
+            self.advance(engine)?;
+        }
+        self.save()?;
+        Run::open(&self.path)
+    }
+
+    /// Selection and the operators, for the next birth of a [custom](Self::open_custom) run.
+    pub fn breeder(&mut self) -> Result<Breeder<'_>> {
+        self.check_custom()?;
+        Ok(self.evolution.breeder())
+    }
+
+    /// [Inserts](Evolution::insert) a caller's child in a [custom](Self::open_custom) run, and records it.
+    pub fn insert(&mut self, child: Child, engine: &mut Engine) -> Result<Birth> {
+        self.check_custom()?;
+        if self.is_finished() {
+            return Err(Error::Input(format!(
+                "{} is finished: a num_generations above {} extends it",
+                self.path.display(),
+                self.manifest.parameters.num_generations
+            )));
+        }
+        let birth = self.evolution.insert(child, engine);
+        self.record(birth)
+    }
+
+    /// A run of source `evolve` promises that `run.json` replays it.
+    fn check_custom(&self) -> Result<()> {
+        match self.manifest.source {
+            Source::Custom => Ok(()),
+            _ => Err(Error::Input("a caller's own operators need a run opened with open_custom".into())),
+        }
+    }
+
+    /// Writes a checkpoint now, unless nothing has happened since the last.
+    pub fn save(&mut self) -> Result<()> {
+        let start = Instant::now();
+        if self.evolution.games() != self.saved_games {
+            let [births, elite, generations] = &mut self.tables;
+            let status = Status::of(&self.evolution, [births.sync()?, elite.sync()?, generations.sync()?]);
+            checkpoint::write(&self.path, status, Some((&self.manifest, self.evolution.state())))?;
+            self.saved_games = self.evolution.games();
+        }
+        self.next_save = Instant::now() + BETWEEN_CHECKPOINTS.max(start.elapsed() * WORK_PER_SAVE);
+        Ok(())
+    }
+
+    fn rate_founders(&mut self, engine: &mut Engine) -> Result<()> {
+        while self.evolution.generation().is_none() {
+            let rated = self.evolution.rate_more_founders(engine);
+            self.saving_on_error(rated)?;
+            if self.evolution.generation().is_some() {
+                let births = &mut self.tables[Table::Births as usize].pending;
+                self.evolution.founders().for_each(|founder| rows::write_birth(births, &founder));
+                self.end_generation(0)?;
+            }
+            self.save_if_due()?;
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, birth: Result<Birth>) -> Result<Birth> {
+        let birth = self.saving_on_error(birth)?;
+        rows::write_birth(&mut self.tables[Table::Births as usize].pending, &birth);
+        let slots = u64::from(self.manifest.parameters.pop_size);
+        if (birth.id + 1) % slots == 0 {
+            self.end_generation((birth.id / slots) as u32)?;
+        }
+        self.save_if_due()?;
+        Ok(birth)
+    }
+
+    fn saving_on_error<T>(&mut self, result: Result<T>) -> Result<T> {
+        if result.is_err() {
+            self.save()?;
+        }
+        result
+    }
+
+    fn end_generation(&mut self, generation: u32) -> Result<()> {
+        let [_, elite, generations] = &mut self.tables;
+        rows::write_elite(&mut elite.pending, generation, &self.evolution.elite());
+        rows::write_summary(&mut generations.pending, &self.evolution.summary());
+        self.tables.iter_mut().try_for_each(Appender::flush)
+    }
+
+    fn save_if_due(&mut self) -> Result<()> {
+        if self.is_finished() || Instant::now() >= self.next_save { self.save() } else { Ok(()) }
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // A panic may have come between a birth and its row.
+        if !std::thread::panicking() {
+            let _ = self.save();
+        }
+    }
+}
+
+/// The manifest that the folder has, and the one that it is to have.
+fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Manifest>, Manifest)> {
+    let Some(stored) = Manifest::read(path)? else {
+        let setup = overrides.setup()?;
+        folder::check_unused(path)?;
+        return Ok((None, Manifest::new(source, setup)));
+    };
+    if stored.source != source {
+        let origin = match stored.source {
+            Source::Evolve => "evolve, so a caller's own operators cannot go on with it",
+            Source::Custom => "custom, so only the program that supplied its children can go on with it",
+            Source::Import => "import, so it has no population to go on with",
+        };
+        let path = path.display();
+        return Err(Error::Input(format!("{path} has source {origin}. To branch, start a new run from {path}:elite")));
+    }
+    let recorded = stored.setup();
+    recorded.validate().map_err(|cause| damaged(&path.join(manifest::FILE), cause))?;
+    let wanted = overrides.applied_to(&recorded)?;
+    refuse_changes(path, &recorded, &wanted)?;
+    wanted.validate()?;
+    let mut manifest = stored.clone();
+    manifest.parameters.num_generations = recorded.parameters.num_generations.max(wanted.parameters.num_generations);
+    Ok((Some(stored), manifest))
+}
+
+fn refuse_changes(path: &Path, recorded: &Setup, wanted: &Setup) -> Result<()> {
+    match recorded.differences(wanted).as_slice() {
+        [] => Ok(()),
+        differences => Err(Error::Input(format!(
+            "{} holds a run whose {}. A run keeps all but num_generations: omit the change, or use a new folder",
+            path.display(),
+            differences.join(", and whose ")
+        ))),
+    }
+}
