@@ -1,10 +1,94 @@
 //! `symlife analyze`.
 
+use std::path::PathBuf;
+
+use symlife::Result;
+use symlife::analysis::{Analysis, Measure, Request, Sampling};
+use symlife::internal::write_atomically;
+
 use crate::context::Context;
+use crate::output;
+use crate::progress::{self, Status};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = measures_help())]
+pub struct Args {
+    /// Folders of runs, finished or not, or of experiments
+    #[arg(required = true, value_name = "RUN")]
+    runs: Vec<PathBuf>,
+    /// A measure to take; repeat it, or part names with commas [default: those marked * below]
+    #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
+    measures: Vec<Measure>,
+    /// Measure only this generation: a number, or `last`
+    #[arg(long, value_name = "GENERATION", value_parser = generation, allow_negative_numbers = true)]
+    at: Option<Sampling>,
+    /// Measure only the generations 0, K, 2K…
+    #[arg(long, value_name = "K", conflicts_with = "at", allow_negative_numbers = true)]
+    every: Option<u32>,
+    /// For designed: the opponents, from this folder and below it
+    #[arg(long, value_name = "FOLDER")]
+    patterns: Option<PathBuf>,
+    /// For designed: skip patterns whose box has more cells
+    #[arg(long, value_name = "N", default_value_t = Request::default().max_area)]
+    max_area: u64,
+    /// For versus: one run for each RUN, paired in order
+    #[arg(long, value_name = "RUN", num_args = 1..)]
+    against: Vec<PathBuf>,
+    /// For fitness: shuffles of each genome
+    #[arg(long, value_name = "N", default_value_t = Request::default().shuffles)]
+    shuffles: u32,
+    /// Games a pair [default: 50 in past_winners, 20 in designed, else the run's num_trials]
+    #[arg(long, value_name = "N")]
+    trials: Option<u32>,
+    /// For progress: generations to look back [default: --every, else 10]
+    #[arg(long, value_name = "K")]
+    lag: Option<u32>,
+    /// Write the CSV to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("analyze is not built yet".into()))
+fn generation(text: &str) -> Result<Sampling, &'static str> {
+    match text {
+        "last" => Ok(Sampling::Last),
+        _ => text.parse().map(Sampling::At).map_err(|_| "give a whole number from 0, or `last`"),
+    }
+}
+
+fn measures_help() -> String {
+    let line = |measure: &Measure| {
+        let mark = if Measure::DEFAULT.contains(measure) { '*' } else { ' ' };
+        format!("\n{mark} {:<23}{}", measure.name(), measure.description())
+    };
+    format!("Measures, seeded by each run's own --rng-seed:{}", Measure::ALL.iter().map(line).collect::<String>())
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let mut request = Request::default();
+    request.measures = args.measures;
+    request.sampling = args.at.or(args.every.map(Sampling::Every)).unwrap_or_default();
+    request.rng_seed = context.rng_seed;
+    request.patterns = args.patterns;
+    request.max_area = args.max_area;
+    request.against = symlife::experiment::find_runs(&args.against)?;
+    request.shuffles = args.shuffles;
+    request.trials = args.trials;
+    request.lag = args.lag;
+    let analysis = Analysis::new(&symlife::experiment::find_runs(&args.runs)?, &request)?;
+
+    let total = analysis.games_left()?;
+    let mut engine = context.engine()?;
+    let monitor = engine.monitor().clone();
+    let status = || Status { done: monitor.games(), total, message: "measuring".into() };
+    let found = progress::show("games", status, || analysis.measure(&mut engine))?;
+
+    found.notes.iter().for_each(output::warning);
+    if let Some(path) = &args.out {
+        write_atomically(path, found.to_csv().as_bytes())?;
+    }
+    match (context.json, args.out) {
+        (true, _) => output::json(&found.rows),
+        (false, None) => output::bytes(found.to_csv().as_bytes()),
+        (false, Some(_)) => Ok(()),
+    }
 }

@@ -1,1 +1,108 @@
-//! The analysis module.
+//! Measures of runs, as tidy rows, and the statistics that compare them.
+//!
+//! ```no_run
+//! use symlife::analysis::{Analysis, Measure, Request, Sampling};
+//! use symlife::contest::Engine;
+//!
+//! let mut request = Request::default();
+//! request.measures = vec![Measure::Fitness];
+//! request.sampling = Sampling::Every(10);
+//! let found = Analysis::new(&["runs/first"], &request)?.measure(&mut Engine::default())?;
+//! print!("{}", found.to_csv());
+//! # Ok::<(), symlife::Error>(())
+//! ```
+
+mod duels;
+mod kept;
+mod measure;
+mod opponents;
+mod records;
+mod request;
+mod statistics;
+mod subject;
+mod survey;
+
+use std::path::Path;
+
+pub(crate) use measure::to_csv;
+pub use measure::{Measure, Measurement, Measurements};
+pub use request::{Request, Sampling};
+pub use statistics::{Correlation, Summary, WelchTest, correlation, welch_test};
+pub(crate) use survey::Survey;
+
+use crate::contest::Engine;
+use crate::run::Run;
+use crate::{Error, Result};
+use opponents::Opponents;
+use subject::Subject;
+
+/// A checked request for measures of some runs, as they stood when it was made.
+pub struct Analysis {
+    runs: Vec<Run>,
+    request: Request,
+    against: Vec<Run>,
+    opponents: Opponents,
+}
+
+impl Analysis {
+    /// Opens the runs, which may be unfinished or imported, and checks the request against them.
+    pub fn new(runs: &[impl AsRef<Path>], request: &Request) -> Result<Analysis> {
+        request.validate()?;
+        let runs = runs.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
+        for run in &runs {
+            request.sampling.check(run)?;
+        }
+        let against = request.against.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
+        if !against.is_empty() && against.len() != runs.len() {
+            return Err(Error::Input(format!(
+                "versus pairs runs in order, but there are {} to measure and {} in --against: give equally many",
+                runs.len(),
+                against.len()
+            )));
+        }
+        let opponents = match &request.patterns {
+            Some(folder) => Opponents::read(folder, request.max_area)?,
+            None => Opponents::default(),
+        };
+        Ok(Analysis { runs, request: request.clone(), against, opponents })
+    }
+
+    /// The games that [`measure`](Self::measure) has to play: those whose results are not kept.
+    pub fn games_left(&self) -> Result<u64> {
+        (0..self.runs.len()).map(|index| duels::games_left(&self.subject(index)?)).sum()
+    }
+
+    /// Takes the measures. What is costly is kept in each run's `analysis` folder and reused,
+    /// also after an interruption.
+    pub fn measure(&self, engine: &mut Engine) -> Result<Measurements> {
+        let mut found = Measurements::default();
+        for index in 0..self.runs.len() {
+            let subject = self.subject(index)?;
+            for measure in self.request.chosen() {
+                engine.monitor().check()?;
+                match measure {
+                    Measure::Area | Measure::Density | Measure::Diversity | Measure::Similarity => {
+                        records::summary(&subject, measure, &mut found)
+                    }
+                    Measure::Fusions => records::fusions(&subject, &mut found)?,
+                    Measure::Activity => records::activity(&subject, &mut found)?,
+                    _ => duels::measure(&subject, measure, engine, &mut found)?,
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn subject(&self, index: usize) -> Result<Subject<'_>> {
+        Subject::new(&self.runs[index], &self.request, self.against.get(index), &self.opponents)
+    }
+}
+
+impl Measurements {
+    /// Adds a note, once.
+    pub(crate) fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}

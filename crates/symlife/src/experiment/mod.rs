@@ -1,1 +1,186 @@
-//! The experiment module.
+//! Configurations × replicates, each run evolved and analysed, here or on a Slurm cluster.
+//!
+//! ```no_run
+//! use std::path::Path;
+//!
+//! use symlife::contest::Engine;
+//! use symlife::experiment::{Design, Experiment, Options};
+//!
+//! let design = Design::parse("replicates = 4 \n [grid] \n layer = [1, 4]")?;
+//! let experiment = Experiment::plan(Some(&design), Path::new("layers"), &Options::default())?;
+//! let engine = Engine::default();
+//! experiment.run(&engine, |_| {})?;
+//! # Ok::<(), symlife::Error>(())
+//! ```
+
+mod design;
+mod estimate;
+mod manifest;
+pub(crate) mod pool;
+mod record;
+mod slurm;
+mod work;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use design::Design;
+pub use slurm::{Slurm, Submission};
+pub use work::{Progress, RunStatus, Status};
+
+use crate::analysis::{Measure, Survey};
+use crate::files::PARTIAL_PREFIX;
+use crate::run::Run;
+use crate::{Error, Result};
+use manifest::Manifest;
+
+/// What an experiment's folder holds beside its configurations.
+pub(crate) const REPORT_FILE: &str = "report.html";
+pub(crate) const MEASURES_FILE: &str = "measures.csv";
+pub(crate) const FIGURES_FOLDER: &str = "figures";
+const SLURM_FOLDER: &str = "slurm";
+
+/// Changes to a [`Design`]. Each is recorded, and holds in later calls until it is given anew.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The seed from which every run's follows. A new experiment without one draws it.
+    pub rng_seed: Option<u64>,
+    /// The runs of each configuration. It is a total: a larger one adds runs.
+    pub replicates: Option<u32>,
+    /// The length of each run. It is a total: a larger one extends the runs.
+    pub generations: Option<u32>,
+    /// Parameters of every configuration, each as `KEY=VALUE`.
+    pub set: Vec<String>,
+    /// Measures to take beside the usual ones.
+    pub measures: Vec<Measure>,
+    /// A folder of patterns for the measure `designed`.
+    pub patterns: Option<PathBuf>,
+}
+
+/// An experiment and its folder, in which runs lie at `<configuration>/<replicate>`.
+pub struct Experiment {
+    folder: PathBuf,
+    manifest: Manifest,
+}
+
+impl Experiment {
+    /// Whether `folder` holds an experiment.
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(manifest::FILE).is_file()
+    }
+
+    /// The experiment that `folder` holds.
+    pub fn open(folder: &Path) -> Result<Experiment> {
+        if !Experiment::exists(folder) {
+            let name = folder.display();
+            return Err(Error::Input(format!("{name} holds no experiment: start one from a file, or from `paper`")));
+        }
+        Ok(Experiment { folder: folder.into(), manifest: Manifest::read(folder)? })
+    }
+
+    /// Checks a design against what `folder` holds, and writes nothing. Without a design, it is
+    /// the one that the folder recorded.
+    pub fn plan(design: Option<&Design>, folder: &Path, options: &Options) -> Result<Experiment> {
+        let manifest = match design {
+            Some(design) if !Experiment::exists(folder) => {
+                check_is_free(folder)?;
+                Manifest::new(design, options, None)?
+            }
+            _ => {
+                let stored = Experiment::open(folder)?.manifest;
+                Manifest::new(design.unwrap_or(&stored.design()), options, Some(&stored))?
+            }
+        };
+        Ok(Experiment { folder: folder.into(), manifest })
+    }
+
+    /// Records the plan in its folder. Running and submitting do this by themselves.
+    pub fn save(&self) -> Result<()> {
+        self.lock_and_save().map(drop)
+    }
+
+    fn lock_and_save(&self) -> Result<fs::File> {
+        self.manifest.survey.validate()?;
+        let lock = record::Lock(self.folder.join(record::FOLDER).join(".lock")).take(&self.folder)?;
+        self.manifest.write(&self.folder)?;
+        Ok(lock)
+    }
+
+    /// Its folder.
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The seed from which every run's follows, with the configuration's name and the replicate.
+    pub fn rng_seed(&self) -> u64 {
+        self.manifest.rng_seed
+    }
+
+    /// The title that its file gave.
+    pub fn title(&self) -> Option<&str> {
+        self.manifest.title.as_deref()
+    }
+
+    pub(crate) fn survey(&self) -> &Survey {
+        &self.manifest.survey
+    }
+}
+
+/// `paths`, with each experiment's folder replaced by its runs that have a complete generation.
+pub fn find_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
+    let mut runs = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        let found = if Run::exists(path) {
+            Vec::new()
+        } else if Experiment::exists(path) {
+            let started = Experiment::open(path)?.status().into_iter().filter(|run| run.generation.is_some());
+            started.map(|run| run.path).collect()
+        } else {
+            runs_below(path)
+        };
+        // Opening what is left as a run says what is wrong with it.
+        runs.extend(if found.is_empty() { vec![path.to_owned()] } else { found });
+    }
+    Ok(runs)
+}
+
+/// The runs in a folder and a few levels below it, with numbered ones in numerical order.
+fn runs_below(folder: &Path) -> Vec<PathBuf> {
+    let order = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        (stem.to_owned(), name.len(), name.into_owned())
+    };
+    let walk = walkdir::WalkDir::new(folder).max_depth(3).follow_links(true).sort_by_key(order);
+    let folders = walk.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
+    folders.map(walkdir::DirEntry::into_path).filter(|path| Run::exists(path)).collect()
+}
+
+/// Refuses a folder that holds anything but the leavings of a start that was killed.
+fn check_is_free(folder: &Path) -> Result<()> {
+    let is_ours = |entry: fs::DirEntry| {
+        entry.file_name() == record::FOLDER || entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX)
+    };
+    if !folder.exists() || fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_ours)) {
+        return Ok(());
+    }
+    Err(Error::Input(format!("--out {} holds something other than an experiment: name a new folder", folder.display())))
+}
+
+/// Refuses a configuration's name that is not a folder of its own on every system.
+fn check_name(name: &str) -> Result<()> {
+    const TAKEN: [&str; 5] = [manifest::FILE, REPORT_FILE, MEASURES_FILE, FIGURES_FOLDER, SLURM_FOLDER];
+    let problem = if name.is_empty() || name.len() > 200 {
+        "it must have 1 to 200 bytes"
+    } else if name.starts_with('.') || name.contains(|c: char| c == '/' || c == '\\' || c.is_control()) {
+        "it must not start with a dot, or hold a slash or a control character"
+    } else if cfg!(windows) && (name.contains(['<', '>', ':', '"', '|', '?', '*']) || name.ends_with(['.', ' '])) {
+        "Windows allows none of < > : \" | ? * in it, and no dot or space at its end"
+    } else if TAKEN.iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
+        "the experiment uses that name itself"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Input(format!("the configuration {name:?} cannot name a folder: {problem}")))
+}

@@ -1,0 +1,85 @@
+//! The measures that follow from a run's tables, without a game.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::subject::Subject;
+use super::{Measure, Measurement, Measurements};
+use crate::run::Source;
+use crate::{Genome, Result};
+
+/// How many genomes `activity` follows.
+const MOST_ACTIVE: usize = 20;
+
+/// One column of `generations.csv`.
+pub(super) fn summary(subject: &Subject, measure: Measure, found: &mut Measurements) {
+    for summary in subject.summaries.iter().filter(|summary| subject.is_sampled(summary.generation)) {
+        let value = match measure {
+            Measure::Area => Some(summary.area),
+            Measure::Density => Some(summary.density),
+            Measure::Diversity => summary.diversity,
+            _ => summary.similarity,
+        };
+        match value {
+            Some(value) => found.rows.push(subject.row(summary.generation, measure, value)),
+            None => subject.note_unknown(measure, "enough of its population", found),
+        }
+    }
+}
+
+pub(super) fn fusions(subject: &Subject, found: &mut Measurements) -> Result<()> {
+    for (generation, birth) in subject.fusions(Measure::Fusions, found)? {
+        for (part, fitness) in [("left", birth.fitness_a), ("right", birth.fitness_b), ("whole", birth.fitness)] {
+            match fitness {
+                Some(fitness) => {
+                    let row = subject.row(generation, Measure::Fusions, fitness);
+                    found.rows.push(Measurement { id: Some(birth.id), part: Some(part), ..row });
+                }
+                None if subject.run.source() == Source::Import => {
+                    subject.note_unknown(Measure::Fusions, "the fitness at each birth", found)
+                }
+                // The child took this parent's slot.
+                None => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What one genome earned, in units of 1 / the elite's size, so that sums and ties are exact.
+struct Earnings {
+    /// The first individual to bring the genome into the elite.
+    id: u64,
+    by_generation: Vec<(u32, u64)>,
+}
+
+pub(super) fn activity(subject: &Subject, found: &mut Measurements) -> Result<()> {
+    let elites = &subject.elites()?.by_generation;
+    let size = elites.values().map(|elite| elite.ids.len()).max().unwrap_or(0);
+    let mut earners: HashMap<&Genome, Earnings> = HashMap::new();
+    for (&generation, elite) in elites {
+        for (rank, (&id, genome)) in elite.ids.iter().zip(&elite.genomes).enumerate() {
+            let earned = &mut earners.entry(genome).or_insert(Earnings { id, by_generation: Vec::new() }).by_generation;
+            if earned.last().is_none_or(|&(last, _)| last < generation) {
+                earned.push((generation, (size - rank) as u64));
+            }
+        }
+    }
+    let mut earners: Vec<Earnings> = earners.into_values().collect();
+    earners.sort_by_cached_key(|earner| (Reverse(earner.by_generation.iter().map(|e| e.1).sum::<u64>()), earner.id));
+    let mut rows = Vec::new();
+    for Earnings { id, by_generation } in earners.into_iter().take(MOST_ACTIVE) {
+        let span = by_generation[0].0..=by_generation[by_generation.len() - 1].0;
+        let (mut earned, mut sum) = (by_generation.into_iter().peekable(), 0);
+        for (&generation, _) in elites.range(span) {
+            sum += earned.next_if(|&(when, _)| when == generation).map_or(0, |(_, units)| units);
+            if subject.is_sampled(generation) {
+                let row = subject.row(generation, Measure::Activity, sum as f64 / size as f64);
+                rows.push(Measurement { id: Some(id), ..row });
+            }
+        }
+    }
+    rows.sort_by_key(|row| row.generation);
+    found.rows.extend(rows);
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! The measures that a report shows, which an experiment takes as soon as each run ends.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Analysis, Measure, Measurements, Request};
+use crate::contest::Engine;
+use crate::run::Run;
+use crate::{Error, Result};
+
+/// What is asked beyond the usual measures.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Survey {
+    pub measures: Vec<Measure>,
+    /// The opponents of `designed`.
+    pub patterns: Option<PathBuf>,
+}
+
+impl Survey {
+    fn request(&self, rng_seed: Option<u64>) -> Request {
+        let designed = self.patterns.is_some().then_some(Measure::Designed);
+        let measures = Measure::DEFAULT.iter().chain(&self.measures).copied().chain(designed).collect();
+        Request { measures, rng_seed, patterns: self.patterns.clone(), ..Request::default() }
+    }
+
+    /// Finds what is wrong with it, before there is any run.
+    pub fn validate(&self) -> Result<()> {
+        if self.measures.contains(&Measure::Versus) {
+            return Err(Error::Input("versus pairs two groups of runs: take it with `analyze --against`".into()));
+        }
+        Analysis::new(&[] as &[PathBuf], &self.request(None)).map(drop)
+    }
+
+    pub fn take(&self, run: &Run, rng_seed: Option<u64>, engine: &mut Engine) -> Result<Measurements> {
+        Analysis::new(&[run.path()], &self.request(rng_seed))?.measure(engine)
+    }
+}

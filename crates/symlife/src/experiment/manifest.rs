@@ -1,0 +1,198 @@
+//! `experiment.json`: all that decides an experiment, so that it resumes without its file.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{self, Path};
+
+use serde::{Deserialize, Serialize};
+
+use super::design::{MAX_RUNS, Variant, within};
+use super::{Design, Options, check_name};
+use crate::analysis::Survey;
+use crate::error::AtPath;
+use crate::evolution::{Overrides, Parameters, Setup};
+use crate::files::write_atomically;
+use crate::{Error, Genome, Result, draw_rng_seed};
+
+pub(super) const FILE: &str = "experiment.json";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Manifest {
+    format_version: u32,
+    symlife_version: String,
+    pub title: Option<String>,
+    pub rng_seed: u64,
+    /// What was given beside the file, and holds until it is given anew.
+    given: Given,
+    #[serde(flatten)]
+    pub survey: Survey,
+    pub configurations: Vec<Configuration>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Given {
+    rng_seed: Option<u64>,
+    replicates: Option<u32>,
+    generations: Option<u32>,
+    set: Vec<String>,
+    #[serde(flatten)]
+    survey: Survey,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Configuration {
+    pub name: String,
+    pub replicates: u32,
+    parameters: Parameters,
+    #[serde(default, with = "as_rows", skip_serializing_if = "Vec::is_empty")]
+    from: Vec<Genome>,
+    #[serde(default, with = "as_rows", skip_serializing_if = "Vec::is_empty")]
+    against: Vec<Genome>,
+}
+
+mod as_rows {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use crate::Genome;
+
+    pub fn serialize<S: Serializer>(genomes: &[Genome], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(genomes.iter().map(Genome::rows))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Genome>, D::Error> {
+        let all = Vec::<Vec<String>>::deserialize(deserializer)?;
+        all.iter().map(|rows| Genome::from_rows(rows).map_err(D::Error::custom)).collect()
+    }
+}
+
+impl Configuration {
+    pub fn setup(&self, rng_seed: u64) -> Setup {
+        Setup { parameters: self.parameters.clone(), rng_seed, from: self.from.clone(), against: self.against.clone() }
+    }
+
+    fn new(variant: Variant, given: &Given, stored: Option<&Configuration>) -> Result<Configuration> {
+        let Variant { name, replicates, mut overrides } = variant;
+        given.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
+        given.generations.map(|generations| overrides.set("num_generations", generations)).transpose()?;
+        if overrides.rng_seed.is_some() {
+            let advice = "each run's follows from the experiment's, which is --rng-seed or at the top of the file";
+            return Err(Error::Input(format!("a configuration cannot set rng_seed: {advice}")));
+        }
+        let (mut setup, mut replicates) = (overrides.setup()?, given.replicates.unwrap_or(replicates));
+        if !(1..=MAX_RUNS).contains(&(replicates as usize)) {
+            return Err(Error::Input(format!("replicates is {replicates}: it must be from 1 to {MAX_RUNS}")));
+        }
+        if let Some(stored) = stored {
+            let changes = stored.setup(setup.rng_seed).differences(&setup).join("; ");
+            if !changes.is_empty() {
+                let advice = "give the configuration a new name, or use another --out";
+                return Err(Error::Input(format!("it was started with other parameters ({changes}): {advice}")));
+            }
+            // Both are totals, so a smaller one changes nothing.
+            replicates = replicates.max(stored.replicates);
+            setup.parameters.num_generations = setup.parameters.num_generations.max(stored.parameters.num_generations);
+        }
+        Ok(Configuration { name, replicates, parameters: setup.parameters, from: setup.from, against: setup.against })
+    }
+}
+
+impl Survey {
+    fn add(&mut self, more: &Survey) -> Result<()> {
+        self.measures.extend(&more.measures);
+        self.measures.sort();
+        self.measures.dedup();
+        if let Some(patterns) = &more.patterns {
+            // Later calls and cluster jobs start in other folders.
+            let absolute = path::absolute(patterns).map_err(|cause| Error::Input(format!("patterns: {cause}")))?;
+            self.patterns = Some(absolute);
+        }
+        Ok(())
+    }
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Manifest> {
+        let path = folder.join(FILE);
+        let damaged = |cause: &dyn std::fmt::Display| Error::Failed(format!("{} is damaged: {cause}", path.display()));
+        let text = crate::text::decode(&fs::read(&path).at(&path)?);
+        let json: serde_json::Value = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
+        if json["format_version"].as_u64() > Some(FORMAT_VERSION.into()) {
+            return Err(Error::Failed(format!("{} is from a newer symlife: please upgrade", path.display())));
+        }
+        let manifest = Manifest::deserialize(json).map_err(|cause| damaged(&cause))?;
+        manifest.check().map_err(|cause| damaged(&cause))?;
+        Ok(manifest)
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let json = serde_json::to_string_pretty(self).map_err(|cause| Error::Input(format!("{FILE}: {cause}")))?;
+        write_atomically(&folder.join(FILE), (json + "\n").as_bytes())
+    }
+
+    /// The design that gives this manifest.
+    pub fn design(&self) -> Design {
+        let variant = |configuration: &Configuration| {
+            let mut overrides = Overrides::from(&configuration.setup(0));
+            overrides.rng_seed = None;
+            Variant { name: configuration.name.clone(), replicates: configuration.replicates, overrides }
+        };
+        let configurations = self.configurations.iter().map(variant).collect();
+        Design { title: self.title.clone(), rng_seed: None, survey: self.survey.clone(), configurations }
+    }
+
+    /// Joins a design, the options, and what the folder holds already.
+    pub fn new(design: &Design, options: &Options, stored: Option<&Manifest>) -> Result<Manifest> {
+        let mut given = stored.map(|stored| stored.given.clone()).unwrap_or_default();
+        given.rng_seed = options.rng_seed.or(given.rng_seed);
+        given.replicates = options.replicates.or(given.replicates);
+        given.generations = options.generations.or(given.generations);
+        given.set.retain(|assignment| !options.set.contains(assignment));
+        given.set.extend(options.set.iter().cloned());
+        given.survey.add(&Survey { measures: options.measures.clone(), patterns: options.patterns.clone() })?;
+        let mut survey = Survey::default();
+        survey.add(&design.survey)?;
+        survey.add(&given.survey)?;
+
+        let rng_seed = match (given.rng_seed.or(design.rng_seed), stored.map(|stored| stored.rng_seed)) {
+            (Some(new), Some(old)) if new != old => {
+                return Err(Error::Input(format!("rng_seed is {new}, but the experiment was started with {old}")));
+            }
+            (new, old) => new.or(old).unwrap_or_else(draw_rng_seed),
+        };
+        let configuration = |variant: &Variant| {
+            let stored = stored.and_then(|stored| stored.configurations.iter().find(|old| old.name == variant.name));
+            within(format_args!("configuration {}", variant.name), Configuration::new(variant.clone(), &given, stored))
+        };
+        let configurations = design.configurations.iter().map(configuration).collect::<Result<_>>()?;
+        let manifest = Manifest {
+            format_version: FORMAT_VERSION,
+            symlife_version: env!("CARGO_PKG_VERSION").into(),
+            title: design.title.clone(),
+            rng_seed,
+            given,
+            survey,
+            configurations,
+        };
+        manifest.check()?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<()> {
+        let mut names = HashSet::new();
+        for Configuration { name, .. } in &self.configurations {
+            check_name(name)?;
+            // macOS and Windows would give both one folder.
+            if !names.insert(name.to_lowercase()) {
+                return Err(Error::Input(format!("two configurations are named {name:?}, letter case aside")));
+            }
+        }
+        match self.configurations.iter().map(|configuration| u64::from(configuration.replicates)).sum::<u64>() {
+            runs if runs > MAX_RUNS as u64 => {
+                Err(Error::Input(format!("configurations × replicates make {runs} runs: the limit is {MAX_RUNS}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
