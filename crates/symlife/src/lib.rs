@@ -15,6 +15,7 @@ mod error;
 mod files;
 mod genome;
 mod random;
+mod stepping;
 mod text;
 
 pub mod analysis;
@@ -28,8 +29,11 @@ pub mod naming;
 pub mod pattern;
 pub mod picture;
 pub mod report;
+pub mod roles;
 pub mod run;
 pub mod tournament;
+#[doc(hidden)]
+pub mod woods;
 
 pub use error::{Error, Result};
 pub use genome::Genome;
