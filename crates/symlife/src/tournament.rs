@@ -1,1 +1,164 @@
-//! The tournament module.
+//! Round robins: every pair of genomes plays one contest.
+
+use crate::contest::{Contest, Engine, GameSettings};
+use crate::random::{Purpose, Stream};
+use crate::{Error, Genome, Result};
+
+/// Contests in one call of the engine: enough to keep many threads busy, in little memory.
+const BATCH: usize = 1 << 14;
+
+/// The result of a round robin. Genomes go by their index in the list that was played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tournament {
+    trials: u64,
+    /// Red's points, doubled, for each pair in the order of [`pairs`].
+    half_points: Vec<u32>,
+    records: Vec<Standing>,
+    cell_updates: u64,
+}
+
+/// How one genome fared against all the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The genome's index.
+    pub index: usize,
+    /// Games that it won.
+    pub wins: u64,
+    /// Games with equal scores.
+    pub ties: u64,
+    /// Games that it lost.
+    pub losses: u64,
+}
+
+impl Standing {
+    /// Its mean points a game: 1 for a win and ½ for a tie.
+    pub fn score(&self) -> f64 {
+        self.half_points() as f64 / (2 * (self.wins + self.ties + self.losses)) as f64
+    }
+
+    fn half_points(&self) -> u64 {
+        2 * self.wins + self.ties
+    }
+
+    fn add(&mut self, wins: u64, ties: u64, losses: u64) {
+        self.wins += wins;
+        self.ties += ties;
+        self.losses += losses;
+    }
+}
+
+impl Tournament {
+    /// The most genomes.
+    pub const MAX_GENOMES: usize = 10_000;
+    /// The most trials a pair.
+    pub const MAX_TRIALS: u64 = 1_000_000_000;
+
+    /// The mean points of genome `row` against genome `column`, and ½ against itself.
+    ///
+    /// # Panics
+    /// If either is not the index of a genome.
+    pub fn score(&self, row: usize, column: usize) -> f64 {
+        let (red, blue) = (row.max(column), row.min(column));
+        assert!(red < self.records.len(), "there is no genome {red}");
+        if red == blue {
+            return 0.5;
+        }
+        let (reds, all) = (u64::from(self.half_points[red * (red - 1) / 2 + blue]), 2 * self.trials);
+        (if row == red { reds } else { all - reds }) as f64 / all as f64
+    }
+
+    /// Every genome's record, best first. Equal scores keep the genomes' order.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut standings = self.records.clone();
+        standings.sort_by_key(|standing| std::cmp::Reverse(standing.half_points()));
+        standings
+    }
+
+    /// Games played.
+    pub fn games(&self) -> u64 {
+        self.half_points.len() as u64 * self.trials
+    }
+
+    /// The sum of width · height · steps over the games, whatever the engine skipped.
+    pub fn cell_updates(&self) -> u64 {
+        self.cell_updates
+    }
+}
+
+/// Each pair as (red, blue). Red is the later, so a genome added at the end changes no other game.
+fn pairs(genomes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (1..genomes).flat_map(|red| (0..red).map(move |blue| (red, blue)))
+}
+
+impl Engine {
+    /// Plays `trials` games between each pair of genomes, with turns and places drawn from `rng_seed`.
+    pub fn tournament(
+        &mut self,
+        settings: &GameSettings,
+        genomes: &[Genome],
+        trials: u64,
+        rng_seed: u64,
+    ) -> Result<Tournament> {
+        let count = genomes.len();
+        if !(2..=Tournament::MAX_GENOMES).contains(&count) {
+            let most = Tournament::MAX_GENOMES;
+            return Err(Error::Input(format!("a tournament takes from 2 to {most} genomes, and this has {count}")));
+        }
+        if !(1..=Tournament::MAX_TRIALS).contains(&trials) {
+            return Err(Error::Input(format!("trials is {trials}: it must be from 1 to {}", Tournament::MAX_TRIALS)));
+        }
+        settings.validate()?;
+        // The largest genome may come last, and should not be refused after hours of play.
+        settings.board(genomes.iter().map(Genome::longest_side).max().unwrap_or(1))?;
+
+        let mut result = Tournament {
+            trials,
+            half_points: Vec::with_capacity(count * (count - 1) / 2),
+            records: (0..count).map(|index| Standing { index, ..Standing::default() }).collect(),
+            cell_updates: 0,
+        };
+        let root = Stream::new(rng_seed, Purpose::Tournament);
+        let (mut unplayed, mut unrecorded) = (pairs(count), pairs(count));
+        let mut contests = Vec::new();
+        loop {
+            contests.clear();
+            contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| Contest {
+                red: &genomes[red],
+                blue: &genomes[blue],
+                trials,
+                stream: root.at(red as u64).at(blue as u64),
+            }));
+            if contests.is_empty() {
+                return Ok(result);
+            }
+            for (tally, (red, blue)) in self.play_contests(settings, &contests)?.iter().zip(&mut unrecorded) {
+                result.half_points.push(tally.red_half_points() as u32);
+                result.records[red].add(tally.red_wins, tally.ties, tally.blue_wins);
+                result.records[blue].add(tally.blue_wins, tally.ties, tally.red_wins);
+                result.cell_updates = result.cell_updates.saturating_add(tally.cell_updates);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::contest::Scoring;
+
+    #[test]
+    fn every_pair_is_recorded_in_its_place_across_batches() {
+        // With no steps and total scoring, the genome with more cells wins every game.
+        let settings = GameSettings { scoring: Scoring::Total, steps: Some(0), ..GameSettings::default() };
+        let cells = |index: usize| (index * 7 % 5) as u32;
+        let genomes: Vec<_> =
+            (0..200).map(|index| Genome::from_fn(2, 2, |x, y| 2 * y + x < cells(index)).unwrap()).collect();
+        let result = Engine::default().tournament(&settings, &genomes, 1, 1).unwrap();
+        assert!(result.games() == 19_900 && result.games() > BATCH as u64);
+        for (a, b) in pairs(200).flat_map(|(a, b)| [(a, b), (b, a), (a, a)]) {
+            assert_eq!(result.score(a, b), 0.5 + f64::from(cells(a).cmp(&cells(b)) as i8) / 2.0);
+        }
+        assert_eq!(result.standings()[0], Standing { index: 2, wins: 160, ties: 39, losses: 0 });
+    }
+}
