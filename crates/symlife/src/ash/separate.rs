@@ -1,0 +1,229 @@
+//! Parting ash into objects, as apgsearch does.
+//!
+//! Cells that come near each other within a window of steps form a *cluster*. The ash has settled
+//! when each cluster repeats on its own and none is heading for another. A cluster may still hold
+//! several objects that do not need each other, such as the four blinkers of a traffic light.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use symlife_engine::plane::Plane;
+
+use super::apgcode::{STANDARD_SPACESHIPS, apgcode};
+use super::cycle::{Cycle, Point, World, points, shifted};
+use crate::{Result, Rule, stepping};
+
+/// How many there are of each object, by apgcode, or `None` if the plane has not settled.
+pub(super) fn objects(world: World, plane: &Plane, window: u64) -> Result<Option<BTreeMap<String, u64>>> {
+    let mut known: FxHashMap<Vec<Point>, (Course, Vec<String>)> = FxHashMap::default();
+    let (mut counts, mut courses) = (BTreeMap::new(), Vec::new());
+    for cluster in clusters(world, plane, window)? {
+        let first = cluster[0];
+        let shape: Vec<_> = shifted(&cluster, (-first.0, -first.1)).collect();
+        if !known.contains_key(&shape) {
+            let Some(cycle) = world.cycle(&shape)? else { return Ok(None) };
+            known.insert(shape.clone(), (Course::of(&cycle), codes(world, &cycle)?));
+        }
+        let (course, codes) = &known[&shape];
+        courses.push(course.from(first));
+        codes.iter().for_each(|code| *counts.entry(code.clone()).or_default() += 1);
+    }
+    // Still lifes and blinkers, which are nearly all, have shown each other every phase already.
+    let mut restless = courses.iter().enumerate().filter(|(_, course)| course.period > 2 || course.speed != [0.0; 2]);
+    let doomed = restless.any(|(i, a)| courses.iter().enumerate().any(|(j, b)| i != j && a.may_meet(b, window)));
+    Ok((!doomed).then_some(counts))
+}
+
+/// The plane's live cells, grouped by the footprints that they leave in `window` steps.
+fn clusters(world: World, plane: &Plane, window: u64) -> Result<Vec<Vec<Point>>> {
+    let footprint = plane.clone().footprint(window, &|| world.monitor.check().is_err()).map_err(stepping::halted)?;
+    Ok(Groups::touching(points(&footprint)).part(&points(plane)))
+}
+
+/// The apgcodes of the objects in a cluster.
+fn codes(world: World, cluster: &Cycle) -> Result<Vec<String>> {
+    let cells = &cluster.phases[0];
+    let parts = if !cluster.moves() {
+        self_sufficient_parts(world.rule, cluster)
+    } else if let Some(ships) = flotilla(world, cluster)? {
+        return Ok(ships);
+    } else if cluster.period() <= 9 {
+        // Ships in one lane share their long trails, but not their short ones.
+        clusters(world, &world.plane(cells.iter().copied())?, 8)?
+    } else {
+        Vec::new()
+    };
+    let mut found = Vec::new();
+    for part in parts.iter().filter(|_| parts.len() > 1) {
+        let Some(cycle) = world.cycle(part)? else { return Ok(vec![apgcode(cluster)]) };
+        found.extend(if cycle.moves() { codes(world, &cycle)? } else { named(world.rule, &cycle) });
+    }
+    Ok(if found.is_empty() { named(world.rule, cluster) } else { found })
+}
+
+fn named(rule: Rule, object: &Cycle) -> Vec<String> {
+    match apgcode(object) {
+        // apgsearch's one exception: this still life is stable without one of its blocks.
+        code if code == "xs18_3pq3qp3" && rule == Rule::LIFE => vec!["xs14_3123qp3".into(), "xs4_33".into()],
+        code => vec![code],
+    }
+}
+
+/// Parts a cluster that stays in place. Its islands are joined only where one of them, alone,
+/// would give birth to a cell that the others suppress.
+fn self_sufficient_parts(rule: Rule, cluster: &Cycle) -> Vec<Vec<Point>> {
+    let mut islands = Groups::touching(cluster.phases.iter().flatten().copied());
+    loop {
+        // Joining only after each full round keeps the result the same in every orientation.
+        let mut bridges = Vec::new();
+        for phase in &cluster.phases {
+            let mut parents: FxHashMap<(Point, usize), u32> = FxHashMap::default();
+            for &cell in phase {
+                let island = islands.of(cell).expect("every live cell is on an island");
+                for gap in neighbours(cell).filter(|gap| !islands.index.contains_key(gap)) {
+                    *parents.entry((gap, island)).or_default() += 1;
+                }
+            }
+            bridges.extend(parents.into_iter().filter(|&(_, count)| rule.is_born(count)).map(|(bridge, _)| bridge));
+        }
+        let mut joined = false;
+        for (gap, island) in bridges {
+            neighbours(gap).for_each(|cell| joined |= islands.join(island, cell));
+        }
+        if !joined {
+            return islands.part(&cluster.phases[0]);
+        }
+    }
+}
+
+/// The ships' apgcodes, if the cluster is just light-, middle- and heavyweight spaceships that do not interact.
+fn flotilla(world: World, cluster: &Cycle) -> Result<Option<Vec<String>>> {
+    const PERIOD: usize = 4;
+    if world.rule != Rule::LIFE || cluster.period() != PERIOD {
+        return Ok(None);
+    }
+    // Each such ship is one piece at every other step, so it shows in one of any two phases.
+    let together = world.phases(&cluster.phases[0], PERIOD + 1)?;
+    let (mut ships, mut apart) = (Vec::new(), vec![Vec::new(); PERIOD]);
+    for (step, phase) in together[..2].iter().enumerate() {
+        for piece in Groups::touching(phase.iter().copied()).part(phase) {
+            let phases = world.phases(&piece, PERIOD + 1)?;
+            if !shifted(&piece, cluster.shift).eq(phases[PERIOD].iter().copied()) {
+                continue;
+            }
+            apart.iter_mut().zip(&phases[1 - step..]).for_each(|(all, cells)| all.extend_from_slice(cells));
+            ships.push(apgcode(&Cycle { phases: phases[..PERIOD].to_vec(), shift: cluster.shift }));
+        }
+    }
+    apart.iter_mut().for_each(|cells| cells.sort_unstable());
+    Ok((apart == together[1..] && ships.iter().all(|ship| STANDARD_SPACESHIPS.contains(&ship.as_str())))
+        .then_some(ships))
+}
+
+/// A box that moves evenly and holds a cluster at every step. Each array is [down, across].
+#[derive(Clone, Copy)]
+struct Course {
+    period: u64,
+    speed: [f64; 2],
+    low: [f64; 2],
+    high: [f64; 2],
+}
+
+impl Course {
+    fn of(cycle: &Cycle) -> Course {
+        let speed = axes(cycle.shift).map(|shift| shift / cycle.period() as f64);
+        let mut course = Course { period: cycle.period() as u64, speed, low: [f64::MAX; 2], high: [f64::MIN; 2] };
+        for (step, phase) in cycle.phases.iter().enumerate() {
+            for (axis, at) in phase.iter().flat_map(|&cell| axes(cell).into_iter().enumerate()) {
+                let start = at - speed[axis] * step as f64;
+                course.low[axis] = course.low[axis].min(start);
+                course.high[axis] = course.high[axis].max(start);
+            }
+        }
+        course
+    }
+
+    fn from(self, origin: Point) -> Course {
+        let moved = |corner: [f64; 2]| [0, 1].map(|axis| corner[axis] + axes(origin)[axis]);
+        Course { low: moved(self.low), high: moved(self.high), ..self }
+    }
+
+    /// Whether two clusters that kept apart for `window` steps might touch later.
+    fn may_meet(&self, other: &Course, window: u64) -> bool {
+        // Cells 2 apart share a neighbour, and cells 3 apart do not.
+        const REACH: f64 = 2.5;
+        let repeats = |steps: u64| steps.is_multiple_of(self.period) && steps.is_multiple_of(other.period);
+        let (mut from, mut until) = (0.0_f64, f64::INFINITY);
+        for axis in 0..2 {
+            let gaps = [other.low[axis] - self.high[axis] - REACH, other.high[axis] - self.low[axis] + REACH];
+            let closing = self.speed[axis] - other.speed[axis];
+            if closing != 0.0 {
+                let [a, b] = gaps.map(|gap| gap / closing);
+                (from, until) = (from.max(a.min(b)), until.min(a.max(b)));
+            } else if gaps[0] > 0.0 || gaps[1] < 0.0 {
+                return false;
+            }
+        }
+        if self.speed == other.speed { !(1..=window).any(repeats) } else { from <= until }
+    }
+}
+
+fn axes((y, x): Point) -> [f64; 2] {
+    [y as f64, x as f64]
+}
+
+fn neighbours((y, x): Point) -> impl Iterator<Item = Point> {
+    [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
+        .into_iter()
+        .map(move |(dy, dx)| (y + dy, x + dx))
+}
+
+/// Cells in disjoint groups, as a union-find forest.
+#[derive(Default)]
+struct Groups {
+    index: FxHashMap<Point, usize>,
+    parents: Vec<usize>,
+}
+
+impl Groups {
+    /// Groups the cells that touch, at a side or a corner.
+    fn touching(cells: impl IntoIterator<Item = Point>) -> Groups {
+        let mut groups = Groups::default();
+        for cell in cells {
+            let next = groups.parents.len();
+            if *groups.index.entry(cell).or_insert(next) == next {
+                groups.parents.push(next);
+                neighbours(cell).for_each(|near| _ = groups.join(next, near));
+            }
+        }
+        groups
+    }
+
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            self.parents[member] = self.parents[self.parents[member]];
+            member = self.parents[member];
+        }
+        member
+    }
+
+    fn of(&mut self, cell: Point) -> Option<usize> {
+        let member = *self.index.get(&cell)?;
+        Some(self.root(member))
+    }
+
+    /// Joins a cell's group, if it has one, to a member's. Returns whether they were apart.
+    fn join(&mut self, member: usize, cell: Point) -> bool {
+        let Some(a) = self.of(cell) else { return false };
+        let b = self.root(member);
+        self.parents[a.max(b)] = a.min(b);
+        a != b
+    }
+
+    /// Some of the cells, by group, each group in the order given.
+    fn part(&mut self, cells: &[Point]) -> Vec<Vec<Point>> {
+        let mut parts: BTreeMap<_, Vec<Point>> = BTreeMap::new();
+        cells.iter().for_each(|&cell| parts.entry(self.of(cell)).or_default().push(cell));
+        parts.into_values().collect()
+    }
+}

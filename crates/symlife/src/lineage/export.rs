@@ -1,0 +1,69 @@
+//! Lineages for other programs: Graphviz, and the ALife data standard's phylogeny table.
+
+use std::fmt::Write;
+
+use super::{Lineage, Milestone};
+use crate::evolution::Operator;
+
+impl Lineage {
+    /// A Graphviz graph of the [`outline`](Self::outline), or of every ancestor if `in_full`.
+    /// Dashed edges stand for several births.
+    pub fn to_dot(&self, in_full: bool) -> String {
+        let mut dot = String::from(
+            "digraph lineage {\n  node [shape=box, style=\"rounded,filled\", fillcolor=white, fontname=Helvetica, fontsize=11];\n  edge [fontname=Helvetica, fontsize=9];\n",
+        );
+        // An operator's name has no quotes or backslashes, so labels need no escaping.
+        for Milestone { ancestor, from } in if in_full { self.in_full() } else { self.outline() } {
+            let (id, genome) = (ancestor.id, &ancestor.genome);
+            let mut label = format!("{id}: {}\\n{} x {}", ancestor.origin(), genome.width(), genome.height());
+            label.extend(ancestor.generation.map(|generation| format!(", generation {generation}")));
+            label.extend(ancestor.fitness.map(|fitness| format!("\\nfitness {fitness:.3}")));
+            let look = match ancestor.operator {
+                Some(Operator::Fusion) => ", fillcolor=\"#F5D48F\", peripheries=2",
+                Some(Operator::Fission) => ", fillcolor=\"#B5DDF5\"",
+                Some(Operator::Founder) => ", fillcolor=\"#E5E5E5\"",
+                _ => "",
+            };
+            let weight = if self.is_subject(id) { ", penwidth=3" } else { "" };
+            let _ = writeln!(dot, "  {id} [label=\"{label}\"{look}{weight}];");
+            for descent in from {
+                let _ = match descent.through.is_empty() {
+                    true => writeln!(dot, "  {} -> {id};", descent.id),
+                    false => writeln!(dot, "  {} -> {id} [style=dashed, label=\" {descent}\"];", descent.id),
+                };
+            }
+        }
+        dot + "}\n"
+    }
+
+    /// Every ancestor as CSV in the ALife data standard's phylogeny format. Times are generations.
+    pub fn to_phylogeny_csv(&self) -> String {
+        fn text(value: Option<impl ToString>) -> String {
+            value.map_or_else(String::new, |value| value.to_string())
+        }
+        let header =
+            "id,ancestor_list,origin_time,destruction_time,operator,mutation,fitness,width,height,live,seam,rle\n";
+        let mut table = csv::Writer::from_writer(header.as_bytes().to_vec());
+        for ancestor in &self.ancestors {
+            let mut parents: Vec<_> = ancestor.parents.iter().map(u64::to_string).collect();
+            parents.dedup();
+            let genome = &ancestor.genome;
+            let row = [
+                ancestor.id.to_string(),
+                if parents.is_empty() { "[none]".into() } else { format!("[{}]", parents.join(",")) },
+                text(ancestor.generation),
+                ancestor.replaced_in.map_or("inf".into(), |generation| generation.to_string()),
+                text(ancestor.operator.as_ref()),
+                text(ancestor.mutation.as_ref()),
+                text(ancestor.fitness),
+                genome.width().to_string(),
+                genome.height().to_string(),
+                genome.population().to_string(),
+                text(ancestor.seam),
+                genome.to_rle_body(),
+            ];
+            table.write_record(row).expect("writing to memory succeeds");
+        }
+        String::from_utf8_lossy(&table.into_inner().expect("writing to memory succeeds")).into_owned()
+    }
+}
