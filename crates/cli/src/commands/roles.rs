@@ -1,10 +1,78 @@
 //! `symlife roles`.
 
+use std::ffi::OsString;
+
+use symlife::roles::{Growth, RoleSettings, Roles, roles};
+use symlife::{Error, Result, Rule};
+
+use super::play::flags::{step_count, whole_number};
+use super::play::genome_for;
 use crate::context::Context;
+use crate::output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  symlife roles runs/first:1234
+  symlife roles marked.cells
+  symlife roles runs/first:best --seam 5"
+)]
+pub struct Args {
+    /// A fusion of a run (RUN:ID), a plaintext pattern whose partners are parted by columns of |, or any genome with --seam
+    genome: OsString,
+    /// A dead column between two partners, counting from 0; repeat it for more partners
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', value_parser = whole_number::<u32>(0, symlife::Genome::MAX_SIDE.into()))]
+    seam: Vec<u32>,
+    /// A Life-like rule whose birth counts are odd
+    #[arg(long, value_name = "RULE", default_value_t = Rule::LIFE)]
+    rule: Rule,
+    /// Steps to run
+    #[arg(long, value_name = "N", default_value_t = RoleSettings::default().steps, value_parser = step_count())]
+    steps: u32,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("roles is not built yet".into()))
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let named = genome_for(args.rule, &args.genome)?;
+    let seams = if args.seam.is_empty() { &named.seams } else { &args.seam };
+    if seams.is_empty() {
+        return Err(Error::Input(format!(
+            "{} has no marked partners: name a fusion of a run (symlife lineage RUN:ID lists those among its \
+             ancestors), part the partners of a plaintext pattern with columns of |, or give --seam COLUMN",
+            named.name
+        )));
+    }
+    let mut settings = RoleSettings::default();
+    (settings.rule, settings.steps) = (args.rule, args.steps);
+    let found = roles(&named.genome, seams, &settings, context.engine()?.monitor())?;
+    if context.json { output::json(&found) } else { output::line(describe(&found, args.steps)) }
+}
+
+fn describe(found: &Roles, steps: u32) -> String {
+    let word = |is: bool, yes: &'static str, no: &'static str| if is { yes } else { no };
+    let mut text = format!(
+        "Growth in {steps} steps, with each partner in turn as red\n\
+         columns    red   blue orange  green weighted  alone  2021     2022"
+    );
+    for partner in &found.partners {
+        let Growth { red, blue, orange, green, .. } = partner.growth;
+        text += &format!(
+            "\n{:<7} {red:>6} {blue:>6} {orange:>6} {green:>6} {:>8.2} {:>6}  {:<7}  {}, {}, {}",
+            format!("{}-{}", partner.left, partner.left + partner.width - 1),
+            partner.weighted_growth,
+            partner.growth_alone,
+            partner.manager_2021.map_or("-", |is| word(is, "manager", "worker")),
+            word(partner.manager_2022, "manager", "worker"),
+            word(partner.insider, "insider", "outsider"),
+            word(partner.ensemblist, "ensemblist", "soloist"),
+        );
+    }
+    let [by_sum, by_maximum, management, mutualism, interaction] =
+        [found.success_by_sum, found.success_by_maximum, found.management, found.mutualism, found.interaction]
+            .map(|is| word(is, "yes", "no"));
+    format!(
+        "{text}\nThe whole grows by {}. Success by sum: {by_sum}. Success by maximum: {by_maximum}.\n\
+         Management: {management}. Mutualism: {mutualism}. Interaction: {interaction}.",
+        found.growth
+    )
 }

@@ -1,10 +1,211 @@
 //! `symlife tournament`.
 
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use indicatif::HumanCount;
+use serde::Serialize;
+use serde_json::json;
+use symlife::contest::GameSettings;
+use symlife::internal::csv_text;
+use symlife::naming::{self, NamedGenome};
+use symlife::run::Run;
+use symlife::tournament::Tournament;
+use symlife::{Error, Genome, Result};
+
+use super::play::flags::{GameFlags, whole_number};
+use super::play::{files, printable};
 use crate::context::Context;
+use crate::output;
+use crate::progress::{self, Status};
+
+/// A game costs the cube of the longest side, so one such genome can take longer than all the rest.
+const SLOW_SIDE: u32 = 300;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  symlife tournament acorn r-pentomino rabbits diehard --trials 1000
+  symlife tournament runs/first:elite my-patterns --max-side 50 --matrix scores.csv")]
+pub struct Args {
+    /// Pattern files, folders of them, built-in names, apgcodes, RUN:best, RUN:ID or RUN:elite[@GENERATION]
+    #[arg(required = true, value_name = "GENOME")]
+    genomes: Vec<OsString>,
+    /// Games between each pair
+    #[arg(long, value_name = "N", default_value = "2", value_parser = whole_number::<u64>(1, Tournament::MAX_TRIALS))]
+    trials: u64,
+    /// Leave out genomes with a longer side than this
+    #[arg(long, value_name = "N", value_parser = whole_number::<u64>(1, u32::MAX.into()))]
+    max_side: Option<u64>,
+    /// Write the score matrix as CSV: each row's mean points against each column
+    #[arg(long, value_name = "FILE", visible_alias = "csv", alias = "out")]
+    matrix: Option<PathBuf>,
+    /// Write the standings as CSV
+    #[arg(long, value_name = "FILE")]
+    standings: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameFlags,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("tournament is not built yet".into()))
+/// Who plays, and who does not and why.
+struct Field<'a> {
+    settings: &'a GameSettings,
+    max_side: Option<u64>,
+    names: Vec<String>,
+    genomes: Vec<Genome>,
+    skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize)]
+struct Skipped {
+    name: String,
+    reason: String,
+}
+
+impl Field<'_> {
+    fn gather(&mut self, argument: &OsStr) -> Result<()> {
+        let (path, name) = (Path::new(argument), argument.to_string_lossy());
+        if path.is_dir() && Run::exists(path) {
+            return Err(Error::Input(format!("{name} is a run: name its genomes as {name}:elite or {name}:best")));
+        }
+        if path.is_dir() {
+            for found in naming::walk(path)? {
+                let name = found.path.to_string_lossy();
+                match found
+                    .pattern
+                    .map_err(Error::Input)
+                    .and_then(|pattern| NamedGenome::from_pattern(&*name, &pattern))
+                {
+                    Ok(named) => self.enter(named, true),
+                    Err(cause) => self.skip(&name, &cause.to_string()),
+                }
+            }
+            return Ok(());
+        }
+        match naming::genomes(argument) {
+            // The members of an elite share their rule, and one warning.
+            Ok(genomes) => genomes.into_iter().enumerate().for_each(|(index, named)| self.enter(named, index == 0)),
+            // A file that cannot be played is skipped, but a name that stands for nothing is a slip.
+            Err(Error::Input(cause)) if path.exists() => self.skip(&name, &cause),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, named: NamedGenome, warns: bool) {
+        let (width, height) = (named.genome.width(), named.genome.height());
+        let side = width.max(height);
+        if let Some(most) = self.max_side.filter(|&most| u64::from(side) > most) {
+            return self.skip(&named.name, &format!("its box of {width} x {height} exceeds --max-side {most}"));
+        }
+        if let Err(cause) = self.settings.board(side) {
+            return self.skip(&named.name, &cause.to_string());
+        }
+        if let Some(warning) = named.rule_warning(self.settings.rule).filter(|_| warns) {
+            output::warning(printable(&warning));
+        }
+        if side > SLOW_SIDE && self.max_side.is_none() && self.settings.torus.is_none() {
+            let name = printable(&named.name);
+            output::warning(format_args!(
+                "{name} is {width} x {height}, so its games are slow: --max-side leaves it out"
+            ));
+        }
+        self.names.push(named.name);
+        self.genomes.push(named.genome);
+    }
+
+    fn skip(&mut self, name: &str, reason: &str) {
+        let reason = reason.strip_prefix(&format!("{name}: ")).unwrap_or(reason);
+        output::warning(printable(&format!("skipped {name}: {reason}")));
+        self.skipped.push(Skipped { name: name.into(), reason: reason.into() });
+    }
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    rank: usize,
+    name: &'a str,
+    score: f64,
+    wins: u64,
+    ties: u64,
+    losses: u64,
+    width: u32,
+    height: u32,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let settings = args.game.settings()?;
+    let targets = [("--matrix", args.matrix.as_deref()), ("--standings", args.standings.as_deref())];
+    let is_piped = files::check_targets(&targets, context.json)?;
+    let mut field = Field {
+        settings: &settings,
+        max_side: args.max_side,
+        names: Vec::new(),
+        genomes: Vec::new(),
+        skipped: Vec::new(),
+    };
+    args.genomes.iter().try_for_each(|argument| field.gather(argument))?;
+    let Field { names, genomes, skipped, .. } = field;
+
+    let (rng_seed, mut engine) = (context.rng_seed_or_draw(), context.engine()?);
+    let (monitor, count) = (engine.monitor().clone(), genomes.len() as u64);
+    let total = (count * count.saturating_sub(1) / 2).saturating_mul(args.trials);
+    let status = || Status { done: monitor.games(), total, ..Status::default() };
+    let result = progress::show("games", status, || engine.tournament(&settings, &genomes, args.trials, rng_seed))?;
+
+    let standings = result.standings();
+    let rows = standings.iter().map(|standing| Row {
+        rank: 1 + standings.partition_point(|better| better.score() > standing.score()),
+        name: &names[standing.index],
+        score: standing.score(),
+        wins: standing.wins,
+        ties: standing.ties,
+        losses: standing.losses,
+        width: genomes[standing.index].width(),
+        height: genomes[standing.index].height(),
+    });
+    let rows: Vec<_> = rows.collect();
+    // The results are printed even if a file cannot be written.
+    let saved = save_tables(&args, &result, &names, &rows);
+    if context.json {
+        output::json(&json!({
+            "games": result.games(), "cell_updates": result.cell_updates(), "trials": args.trials,
+            "standings": rows, "skipped": skipped, "rng_seed": rng_seed, "backend": engine.backend(),
+        }))?;
+    } else if !is_piped {
+        output::line(table(&rows))?;
+        let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
+        output::line(format_args!("{} games among {count} genomes{left_out}", HumanCount(result.games())))?;
+    }
+    saved
+}
+
+fn table(rows: &[Row]) -> String {
+    let wide = rows.first().map_or(0, |row| (row.wins + row.ties + row.losses).to_string().len()).max(6);
+    let mut text =
+        format!("rank   score  {:>wide$}  {:>wide$}  {:>wide$}  {:<9}  name", "wins", "ties", "losses", "box");
+    for Row { rank, name, score, wins, ties, losses, width, height } in rows {
+        let (size, name) = (format!("{width} x {height}"), printable(name));
+        text += &format!("\n{rank:>4}  {score:.4}  {wins:>wide$}  {ties:>wide$}  {losses:>wide$}  {size:<9}  {name}");
+    }
+    text
+}
+
+fn save_tables(args: &Args, result: &Tournament, names: &[String], rows: &[Row]) -> Result<()> {
+    let save = |path: &Option<PathBuf>, fill: &dyn Fn(&mut csv::Writer<Vec<u8>>) -> csv::Result<()>| {
+        let Some(path) = path else { return Ok(()) };
+        let mut table = csv::Writer::from_writer(Vec::new());
+        fill(&mut table).expect("the rows are of one length, and go to memory");
+        files::save(path, &table.into_inner().expect("writing to memory succeeds"))
+    };
+    save(&args.standings, &|table| {
+        rows.iter().try_for_each(|row| table.serialize(Row { name: &csv_text(row.name), ..*row }))
+    })?;
+    save(&args.matrix, &|table| {
+        let labels: Vec<_> = names.iter().map(|name| csv_text(name)).collect();
+        table.write_record(std::iter::once("name").chain(labels.iter().map(AsRef::as_ref)))?;
+        labels.iter().enumerate().try_for_each(|(row, label)| {
+            table.write_field(&**label)?;
+            table.write_record((0..labels.len()).map(|column| result.score(row, column).to_string()))
+        })
+    })
 }

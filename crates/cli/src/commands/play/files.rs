@@ -1,0 +1,69 @@
+//! Writing the files that flags name.
+
+use std::path::Path;
+
+use symlife::internal::write_atomically;
+use symlife::pattern::{Pattern, SourceRule, immigration_rule_file, immigration_rule_name};
+use symlife::{Error, Result};
+
+use crate::output;
+
+/// Refuses, before any long work, a file that could not be made.
+fn check_target(flag: &str, path: Option<&Path>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let problem = match path.parent() {
+        _ if path.is_dir() => "it is a folder, and a file is wanted".into(),
+        Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => {
+            format!("there is no folder {}", folder.display())
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Input(format!("{flag} {}: {problem}", path.display())))
+}
+
+/// Writes a file, or standard output if it is named `-`.
+pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
+    if is_standard_output(path) {
+        return output::bytes(contents);
+    }
+    write_atomically(path, contents)?;
+    output::note(format_args!("Wrote {}", path.display()));
+    Ok(())
+}
+
+fn is_standard_output(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Checks the files that these flags name. Returns whether one is standard output, which then
+/// has no room for a summary.
+pub fn check_targets(targets: &[(&str, Option<&Path>)], json: bool) -> Result<bool> {
+    targets.iter().try_for_each(|&(flag, path)| check_target(flag, path))?;
+    let piped = targets.iter().filter(|(_, path)| path.is_some_and(is_standard_output));
+    let flags: Vec<_> = piped.map(|(flag, _)| format!("{flag} -")).chain(json.then(|| "--json".into())).collect();
+    if flags.len() > 1 {
+        return Err(Error::Input(format!("{} cannot share standard output: name a file", flags.join(" and "))));
+    }
+    Ok(!json && !flags.is_empty())
+}
+
+/// Writes RLE and, for two colours, the rule file that Golly needs beside it.
+pub fn save_rle(path: &Path, comment: &str, pattern: &Pattern) -> Result<()> {
+    // Golly reads the position only on the first line, so the comment goes second.
+    let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
+    save(path, pattern.to_rle().replacen('\n', &format!("{comments}\n"), 1).as_bytes())?;
+    let Some(&SourceRule::Immigration(rule)) = pattern.rule() else { return Ok(()) };
+    let is_plain_file = !is_standard_output(path) && path.symlink_metadata().is_ok_and(|found| found.is_file());
+    if !is_plain_file {
+        return Ok(());
+    }
+    let (rule_path, text) = (path.with_file_name(immigration_rule_name(rule) + ".rule"), immigration_rule_file(rule)?);
+    match std::fs::read(&rule_path) {
+        Ok(found) if found == text.as_bytes() => Ok(()),
+        Ok(_) => {
+            output::warning(format_args!("{} differs from symlife's, and was left as it is", rule_path.display()));
+            Ok(())
+        }
+        Err(_) => save(&rule_path, text.as_bytes()),
+    }
+}

@@ -1,0 +1,58 @@
+//! The flags that decide a game, shared with `tournament`.
+
+use symlife::contest::{GameSettings, Scoring};
+use symlife::{Result, Rule, Torus};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The game", allow_negative_numbers = true)]
+pub struct GameFlags {
+    /// What a colour scores: growth (the cells that it gains) or total (its final count) [default: growth]
+    #[arg(long, value_name = "KIND")]
+    scoring: Option<Scoring>,
+    /// A Life-like rule whose birth counts are odd [default: B3/S23]
+    #[arg(long, value_name = "RULE")]
+    rule: Option<Rule>,
+    /// A fixed board, such as 25x25 [default: in proportion to the genomes]
+    #[arg(long, value_name = "WxH", conflicts_with_all = ["width_factor", "height_factor"])]
+    torus: Option<Torus>,
+    /// A fixed length of game [default: in proportion to the board]
+    #[arg(long, value_name = "N", conflicts_with = "time_factor", value_parser = step_count())]
+    steps: Option<u32>,
+    /// The board's width, in units of the two genomes' longest side [default: 6]
+    #[arg(long, value_name = "X")]
+    width_factor: Option<f64>,
+    /// The board's height, in the same units [default: 3]
+    #[arg(long, value_name = "X")]
+    height_factor: Option<f64>,
+    /// The game's steps, in units of the board's width plus its height [default: 6]
+    #[arg(long, value_name = "X")]
+    time_factor: Option<f64>,
+}
+
+impl GameFlags {
+    pub fn settings(&self) -> Result<GameSettings> {
+        let mut settings = GameSettings::default();
+        settings.scoring = self.scoring.unwrap_or(settings.scoring);
+        settings.rule = self.rule.unwrap_or(settings.rule);
+        settings.width_factor = self.width_factor.unwrap_or(settings.width_factor);
+        settings.height_factor = self.height_factor.unwrap_or(settings.height_factor);
+        settings.time_factor = self.time_factor.unwrap_or(settings.time_factor);
+        (settings.torus, settings.steps) = (self.torus, self.steps);
+        settings.validate()?;
+        Ok(settings)
+    }
+}
+
+/// Reads a whole number in a range, and states the range when given anything else.
+pub fn whole_number<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+        number
+            .and_then(|number| T::try_from(number).ok())
+            .ok_or(format!("it must be a whole number from {least} to {most}"))
+    }
+}
+
+pub fn step_count() -> impl Fn(&str) -> Result<u32, String> + Clone {
+    whole_number(0, GameSettings::MAX_STEPS.into())
+}

@@ -1,0 +1,195 @@
+//! `symlife play`.
+
+pub(super) mod files;
+pub(super) mod flags;
+mod watch;
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use console::Term;
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+use symlife::contest::{Engine, Game, GameSettings, Tally};
+use symlife::naming::{self, NamedGenome};
+use symlife::pattern::{Pattern, SourceRule};
+use symlife::picture::{Film, Picture};
+use symlife::{Result, Rule};
+
+use crate::context::Context;
+use crate::output;
+use crate::progress::{self, Status};
+use flags::{GameFlags, whole_number};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  symlife play acorn r-pentomino --exact
+  symlife play runs/first:best acorn --watch
+  symlife play mine.rle glider --rng-seed 1 --gif game.gif --rle game.rle")]
+pub struct Args {
+    /// A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID
+    red: OsString,
+    /// Its opponent, named in the same ways
+    blue: OsString,
+    /// Games to play, each with the genomes turned and placed at random
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = whole_number::<u64>(1, Engine::MAX_TRIALS))]
+    trials: u64,
+    /// Play every orientation and placement instead, for the exact odds
+    #[arg(long, conflicts_with = "trials")]
+    exact: bool,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    showing: Showing,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Showing one game")]
+struct Showing {
+    /// Play it out in the terminal
+    #[arg(long)]
+    watch: bool,
+    /// Steps a second for --watch [default: 30, or enough to end in 20 seconds]
+    #[arg(long, value_name = "N", requires = "watch", value_parser = whole_number::<u32>(1, 1_000_000_000))]
+    speed: Option<u32>,
+    /// Draw its final board
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Save it as an animation
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Save its opening board for Golly, with a rule file beside it
+    #[arg(long, value_name = "FILE")]
+    rle: Option<PathBuf>,
+    /// Which game to show, counting from 0
+    #[arg(long, value_name = "N", default_value = "0", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
+    trial: u64,
+}
+
+/// The one genome of this name, with a warning if its source is for another rule.
+pub(super) fn genome_for(rule: Rule, name: &OsStr) -> Result<NamedGenome> {
+    let named = naming::genome(name)?;
+    named.rule_warning(rule).into_iter().for_each(output::warning);
+    Ok(named)
+}
+
+/// A name from a file or a folder, made safe for one line of a terminal.
+pub(super) fn printable(name: &str) -> String {
+    name.replace(char::is_control, "\u{FFFD}")
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let (settings, showing) = (args.game.settings()?, &args.showing);
+    let targets = [("--png", &showing.png), ("--gif", &showing.gif), ("--rle", &showing.rle)];
+    let is_piped = files::check_targets(&targets.map(|(flag, path)| (flag, path.as_deref())), context.json)?;
+    let shows = showing.watch || targets.iter().any(|(_, path)| path.is_some());
+    let (red, blue) = (genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?);
+    let side = [&red, &blue].map(|named| named.genome.width().max(named.genome.height()));
+    let (torus, steps) = settings.board(side[0].max(side[1]))?;
+    let rng_seed = (shows || !args.exact).then(|| context.rng_seed_or_draw());
+    let mut engine = context.engine()?;
+
+    let names = [&red, &blue].map(|named| printable(&named.name));
+    let mut shown = None;
+    if let Some(rng_seed) = rng_seed.filter(|_| shows) {
+        let game = Game::new(&settings, &red.genome, &blue.genome, showing.trial, rng_seed)?;
+        let term = if context.json || is_piped { Term::stderr() } else { Term::stdout() };
+        shown = Some(showing.show(&term, &mut engine, &settings, &game, &names)?);
+    }
+    if is_piped {
+        return Ok(());
+    }
+
+    let monitor = engine.monitor().clone();
+    let (before, total) = (monitor.games(), if args.exact { 0 } else { args.trials });
+    let status = || Status { done: monitor.games() - before, total, ..Status::default() };
+    let tally = progress::show("games", status, || match rng_seed.filter(|_| !args.exact) {
+        Some(rng_seed) => engine.play(&settings, &red.genome, &blue.genome, args.trials, rng_seed),
+        None => engine.exact_odds(&settings, &red.genome, &blue.genome),
+    })?;
+    let interval = (!args.exact).then(|| tally.confidence_interval());
+
+    if context.json {
+        return output::json(&json!({
+            "red": red.name, "blue": blue.name, "exact": args.exact,
+            "trials": tally.trials, "red_wins": tally.red_wins, "ties": tally.ties, "blue_wins": tally.blue_wins,
+            "red_score": tally.red_score(), "confidence_interval": interval, "cell_updates": tally.cell_updates,
+            "rule": settings.rule, "scoring": settings.scoring, "torus": torus, "steps": steps,
+            "rng_seed": rng_seed, "backend": engine.backend(), "game": shown.map(|(value, _)| value),
+        }));
+    }
+    shown.map_or(Ok(()), |(_, sentence)| output::line(format_args!("{sentence}\n")))?;
+    let games = match args.exact {
+        true => "Every orientation and placement".into(),
+        false => format!("{} {}", HumanCount(tally.trials), if tally.trials == 1 { "game" } else { "games" }),
+    };
+    let GameSettings { rule, scoring, .. } = settings;
+    output::line(format_args!("{games}: torus {torus}, {steps} steps, {rule}, {scoring} scoring"))?;
+    output::line(summary(&tally, &names, interval))
+}
+
+fn summary(tally: &Tally, [red, blue]: &[String; 2], interval: Option<(f64, f64)>) -> String {
+    let rows = [("red wins", tally.red_wins, &**red), ("ties", tally.ties, ""), ("blue wins", tally.blue_wins, blue)];
+    let lines = rows.map(|(outcome, games, name)| {
+        let count = interval.map_or(String::new(), |_| format!("  {games:>0$}", tally.trials.to_string().len()));
+        format!("  {outcome:<9}  {:>5.1}%{count}  {name}", 100.0 * games as f64 / tally.trials as f64)
+            .trim_end()
+            .to_owned()
+    });
+    let certainty = interval.map_or("exactly".into(), |(low, high)| format!("95% confidence: {low:.4} to {high:.4}"));
+    format!("{}\nRed scores {:.4} ({certainty})", lines.join("\n"), tally.red_score())
+}
+
+impl Showing {
+    /// Shows and saves the game, and returns its result as JSON and as a sentence.
+    fn show(
+        &self,
+        term: &Term,
+        engine: &mut Engine,
+        settings: &GameSettings,
+        game: &Game,
+        [red, blue]: &[String; 2],
+    ) -> Result<(Value, String)> {
+        let (rule, trial, steps) = (settings.rule, self.trial, game.steps);
+        let end = match &self.gif {
+            Some(path) => {
+                let (mut film, mut board) = (Film::new(game.opening.torus())?, game.opening.clone());
+                film.push(&board)?;
+                let stride = Film::stride(steps.into()) as u32;
+                for step in (0..steps).step_by(stride as usize) {
+                    board = engine.advance(rule, &board, stride.min(steps - step))?;
+                    film.push(&board)?;
+                }
+                files::save(path, &film.finish()?)?;
+                board
+            }
+            None => engine.advance(rule, &game.opening, steps)?,
+        };
+        let (first, last) = (game.opening.counts(), end.counts());
+        let scores = settings.scoring.scores(first, last);
+        let (winner, verdict) = match scores.red.cmp(&scores.blue) {
+            std::cmp::Ordering::Greater => (Some("red"), "red wins"),
+            std::cmp::Ordering::Equal => (None, "a tie"),
+            std::cmp::Ordering::Less => (Some("blue"), "blue wins"),
+        };
+        let sentence = format!(
+            "Trial {trial}: in {steps} steps red goes from {} cells to {}, and blue from {} to {}: {verdict}",
+            first.red, last.red, first.blue, last.blue
+        );
+        if let Some(path) = &self.png {
+            files::save(path, &Picture::of_board(&end).to_png())?;
+        }
+        if let Some(path) = &self.rle {
+            let opening = Pattern::from_board(&game.opening).with_rule(SourceRule::Immigration(rule));
+            files::save_rle(path, &format!("Red (state 1): {red}\nBlue (state 2): {blue}\n{sentence}"), &opening)?;
+        }
+        if self.watch {
+            watch::watch(term, engine, rule, game, self.speed)?;
+        }
+        let value = json!({
+            "trial": trial, "red_start": first.red, "blue_start": first.blue,
+            "red": last.red, "blue": last.blue, "winner": winner,
+        });
+        Ok((value, sentence))
+    }
+}
