@@ -1,9 +1,50 @@
 //! `RUN:best` and its kin.
 
-use super::NamedGenome;
-use crate::Result;
+use std::path::Path;
 
-/// Runs cannot be read yet.
-pub(super) fn resolve(_name: &str) -> Option<Result<Vec<NamedGenome>>> {
-    None
+use super::NamedGenome;
+use crate::pattern::SourceRule;
+use crate::run::Run;
+use crate::{Error, Genome, Result};
+
+/// The genomes of a name of the form `RUN:…`, or nothing if it is not meant as one.
+pub(super) fn resolve(name: &str) -> Option<Result<Vec<NamedGenome>>> {
+    let (folder, wanted) = name.rsplit_once(':').filter(|(folder, _)| !folder.is_empty())?;
+    let wanted = wanted.to_ascii_lowercase();
+    let looks_right = wanted.starts_with("best") || wanted.starts_with("elite") || wanted.parse::<u64>().is_ok();
+    // A drive letter is no run: C:\missing.rle is a file that does not exist.
+    (looks_right || Path::new(folder).is_dir() && !wanted.contains(['/', '\\'])).then(|| read(name, folder, &wanted))
+}
+
+fn read(name: &str, folder: &str, wanted: &str) -> Result<Vec<NamedGenome>> {
+    let run = Run::open(Path::new(folder))?;
+    let rule = Some(SourceRule::LifeLike(run.parameters().rule));
+    let named = |name: String, genome: Genome, seam: Option<u32>| NamedGenome {
+        name,
+        genome,
+        rule: rule.clone(),
+        seams: seam.into_iter().collect(),
+    };
+    if let Ok(id) = wanted.parse() {
+        let birth = run.individual(id)?;
+        return Ok(vec![named(name.into(), birth.genome, birth.seam)]);
+    }
+    let malformed =
+        || Error::Input(format!("{name}: after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION or :ID"));
+    let (kind, generation) = match wanted.split_once('@') {
+        Some((kind, generation)) => (kind, Some(generation.parse().map_err(|_| malformed())?)),
+        None => (wanted, run.last_generation()),
+    };
+    if kind != "best" && kind != "elite" {
+        return Err(malformed());
+    }
+    let generation =
+        generation.ok_or_else(|| Error::Input(format!("{name}: the run has no complete generation yet")))?;
+    let elite = run.elite(generation)?.into_iter().take(if kind == "best" { 1 } else { usize::MAX });
+    elite
+        .map(|ranked| {
+            let name = if kind == "best" { name.into() } else { format!("{folder}:{}", ranked.id) };
+            Ok(named(name, ranked.genome, run.individual(ranked.id)?.seam))
+        })
+        .collect()
 }

@@ -1,0 +1,93 @@
+//! Rows of `births.csv`, from what the original's seeds and log record or imply.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::log::Log;
+use super::seed::Seed;
+use crate::Genome;
+use crate::evolution::{Birth, Operator};
+
+/// The mutation that gave a child another size than its parent's.
+fn resizing(parent: &Genome, child: &Genome) -> Option<Operator> {
+    match child.area().cmp(&parent.area()) {
+        Ordering::Greater => Some(Operator::Grow),
+        Ordering::Less => Some(Operator::Shrink),
+        Ordering::Equal => None,
+    }
+}
+
+/// The operator, and the mutation after a crossover. The original records only the layer that made the child.
+fn operators(seed: &Seed, parent: Option<&Genome>) -> (Option<Operator>, Option<Operator>) {
+    let resized = parent.and_then(|parent| resizing(parent, &seed.genome));
+    let operator = match seed.birth_type.as_deref() {
+        Some("random") => Some(Operator::Founder),
+        Some("uniform_asexual") => Some(Operator::Flip),
+        // A flip always changes a cell, so a clone is a shrink that found its side at the minimum.
+        Some("variable_asexual") => {
+            resized.or(parent.map(|parent| if *parent == seed.genome { Operator::Shrink } else { Operator::Flip }))
+        }
+        Some("sexual") => return (Some(Operator::Crossover), resized),
+        Some(name) => name.parse().ok(),
+        None => None,
+    };
+    (operator, None)
+}
+
+/// The border that this fusion made. Its parts may have brought borders of their own.
+fn seam(seed: &Seed, parents: [Option<&Genome>; 2]) -> Option<u32> {
+    let whole = &seed.genome;
+    let holds = |part: Option<&Genome>, left: u32, width: u32| {
+        let same = |part: Genome| {
+            let mut cells = (0..whole.height()).flat_map(|y| (0..width).map(move |x| (x, y)));
+            part.width() == width && cells.all(|(x, y)| part.is_live(x, y) == whole.is_live(left + x, y))
+        };
+        let may_fit = |part: &&Genome| part.area() < whole.area() && [part.width(), part.height()].contains(&width);
+        part.filter(may_fit).is_some_and(|part| (0..8).any(|turn| same(part.turned(turn))))
+    };
+    if let [only] = seed.borders[..] {
+        return Some(only);
+    }
+    // Versions that mark no border leave only the left part's size as a clue.
+    let sides = parents[0].map(|left| [left.width(), left.height()]).into_iter().flatten();
+    let seams = sides.filter(|&x| x < whole.width() && (seed.borders.is_empty() || seed.borders.contains(&x)));
+    // A shuffled right part matches nothing, so it only breaks ties.
+    seams.filter(|&x| holds(parents[0], 0, x)).max_by_key(|&x| holds(parents[1], x + 1, whole.width() - x - 1))
+}
+
+/// The births of seeds that have ids. Those below `recorded` were stored as they were born, none missing.
+pub(super) fn describe(seeds: &BTreeMap<u64, Seed>, recorded: u64, log: &Log) -> Vec<Birth> {
+    let pop_size = u64::from(log.parameters.pop_size);
+    let mut holders = BTreeMap::new();
+    let describe = |(&id, seed): (&u64, &Seed)| {
+        // A parent is older than its child, which also keeps a damaged file from making a cycle.
+        let [parent_a, parent_b] = seed.parents.map(|parent| parent.filter(|&parent| parent < id));
+        let parents = [parent_a, parent_b].map(|parent| Some(&seeds.get(&parent?)?.genome));
+        let (operator, mutation) = operators(seed, parents[0]);
+        let mut birth = Birth {
+            generation: u32::try_from(id / pop_size).ok(),
+            drawn: operator.clone().filter(|operator| *operator == Operator::Founder),
+            seam: if operator == Some(Operator::Fusion) { seam(seed, parents) } else { None },
+            operator,
+            mutation,
+            parent_a,
+            parent_b,
+            ..Birth::unknown(id, seed.genome.clone())
+        };
+        if id >= recorded {
+            return birth;
+        }
+        birth.replaced = seed.slot.and_then(|slot| holders.insert(slot, id));
+        // Founders are stored before they have played, so their history is all zeros and says nothing.
+        if let Some(number) = id.checked_sub(pop_size) {
+            birth.fitness = Some(seed.fitness);
+            if let Some(logged) = log.births.get(&number).filter(|logged| (logged.child - seed.fitness).abs() < 1e-3) {
+                let is_alive = |parent: Option<u64>| parent.is_some() && parent != birth.replaced;
+                birth.fitness_a = Some(logged.parent_a).filter(|_| is_alive(parent_a));
+                birth.fitness_b = logged.parent_b.filter(|_| is_alive(parent_b));
+            }
+        }
+        birth
+    };
+    seeds.iter().map(describe).collect()
+}
