@@ -1,5 +1,6 @@
 //! `symlife evolve`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -8,8 +9,9 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use symlife::contest::Engine;
 use symlife::evolution::{Champion, Overrides, Parameters};
+use symlife::naming::{self, NamedGenome};
 use symlife::run::{Run, Writer};
-use symlife::{Error, Genome, Result};
+use symlife::{Error, Result};
 
 use crate::context::Context;
 use crate::output;
@@ -28,10 +30,10 @@ pub struct Args {
     set: Vec<String>,
     /// Found the population with these genomes, repeated in turn
     #[arg(long, value_name = "GENOME", num_args = 1..)]
-    from: Vec<String>,
+    from: Vec<OsString>,
     /// Take fitness from games against these fixed opponents
     #[arg(long, value_name = "GENOME", num_args = 1..)]
-    against: Vec<String>,
+    against: Vec<OsString>,
     #[command(flatten)]
     parameters: ParameterFlags,
 }
@@ -75,26 +77,32 @@ impl clap::FromArgMatches for ParameterFlags {
 }
 
 impl Args {
-    fn overrides(&self, context: &Context) -> Result<Overrides> {
+    /// What the user asked for, and the genomes that flags named.
+    fn overrides(&self, context: &Context) -> Result<(Overrides, Vec<NamedGenome>)> {
         let mut overrides = self.config.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
         self.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
-        let mut flags = Overrides::default();
+        let (mut flags, mut named) = (Overrides::default(), Vec::new());
         self.parameters.0.iter().try_for_each(|(name, value)| flags.set(name, value))?;
-        (flags.rng_seed, flags.from, flags.against) = (context.rng_seed, genomes(&self.from)?, genomes(&self.against)?);
+        flags.rng_seed = context.rng_seed;
+        for (names, genomes) in [(&self.from, &mut flags.from), (&self.against, &mut flags.against)] {
+            for name in names {
+                let found = naming::genomes(name)?;
+                genomes.extend(found.iter().map(|found| found.genome.clone()));
+                named.extend(found.into_iter().take(1));
+            }
+        }
         overrides.merge(flags);
-        Ok(overrides)
+        Ok((overrides, named))
     }
 }
 
-fn genomes(names: &[String]) -> Result<Vec<Genome>> {
-    if names.is_empty() { Ok(Vec::new()) } else { Err(Error::Failed("genome names are not built yet".into())) }
-}
-
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let overrides = args.overrides(context)?;
+    let (overrides, named) = args.overrides(context)?;
     let mut engine = context.engine()?;
     let start = Instant::now();
     let writer = Writer::open(&args.out, &overrides)?;
+    let rule = writer.evolution().setup().parameters.rule;
+    named.iter().filter_map(|genome| genome.rule_warning(rule)).for_each(output::warning);
     announce(&args.out, &writer, &engine);
     let earlier_games = writer.evolution().games();
     let run = finish(writer, &mut engine).inspect_err(|error| {

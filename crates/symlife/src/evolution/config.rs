@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Overrides;
 use super::parameters::canonical_name;
 use crate::text::read_text;
-use crate::{Error, Genome, Result};
+use crate::{Error, Genome, Result, naming};
 
 /// Room for a `run.json` with thousands of large genomes.
 const MAX_BYTES: u64 = 64 << 20;
@@ -22,18 +22,13 @@ impl Overrides {
         if text.trim_start().starts_with('{') {
             return Ok(Overrides::from(&crate::run::replayed_setup(&text).map_err(located)?));
         }
-        let table: toml::Table = text.parse().map_err(|cause| located(syntax_error(&text, &cause)))?;
+        let table = parse_toml(&text).map_err(located)?;
         Overrides::from_entries(&table, path.parent().unwrap_or(Path::new(""))).map_err(|(key, cause)| {
             match line_of(&text, key) {
                 Some(line) => Error::Input(format!("{}, line {line}: {cause}", path.display())),
                 None => located(cause),
             }
         })
-    }
-
-    /// Reads a table of parameters from a file in `folder`.
-    pub(crate) fn from_toml(table: &toml::Table, folder: &Path) -> Result<Overrides> {
-        Overrides::from_entries(table, folder).map_err(|(_, cause)| cause)
     }
 
     /// An error comes with its key.
@@ -81,18 +76,41 @@ fn genomes(key: &str, value: &toml::Value, folder: &Path) -> Result<Vec<Genome>>
     Ok(genomes)
 }
 
+/// The genomes of a name, whose path may start from `folder`.
 fn named(name: &str, folder: &Path) -> Result<Vec<Genome>> {
-    Err(Error::Input(format!("{name} in {}: genome names are not built yet", folder.display())))
+    let run = name.rsplit_once(':').map(|(run, _)| folder.join(run));
+    let is_beside = folder.join(name).is_file() || run.is_some_and(|run| run.is_dir());
+    let named = naming::genomes(if is_beside { folder.join(name) } else { name.into() })?;
+    Ok(named.into_iter().map(|named| named.genome).collect())
 }
 
-fn syntax_error(text: &str, cause: &toml::de::Error) -> Error {
-    let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-    let index = before.matches('\n').count();
-    let line: String = text.lines().nth(index).unwrap_or_default().trim().chars().take(80).collect();
-    Error::Input(format!("line {}, {line:?}, is not TOML: {}", index + 1, cause.message()))
+/// Reads TOML, also with the habits of Python and of word processors. An error names the line.
+pub(crate) fn parse_toml(text: &str) -> Result<toml::Table> {
+    if let Ok(table) = text.parse() {
+        return Ok(table);
+    }
+    let plain = text.lines().map(plain_line).collect::<Vec<_>>().join("\n");
+    plain.parse().map_err(|cause: toml::de::Error| {
+        let index = cause.span().and_then(|span| plain.get(..span.start)).unwrap_or_default().matches('\n').count();
+        let line: String = text.lines().nth(index).unwrap_or_default().trim().chars().take(80).collect();
+        Error::Input(format!("line {}, {line:?}, is not TOML: {}", index + 1, cause.message()))
+    })
 }
 
-fn line_of(text: &str, key: &str) -> Option<usize> {
+/// A line with ordinary spaces and quotes, and `true` for `True`.
+fn plain_line(line: &str) -> String {
+    let line = line.replace('\u{A0}', " ").replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+    let value = line.split('#').next().and_then(|code| code.split_once('=')).map(|(_, value)| value.to_lowercase());
+    let is_truths =
+        |value: &str| value.split([' ', '\t', '[', ']', ',']).all(|word| ["", "true", "false"].contains(&word));
+    match (line.split_once('='), value) {
+        (Some((key, _)), Some(value)) if is_truths(&value) => format!("{key}={value}"),
+        _ => line,
+    }
+}
+
+/// The number of the line that sets a key.
+pub(crate) fn line_of(text: &str, key: &str) -> Option<usize> {
     let sets_key =
         |line: &str| line.split('=').next().is_some_and(|left| left.trim().trim_matches(['"', '[', ']']) == key);
     Some(text.lines().position(sets_key)? + 1)

@@ -31,11 +31,14 @@ mod overrides;
 mod parameters;
 mod population;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use birth::{Birth, Child, Operator};
 pub use breeder::Breeder;
 pub use champion::Champion;
+pub(crate) use config::{line_of, parse_toml};
 pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;

@@ -14,7 +14,7 @@ const LOCK: &str = ".lock";
 const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"];
 
 /// Refuses a path that holds anything but what a run leaves before its `run.json` is written.
-pub(super) fn check_unused(path: &Path) -> Result<()> {
+pub(crate) fn check_unused(path: &Path) -> Result<()> {
     let refuse = |problem: String| {
         Err(Error::Input(format!(
             "{} is not a run: {problem}. Name a run, an empty folder or a new one",
@@ -42,7 +42,7 @@ pub(super) fn check_unused(path: &Path) -> Result<()> {
 
 /// The right to write in a folder. The system takes it back when its owner dies.
 #[derive(Debug)]
-pub(super) struct Lock(File);
+pub(crate) struct Lock(File);
 
 impl Lock {
     /// Makes the folder if need be, and clears away what a killed writer left half written.

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::body::{decode_body, encode_body};
 use super::{FORMAT_VERSION, check_version, checkpoint, damaged};
 use crate::error::AtPath;
 use crate::evolution::{Parameters, Setup};
@@ -100,7 +99,7 @@ pub(crate) fn replayed_setup(text: &str) -> Result<Setup> {
 }
 
 /// Genomes as a list of `width`, `height` and `rle`.
-pub(super) mod genomes {
+pub(crate) mod genomes {
     use serde::{Deserializer, Serializer, de};
 
     use super::*;
@@ -114,12 +113,13 @@ pub(super) mod genomes {
 
     pub fn serialize<S: Serializer>(genomes: &[Genome], serializer: S) -> Result<S::Ok, S::Error> {
         let stored =
-            |genome: &Genome| Stored { width: genome.width(), height: genome.height(), rle: encode_body(genome) };
+            |genome: &Genome| Stored { width: genome.width(), height: genome.height(), rle: genome.to_rle_body() };
         serializer.collect_seq(genomes.iter().map(stored))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Genome>, D::Error> {
-        let genome = |stored: Stored| decode_body(&stored.rle, stored.width, stored.height).map_err(de::Error::custom);
+        let genome =
+            |stored: Stored| Genome::from_rle_body(stored.width, stored.height, &stored.rle).map_err(de::Error::custom);
         Vec::deserialize(deserializer)?.into_iter().map(genome).collect()
     }
 }

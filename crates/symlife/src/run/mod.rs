@@ -17,7 +17,6 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
-mod body;
 mod checkpoint;
 mod folder;
 mod imported;
@@ -25,11 +24,14 @@ mod manifest;
 mod reader;
 mod rows;
 mod table;
+#[cfg(test)]
+mod tests;
 mod writer;
 
+pub(crate) use folder::{Lock, check_unused};
 pub(crate) use imported::write_imported;
 pub use manifest::Source;
-pub(crate) use manifest::replayed_setup;
+pub(crate) use manifest::{genomes, replayed_setup};
 pub use reader::Run;
 pub use writer::{Writer, evolve};
 

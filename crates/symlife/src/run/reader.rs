@@ -195,6 +195,6 @@ impl Run {
     pub fn champion(&self, engine: &mut Engine) -> Result<Champion> {
         let generation = self.last_generation().unwrap_or(0);
         let stream = Stream::new(self.rng_seed().unwrap_or(0), Purpose::Champion).at(generation.into());
-        Champion::of(&self.elite(generation)?, self.against(), &self.parameters().game(), stream, engine)
+        Champion::of(&self.elite(generation)?, self.against(), &self.parameters().game(), self.games(), stream, engine)
     }
 }

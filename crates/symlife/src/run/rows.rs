@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display, Write};
 use std::str::FromStr;
 
-use super::body::{decode_body, encode_body};
+use crate::Genome;
 use crate::evolution::{Birth, Ranked, Summary};
 
 /// A field that is empty when unknown.
@@ -42,7 +42,7 @@ pub(super) fn write_birth(text: &mut String, birth: &Birth) {
         genome.height(),
         genome.population(),
         Field(&birth.seam),
-        encode_body(genome),
+        genome.to_rle_body(),
     );
 }
 
@@ -81,7 +81,8 @@ pub(super) fn read_birth(row: &str) -> Option<Birth> {
     let (fitness, fitness_a, fitness_b) = (fields.optional()?, fields.optional()?, fields.optional()?);
     let (width, height, live) = (fields.required()?, fields.required()?, fields.required::<u32>()?);
     let seam = fields.optional()?;
-    let genome = decode_body(fields.0.next()?, width, height).ok().filter(|genome| genome.population() == live)?;
+    let genome =
+        Genome::from_rle_body(width, height, fields.0.next()?).ok().filter(|genome| genome.population() == live)?;
     Some(Birth {
         id,
         generation,

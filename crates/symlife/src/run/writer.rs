@@ -59,8 +59,10 @@ impl Writer {
     fn open_as(source: Source, path: &Path, overrides: &Overrides) -> Result<Writer> {
         // A refusal must leave the folder as it was, so all is checked before the lock file is made.
         // Another writer may have come and gone by then, so all is checked again under the lock.
-        if !Lock::is_held(path) {
-            plan(source, path, overrides)?;
+        if let Err(refusal) = plan(source, path, overrides)
+            && !Lock::is_held(path)
+        {
+            return Err(refusal);
         }
         let lock = Lock::take(path)?;
         let (stored, manifest) = plan(source, path, overrides)?;

@@ -1,0 +1,271 @@
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use super::table::Table;
+use super::*;
+use crate::contest::Engine;
+use crate::evolution::{Birth, Child, Evolution, Overrides, Parameters, Ranked};
+use crate::{Genome, Result};
+
+/// The run in `tests/data/format-1`, which has 2 generations.
+const SMALL: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.15 prob_fission=0.15";
+
+fn overrides(assignments: &str) -> Overrides {
+    let mut overrides = Overrides::default();
+    assignments.split_whitespace().for_each(|assignment| overrides.assign(assignment).unwrap());
+    overrides
+}
+
+fn engine() -> Engine {
+    Engine::new(Some(1), None).unwrap()
+}
+
+struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    fn new() -> Scratch {
+        Scratch(tempfile::tempdir().unwrap())
+    }
+
+    fn with_small_run(generations: u32) -> Scratch {
+        let scratch = Scratch::new();
+        scratch.evolve(&format!("{SMALL} num_generations={generations}")).unwrap();
+        scratch
+    }
+
+    fn copy_of(folder: &Path) -> Scratch {
+        let scratch = Scratch::new();
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            fs::write(scratch.path().join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
+        }
+        scratch
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn evolve(&self, assignments: &str) -> Result<Run> {
+        evolve(self.path(), &overrides(assignments), &mut engine())
+    }
+
+    fn tables(&self) -> [String; 3] {
+        Table::ALL.map(|table| fs::read_to_string(self.path().join(table.file())).unwrap())
+    }
+
+    fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(self.path()).unwrap().map(|entry| entry.unwrap().path());
+        paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
+    fn edit(&self, file: &str, change: impl FnOnce(&mut Vec<u8>)) {
+        let mut bytes = fs::read(self.path().join(file)).unwrap();
+        change(&mut bytes);
+        fs::write(self.path().join(file), bytes).unwrap();
+    }
+
+    /// The message of a resumption that must fail and change nothing.
+    #[track_caller]
+    fn refusal(&self, assignments: &str) -> Error {
+        let before = self.files();
+        let error = self.evolve(assignments).unwrap_err();
+        assert!(self.files() == before, "{error}");
+        error
+    }
+}
+
+#[test]
+fn a_stored_run_of_format_1_opens_and_extends() {
+    let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1"));
+    let run = Run::open(stored.path()).unwrap();
+    assert_eq!((run.last_generation(), run.rng_seed(), run.births().unwrap().count()), (Some(2), Some(7), 24));
+    stored.evolve("num_generations=4").unwrap();
+    assert_eq!(stored.tables(), Scratch::with_small_run(4).tables());
+}
+
+#[test]
+fn the_reader_gives_back_what_evolution_made() {
+    // Long enough that the reader bisects both tables.
+    let assignments = "rng_seed=1 pop_size=4 num_generations=400 num_trials=1 steps=1 torus=30x15 prob_fusion=0.1";
+    let (scratch, mut engine) = (Scratch::new(), engine());
+    let run = scratch.evolve(assignments).unwrap();
+    assert!(scratch.tables()[1].len() > 1 << 14);
+
+    let mut evolution = Evolution::new(overrides(assignments).setup().unwrap(), &mut engine).unwrap();
+    let mut births: Vec<Birth> = evolution.founders().collect();
+    let (mut elites, mut summaries) = (vec![evolution.elite()], vec![evolution.summary()]);
+    for _ in 0..400 {
+        births.extend((0..4).map(|_| evolution.step(&mut engine).unwrap()));
+        elites.push(evolution.elite());
+        summaries.push(evolution.summary());
+    }
+    assert!(run.births().unwrap().map(Result::unwrap).eq(births.iter().cloned()));
+    assert_eq!(run.summaries().unwrap(), summaries);
+    assert_eq!(run.elites(&Vec::from_iter(0..=400)).unwrap(), elites);
+    births.iter().step_by(7).for_each(|birth| assert_eq!(&run.individual(birth.id).unwrap(), birth));
+    (0..=400).step_by(5).for_each(|generation| assert_eq!(run.elite(generation).unwrap(), elites[generation as usize]));
+    assert_eq!((run.games(), run.cell_updates()), (evolution.games(), evolution.cell_updates()));
+    assert!(run.individual(1604).unwrap_err().to_string().ends_with("its ids end at 1603"));
+    assert!(run.elite(401).unwrap_err().to_string().ends_with("its last complete one is 400"));
+}
+
+#[test]
+fn extending_equals_one_long_run_and_fewer_generations_change_nothing() {
+    let scratch = Scratch::with_small_run(0);
+    scratch.evolve("num_generations=1").unwrap();
+    assert_eq!(scratch.evolve(&format!("{SMALL} num_generations=3")).unwrap().parameters().num_generations, 3);
+    let before = scratch.files();
+    assert_eq!(scratch.evolve("num_generations=2").unwrap().last_generation(), Some(3));
+    assert!(scratch.files() == before);
+    assert_eq!(scratch.tables(), Scratch::with_small_run(3).tables());
+}
+
+#[test]
+fn any_other_change_is_refused_by_name() {
+    let scratch = Scratch::with_small_run(1);
+    for (change, expected) in
+        [("layer=2", "layer is 4, not 2"), ("rng_seed=8", "rng_seed is 7"), ("steps=none", "steps")]
+    {
+        let error = scratch.refusal(&format!("{change} num_generations=2"));
+        assert!(matches!(&error, Error::Input(message) if message.contains(expected)), "{error}");
+    }
+}
+
+#[test]
+fn rows_beyond_the_checkpoint_are_ignored_and_then_cut_off() {
+    let scratch = Scratch::with_small_run(1);
+    Table::ALL.iter().for_each(|table| scratch.edit(table.file(), |bytes| bytes.extend(b"16,2,torn\0\0")));
+    fs::write(scratch.path().join(".symlife-partial-x"), "torn").unwrap();
+    let run = Run::open(scratch.path()).unwrap();
+    assert_eq!((run.births().unwrap().map(Result::unwrap).count(), run.summaries().unwrap().len()), (16, 2));
+    scratch.evolve("num_generations=2").unwrap();
+    assert_eq!(scratch.tables(), Scratch::with_small_run(2).tables());
+    assert_eq!(scratch.files().len(), 6);
+}
+
+#[test]
+fn a_run_killed_during_its_first_writes_starts_again() {
+    let (begun, expected) = (Scratch::new(), Scratch::with_small_run(1).tables());
+    let assignments = format!("{SMALL} num_generations=1");
+    drop(Writer::open(begun.path(), &overrides(&assignments)).unwrap());
+    let in_order = [".lock", "run.json", "checkpoint", "births.csv", "elite.csv", "generations.csv"];
+    for written in 0..=in_order.len() {
+        let scratch = Scratch::copy_of(begun.path());
+        in_order[written..].iter().for_each(|file| fs::remove_file(scratch.path().join(file)).unwrap());
+        fs::write(scratch.path().join(".symlife-partial-x"), "{").unwrap();
+        if written >= 2 {
+            let run = Run::open(scratch.path()).unwrap();
+            assert_eq!((run.last_generation(), run.births().unwrap().count()), (None, 0));
+        }
+        scratch.evolve(if written < 2 { &assignments } else { "" }).unwrap();
+        assert_eq!(scratch.tables(), expected);
+    }
+}
+
+#[test]
+fn damage_to_any_file_is_reported_and_left_alone() {
+    let sound = Scratch::with_small_run(2);
+    let harms: [fn(&mut Vec<u8>); 6] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.truncate(bytes.len() - 2),
+        |bytes| bytes[0] ^= 1,
+        |bytes| *bytes.iter_mut().rev().find(|byte| matches!(byte, b'2'..=b'9')).unwrap() ^= 1,
+        |bytes| bytes.fill(0xFF),
+    ];
+    for file in ["run.json", "checkpoint", "births.csv", "elite.csv", "generations.csv"] {
+        for harm in harms.map(Some).into_iter().chain([None]) {
+            let scratch = Scratch::copy_of(sound.path());
+            match harm {
+                Some(harm) => scratch.edit(file, harm),
+                None => fs::remove_file(scratch.path().join(file)).unwrap(),
+            }
+            let error = scratch.refusal("num_generations=3");
+            assert!(matches!(&error, Error::Failed(text) if text.contains(&format!("{file} is damaged"))), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_reader_notices_an_edited_table() {
+    let scratch = Scratch::with_small_run(1);
+    scratch.edit("generations.csv", |bytes| *bytes.iter_mut().rev().find(|byte| byte.is_ascii_digit()).unwrap() ^= 1);
+    scratch.edit("births.csv", |bytes| bytes.truncate(200));
+    let run = Run::open(scratch.path()).unwrap();
+    assert!(matches!(run.summaries(), Err(Error::Failed(_))) && matches!(run.elite(1), Err(Error::Failed(_))));
+}
+
+#[test]
+fn a_later_format_asks_for_a_later_program() {
+    let scratch = Scratch::with_small_run(0);
+    scratch.edit("run.json", |bytes| *bytes = br#"{"format_version": 2}"#.into());
+    assert!(scratch.refusal("").to_string().contains("install a newer one"));
+}
+
+#[test]
+fn a_folder_that_holds_something_else_is_left_alone() {
+    for (file, contents) in
+        [("notes.txt", ""), ("run.json", r#"{"epochs": 3}"#), ("births.csv", "a\n"), ("checkpoint", "x")]
+    {
+        let scratch = Scratch::new();
+        fs::write(scratch.path().join(file), contents).unwrap();
+        assert!(matches!(scratch.refusal(SMALL), Error::Input(message) if message.contains("is not a run")));
+        for out in [scratch.path().join(file), scratch.path().join(file).join("below")] {
+            assert!(matches!(Writer::open(out, &overrides(SMALL)), Err(Error::Input(_))));
+        }
+    }
+}
+
+#[test]
+fn a_second_writer_is_refused_while_readers_go_on() {
+    let scratch = Scratch::with_small_run(1);
+    let mut writer = Writer::open(scratch.path(), &overrides("num_generations=3")).unwrap();
+    writer.advance(&mut engine()).unwrap();
+    assert!(matches!(scratch.evolve(""), Err(Error::Failed(message)) if message.contains("locked")));
+    let run = Run::open(scratch.path()).unwrap();
+    assert!(run.is_being_written() && !run.is_finished() && run.elite(1).is_ok());
+    drop(writer);
+    assert!(!run.is_being_written());
+    assert_eq!(Run::open(scratch.path()).unwrap().last_generation(), Some(2));
+}
+
+#[test]
+fn a_custom_run_resumes_between_any_two_births_but_not_as_the_built_in_model() {
+    let (scratch, mut engine) = (Scratch::new(), engine());
+    let overrides = overrides(&format!("{SMALL} num_generations=2"));
+    for births in [3, 5, 8] {
+        let mut writer = Writer::open_custom(scratch.path(), &overrides, &mut engine).unwrap();
+        // Births of an unfinished generation are kept but not served.
+        writer.save().unwrap();
+        let served = Run::open(scratch.path()).unwrap().births().unwrap().count() as u64;
+        assert_eq!(served, 8 + writer.evolution().births() / 8 * 8);
+        for _ in 0..births {
+            let mut breeder = writer.breeder().unwrap();
+            let parent = breeder.select();
+            let child = breeder.breed(&parent);
+            writer.insert(child, &mut engine).unwrap();
+        }
+    }
+    assert_eq!(scratch.tables(), Scratch::with_small_run(2).tables());
+    assert!(scratch.refusal("").to_string().contains("source custom"));
+
+    let child = Child::new(Genome::from_rows(&["O"]).unwrap(), "dot".parse().unwrap(), &[]).unwrap();
+    let mut finished = Writer::open_custom(scratch.path(), &overrides, &mut engine).unwrap();
+    assert!(finished.insert(child.clone(), &mut engine).unwrap_err().to_string().contains("is finished"));
+    assert!(Writer::open(Scratch::new().path(), &overrides).unwrap().insert(child, &mut engine).is_err());
+}
+
+#[test]
+fn an_imported_run_leaves_unknown_fields_empty() {
+    let (scratch, genome) = (Scratch::new(), Genome::from_rows(&["O.", ".."]).unwrap());
+    let (births, elite) = ([Birth::unknown(4, genome.clone())], vec![Ranked { id: 4, fitness: 0.5, genome }]);
+    let import = || write_imported(scratch.path(), &Parameters::default(), None, &births, &[(3, elite.clone())]);
+    let run = import().unwrap();
+    assert_eq!((run.source(), run.rng_seed(), run.last_generation()), (Source::Import, None, Some(3)));
+    assert_eq!(run.elite(3).unwrap(), elite);
+    assert!(run.births().unwrap().map(Result::unwrap).eq(births.clone()));
+    let rows = scratch.tables().map(|table| table.lines().nth(1).unwrap().to_owned());
+    assert_eq!(rows, ["4,,,,,,,,,,,2,2,1,,o!", "3,0,4,0.5", "3,4.0,0.25,,"]);
+    assert!(import().is_err() && scratch.refusal("").to_string().contains("source import"));
+}
