@@ -1,0 +1,151 @@
+//! One game of a pair, its files, and the pair's odds: what `symlife play` gives for the same seed.
+
+use std::str::FromStr;
+
+use axum::Json;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use symlife::contest::{Engine, Game, GameSettings, Tally};
+use symlife::pattern::{self, Pattern, SourceRule};
+use symlife::picture::Film;
+use symlife::{Error, Genome, Result};
+
+use super::genomes::PageGenome;
+use super::recording::Replay;
+use super::{Arena, replay_page};
+
+/// These are in cell updates, and each keeps its work to a few seconds.
+const MAX_GAME: u64 = 3_000_000_000;
+const MAX_SAMPLED_ODDS: u64 = 100_000_000_000;
+const MAX_EXACT_ODDS: u64 = 500_000_000_000;
+/// The default of `symlife play`.
+const TRIALS: u64 = 1000;
+
+/// The settings are text, as they were typed. An empty `torus` or `steps` follows the genomes.
+#[derive(Deserialize)]
+pub struct Request {
+    red: PageGenome,
+    blue: PageGenome,
+    rule: String,
+    scoring: String,
+    torus: String,
+    steps: String,
+    seed: String,
+    trial: String,
+}
+
+struct Duel {
+    settings: GameSettings,
+    red: Genome,
+    blue: Genome,
+    rng_seed: u64,
+    game: Game,
+}
+
+fn whole_number<T: FromStr>(name: &str, text: &str) -> Result<T> {
+    text.parse()
+        .map_err(|_| Error::Input(format!("{name} is {text:?}: it must be a whole number from 0, and not huge")))
+}
+
+impl Request {
+    fn names(&self) -> [&str; 2] {
+        [&self.red.name, &self.blue.name]
+    }
+
+    fn duel(&self) -> Result<Duel> {
+        let mut settings = GameSettings::default();
+        settings.rule = self.rule.parse().map_err(Error::Input)?;
+        settings.scoring = self.scoring.parse().map_err(Error::Input)?;
+        if !self.torus.is_empty() {
+            settings.torus = Some(self.torus.parse().map_err(Error::Input)?);
+        }
+        if !self.steps.is_empty() {
+            settings.steps = Some(whole_number("steps", &self.steps)?);
+        }
+        let (red, blue) = (self.red.genome()?, self.blue.genome()?);
+        let (torus, steps) = settings.board(red.width().max(red.height()).max(blue.width()).max(blue.height()))?;
+        Replay::check_size(torus, steps)?;
+        if torus.area() * u64::from(steps) > MAX_GAME {
+            return Err(Error::Input(format!(
+                "a game of {steps} steps on a board of {torus} is too large for the arena, whose limit is {MAX_GAME} cell updates. Set a smaller torus or fewer steps, or use symlife play"
+            )));
+        }
+        let rng_seed = whole_number("the RNG seed", &self.seed)?;
+        let game = Game::new(&settings, &red, &blue, whole_number("trial", &self.trial)?, rng_seed)?;
+        Ok(Duel { settings, red, blue, rng_seed, game })
+    }
+}
+
+impl Duel {
+    fn cell_updates(&self) -> u64 {
+        self.game.opening.torus().area() * u64::from(self.game.steps.max(1))
+    }
+
+    /// Exact odds take at most a game for each offset and pair of orientations.
+    fn exact_is_quick(&self) -> bool {
+        (64 * self.game.opening.torus().area()).saturating_mul(self.cell_updates()) <= MAX_EXACT_ODDS
+    }
+
+    fn odds(&self, tally: Tally, interval: Option<(f64, f64)>) -> Json<Value> {
+        Json(json!({
+            "trials": tally.trials,
+            "red_wins": tally.red_wins,
+            "ties": tally.ties,
+            "blue_wins": tally.blue_wins,
+            "red_score": tally.red_score(),
+            "interval": interval,
+            "exact_is_quick": self.exact_is_quick(),
+        }))
+    }
+}
+
+pub fn replay(_: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Replay>> {
+    let duel = request.duel()?;
+    Replay::of(engine, &duel.settings, &duel.game, request.names()).map(Json)
+}
+
+pub fn sampled_odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Value>> {
+    let duel = request.duel()?;
+    let trials = TRIALS.min(MAX_SAMPLED_ODDS / duel.cell_updates());
+    let tally = engine.play(&duel.settings, &duel.red, &duel.blue, trials, duel.rng_seed)?;
+    Ok(duel.odds(tally, Some(tally.confidence_interval())))
+}
+
+pub fn exact_odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Value>> {
+    let duel = request.duel()?;
+    if !duel.exact_is_quick() {
+        return Err(Error::Input("the exact odds of this pair take too long here: use symlife play --exact".into()));
+    }
+    Ok(duel.odds(engine.exact_odds(&duel.settings, &duel.red, &duel.blue)?, None))
+}
+
+pub fn rle(_: &Arena, _: &mut Engine, request: Request) -> Result<String> {
+    let duel = request.duel()?;
+    Ok(Pattern::from_board(&duel.game.opening).with_rule(SourceRule::Immigration(duel.settings.rule)).to_rle())
+}
+
+/// The file that teaches Golly the rule of a saved RLE.
+pub fn golly_rule(_: &Arena, _: &mut Engine, request: Request) -> Result<Json<Value>> {
+    let rule = request.duel()?.settings.rule;
+    let name = format!("{}.rule", pattern::immigration_rule_name(rule));
+    Ok(Json(json!({ "name": name, "text": pattern::immigration_rule_file(rule)? })))
+}
+
+pub fn gif(_: &Arena, engine: &mut Engine, request: Request) -> Result<Vec<u8>> {
+    let Duel { settings, game, .. } = request.duel()?;
+    let (mut board, mut left) = (game.opening, game.steps);
+    let mut film = Film::new(board.torus())?;
+    film.push(&board)?;
+    while left > 0 {
+        let stride = (Film::stride(game.steps.into()) as u32).min(left);
+        board = engine.advance(settings.rule, &board, stride)?;
+        film.push(&board)?;
+        left -= stride;
+    }
+    film.finish()
+}
+
+pub fn html(_: &Arena, engine: &mut Engine, request: Request) -> Result<String> {
+    let duel = request.duel()?;
+    replay_page(engine, &duel.settings, &duel.game, request.names())
+}

@@ -1,0 +1,98 @@
+//! `symlife serve`: the arena. The pages, in `web/`, only draw; every rule runs in the library.
+
+mod duel;
+mod evolving;
+mod explain;
+mod folder;
+mod genomes;
+mod http;
+mod pages;
+mod recording;
+mod runs;
+mod woods;
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use serde_json::json;
+use symlife::contest::{Engine, Monitor};
+use symlife::{Error, Result};
+
+use crate::context::Context;
+use crate::{output, signals};
+pub(super) use pages::replay_page;
+
+/// One port from day to day keeps bookmarks working.
+const DEFAULT_PORT: u16 = 8323;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder whose runs and patterns are shown, and in which new runs are made
+    #[arg(default_value = ".", value_hint = clap::ValueHint::DirPath)]
+    dir: PathBuf,
+    /// The port on this computer; 0 takes a free one [default: 8323, or a free one if that is taken]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    port: Option<u16>,
+}
+
+/// What all requests share.
+struct Arena {
+    context: Context,
+    folder: folder::Folder,
+    evolving: evolving::Evolving,
+    portraits: runs::Portraits,
+}
+
+impl Arena {
+    fn engine(&self, monitor: Monitor) -> Result<Engine> {
+        Ok(Engine::new(self.context.threads, self.context.backend)?.with_monitor(monitor))
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let arena = Arc::new(Arena {
+        context: context.clone(),
+        folder: folder::Folder::new(&args.dir)?,
+        evolving: Default::default(),
+        portraits: Default::default(),
+    });
+    let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
+    let listener = listen(args.port)?;
+    listener.set_nonblocking(true).map_err(failed)?;
+    let port = listener.local_addr().map_err(failed)?.port();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+    let stop = signals::stop_flag();
+
+    let url = format!("http://127.0.0.1:{port}/");
+    if context.json { output::json(&json!({ "url": url, "port": port })) } else { output::line(&url) }?;
+    output::note(format_args!("Open that address for the arena on {}. Ctrl-C stops it.", arena.folder.display()));
+
+    let served = runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        tokio::spawn(axum::serve(listener, http::router(Arc::clone(&arena))).into_future());
+        while !stop.load(Relaxed) {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        Ok(())
+    });
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    arena.evolving.stop(None);
+    served.map_err(failed)?;
+    Err(Error::Interrupted)
+}
+
+fn listen(port: Option<u16>) -> Result<TcpListener> {
+    let wanted = port.unwrap_or(DEFAULT_PORT);
+    match TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)) {
+        Err(cause) if port.is_none() && cause.kind() == ErrorKind::AddrInUse => listen(Some(0)),
+        bound => bound.map_err(|cause| {
+            Error::Failed(format!(
+                "cannot listen on port {wanted}: {cause}. Choose another, or --port 0 for a free one"
+            ))
+        }),
+    }
+}

@@ -1,0 +1,106 @@
+//! The files of `web/`, embedded in the binary.
+
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use symlife::Result;
+use symlife::contest::{Engine, Game, GameSettings};
+use symlife::internal::escape_markup;
+
+use super::recording::Replay;
+
+macro_rules! embed {
+    ($($path:literal),* $(,)?) => {
+        &[$(($path, include_str!(concat!("../../../web/", $path)))),*]
+    };
+}
+
+/// What a saved game needs, each script after those that it imports.
+const PLAYER: &[(&str, &str)] = embed![
+    "style/base.css",
+    "style/player.css",
+    "src/dom.js",
+    "src/frames.js",
+    "src/board.js",
+    "src/chart.js",
+    "src/scoreboard.js",
+    "src/player.js",
+    "src/replay.js",
+];
+
+const ARENA: &[(&str, &str)] = embed![
+    "index.html",
+    "icon.svg",
+    "fonts/LICENSE-OFL",
+    "style/controls.css",
+    "style/duel.css",
+    "style/inspector.css",
+    "style/layout.css",
+    "style/runs.css",
+    "style/woods.css",
+    "src/api.js",
+    "src/controls.js",
+    "src/cursor.js",
+    "src/duel.js",
+    "src/editor.js",
+    "src/genome.js",
+    "src/inspector.js",
+    "src/links.js",
+    "src/main.js",
+    "src/new-run.js",
+    "src/odds.js",
+    "src/picker.js",
+    "src/run.js",
+    "src/runs.js",
+    "src/woods.js",
+];
+
+const FONT: &[u8] = include_bytes!("../../../web/fonts/inter.woff2");
+
+pub async fn file(uri: Uri) -> Response {
+    let wanted = match uri.path().trim_start_matches('/') {
+        "" => "index.html",
+        "fonts/inter.woff2" => return ([(header::CONTENT_TYPE, "font/woff2")], FONT).into_response(),
+        path => path,
+    };
+    let Some(&(_, text)) = PLAYER.iter().chain(ARENA).find(|(path, _)| *path == wanted) else {
+        return (StatusCode::NOT_FOUND, "there is no such page: the arena is at /").into_response();
+    };
+    let kind = match wanted.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/plain; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, kind)], text).into_response()
+}
+
+/// One HTML file that replays a game with no server and no network.
+pub fn replay_page(engine: &mut Engine, settings: &GameSettings, game: &Game, names: [&str; 2]) -> Result<String> {
+    let replay = Replay::of(engine, settings, game, names)?;
+    // With no `<` in it, no name can end the element that holds it.
+    let data = serde_json::to_string(&replay).expect("its keys are text").replace('<', "\\u003c");
+    let joined = |extension: &str| -> String {
+        let files = PLAYER.iter().filter(|(path, _)| path.ends_with(extension));
+        // Joined, the modules share one scope and need no imports.
+        let lines = files.flat_map(|(_, text)| text.lines()).filter(|line| !line.starts_with("import "));
+        lines.flat_map(|line| [line, "\n"]).collect()
+    };
+    let (style, script) = (joined(".css"), joined(".js"));
+    let title = escape_markup(&names.join(" against "));
+    Ok(format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+<body>
+<noscript>This replay needs JavaScript.</noscript>
+<script type="application/json" id="replay">{data}</script>
+<script type="module">{script}</script>
+</html>
+"#
+    ))
+}
