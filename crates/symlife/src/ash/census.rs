@@ -144,18 +144,19 @@ pub fn census(genome: &Genome, settings: &CensusSettings, monitor: &Monitor) -> 
     let (mut rhythm, mut steps, mut failures) = (Rhythm::default(), 0, 0);
     loop {
         let population = plane.population();
-        let ended = |unsettled, objects| Ok(Census { unsettled, steps, population, objects });
+        let ended = |unsettled| Ok(Census { unsettled, steps, population, objects: Vec::new() });
+        if population == 0 {
+            return ended(None);
+        }
         if population > u64::from(genome.population()) + MAX_GAIN {
-            return ended(Some(Unsettled::PopulationLimit), Vec::new());
+            return ended(Some(Unsettled::PopulationLimit));
         }
         // The population only says when separating is worth a try. Separating is the real test.
         let beat = rhythm.hear(population);
         let window = match beat {
-            _ if steps == max_steps || population == 0 => {
-                Some(beat.map_or(64, |beat| beat.period.next_power_of_two().max(64)))
-            }
+            _ if steps == max_steps => Some(beat.map_or(64, |beat| beat.period.next_power_of_two().max(64))),
             Some(beat) if beat.gain > 0 && beat.kept >= steady_steps => {
-                return ended(Some(Unsettled::SteadyGrowth), Vec::new());
+                return ended(Some(Unsettled::SteadyGrowth));
             }
             Some(beat) if beat.gain == 0 && beat.kept >= (2 * beat.period) << failures.min(32) => {
                 Some(beat.period.next_power_of_two() << (failures / 2).min(8))
@@ -167,15 +168,16 @@ pub fn census(genome: &Genome, settings: &CensusSettings, monitor: &Monitor) -> 
             }
         };
         if let Some(window) = window {
-            if let Some(counts) = separate::objects(world, &plane, window.min(MAX_WINDOW))? {
+            let (mut ash, window) = (plane.clone(), window.min(MAX_WINDOW));
+            if let Some(counts) = separate::objects(world, &mut ash, window)? {
                 let name = |code: &str| common_name(code).filter(|_| rule == Rule::LIFE);
                 let mut objects: Vec<_> =
                     counts.into_iter().map(|(code, count)| Object { name: name(&code), code, count }).collect();
                 objects.sort_by_key(|object| Reverse(object.count));
-                return ended(None, objects);
+                return Ok(Census { unsettled: None, steps: steps + window, population: ash.population(), objects });
             }
             if steps == max_steps {
-                return ended(Some(Unsettled::StepLimit), Vec::new());
+                return ended(Some(Unsettled::StepLimit));
             }
             failures += 1;
         }

@@ -13,8 +13,9 @@ use super::apgcode::{STANDARD_SPACESHIPS, apgcode};
 use super::cycle::{Cycle, Point, World, points, shifted};
 use crate::{Result, Rule, stepping};
 
-/// How many there are of each object, by apgcode, or `None` if the plane has not settled.
-pub(super) fn objects(world: World, plane: &Plane, window: u64) -> Result<Option<BTreeMap<String, u64>>> {
+/// Runs `window` steps, and returns how many there are of each object by apgcode, or `None` if
+/// the plane has not settled.
+pub(super) fn objects(world: World, plane: &mut Plane, window: u64) -> Result<Option<BTreeMap<String, u64>>> {
     let mut known: FxHashMap<Vec<Point>, (Course, Vec<String>)> = FxHashMap::default();
     let (mut counts, mut courses) = (BTreeMap::new(), Vec::new());
     for cluster in clusters(world, plane, window)? {
@@ -34,9 +35,10 @@ pub(super) fn objects(world: World, plane: &Plane, window: u64) -> Result<Option
     Ok((!doomed).then_some(counts))
 }
 
-/// The plane's live cells, grouped by the footprints that they leave in `window` steps.
-fn clusters(world: World, plane: &Plane, window: u64) -> Result<Vec<Vec<Point>>> {
-    let footprint = plane.clone().footprint(window, &|| world.monitor.check().is_err()).map_err(stepping::halted)?;
+/// Runs `window` steps, and groups the live cells by the footprints that they have left. Looking
+/// back rather than ahead keeps a spark with the ship that made it.
+fn clusters(world: World, plane: &mut Plane, window: u64) -> Result<Vec<Vec<Point>>> {
+    let footprint = plane.footprint(window, &|| world.monitor.check().is_err()).map_err(stepping::halted)?;
     Ok(Groups::touching(points(&footprint)).part(&points(plane)))
 }
 
@@ -49,7 +51,7 @@ fn codes(world: World, cluster: &Cycle) -> Result<Vec<String>> {
         return Ok(ships);
     } else if cluster.period() <= 9 {
         // Ships in one lane share their long trails, but not their short ones.
-        clusters(world, &world.plane(cells.iter().copied())?, 8)?
+        clusters(world, &mut world.plane(cells.iter().copied())?, 8)?
     } else {
         Vec::new()
     };
