@@ -1,10 +1,132 @@
 //! `symlife lineage`.
 
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use indicatif::HumanCount;
+use symlife::lineage::{Lineage, Milestone};
+use symlife::run::Run;
+use symlife::{Error, Result, naming};
+
+use super::play::files;
 use crate::context::Context;
+use crate::output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  symlife lineage runs/first:best
+  symlife lineage runs/first:best --to dot | dot -Tsvg > tree.svg
+  symlife lineage runs/first:elite --first-parents --out phylogeny.csv")]
+pub struct Args {
+    /// RUN:ID, RUN:best[@GENERATION], or RUN:elite[@GENERATION] for the tree that joins a whole elite
+    individual: OsString,
+    /// Format to write [default: that of --out's extension, else a table]
+    #[arg(long, value_name = "FORMAT", alias = "format", ignore_case = true)]
+    to: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Show every ancestor in a table or graph, not an outline
+    #[arg(long)]
+    all: bool,
+    /// Follow only first parents, which gives the tree that most phylogeny tools require
+    #[arg(long)]
+    first_parents: bool,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("lineage is not built yet".into()))
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A table for people
+    Table,
+    /// A Graphviz graph
+    #[value(aliases = ["graphviz", "gv"])]
+    Dot,
+    /// Every ancestor, in the ALife data standard's phylogeny format
+    #[value(alias = "alife")]
+    Csv,
+}
+
+impl Format {
+    fn of_file(path: &Path) -> Result<Format> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("txt" | "") => Ok(Format::Table),
+            Some("dot" | "gv") => Ok(Format::Dot),
+            Some("csv") => Ok(Format::Csv),
+            _ => Err(Error::Input(format!(
+                "--out {}: its extension names no format that can be written: add --to table, dot or csv",
+                path.display()
+            ))),
+        }
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
+    let out = args.out.as_deref().unwrap_or(Path::new("-"));
+    let format = args.to.map_or_else(|| Format::of_file(out), Ok)?;
+    let individuals: Vec<_> = match Run::exists(&args.individual) {
+        true => Vec::new(),
+        false => individuals(&args.individual.to_string_lossy())?,
+    };
+    let Some((folder, _)) = individuals.first() else {
+        return Err(Error::Input(format!(
+            "{} is not an individual of a run: name one as RUN:ID, RUN:best or RUN:elite",
+            args.individual.display()
+        )));
+    };
+    let ids: Vec<_> = individuals.iter().map(|&(_, id)| id).collect();
+    let mut lineage = Lineage::trace(&Run::open(folder)?, &ids, context.engine()?.monitor())?;
+    if args.first_parents {
+        lineage = lineage.first_parents();
+    }
+    if !context.json || args.out.is_some() {
+        let text = match format {
+            Format::Table => table(&lineage, args.all),
+            Format::Dot => lineage.to_dot(args.all),
+            Format::Csv => lineage.to_phylogeny_csv(),
+        };
+        files::save(out, text.as_bytes())?;
+    }
+    if context.json { output::json(&lineage) } else { Ok(()) }
+}
+
+/// The run and id of each individual that a name stands for.
+fn individuals(name: &str) -> Result<Vec<(PathBuf, u64)>> {
+    // Only the members of an elite are named by their ids, and the best is the first of them.
+    let as_elite = name.rsplit_once(":best").map(|(run, generation)| format!("{run}:elite{generation}"));
+    let genomes = naming::genomes(as_elite.as_deref().unwrap_or(name))?;
+    let wanted = genomes.iter().take(if as_elite.is_some() { 1 } else { usize::MAX });
+    Ok(wanted
+        .filter_map(|named| named.name.rsplit_once(':').and_then(|(run, id)| Some((run.into(), id.parse().ok()?))))
+        .collect())
+}
+
+fn table(lineage: &Lineage, in_full: bool) -> String {
+    let milestones = if in_full { lineage.in_full() } else { lineage.outline() };
+    let mut text = format!("{:>7}  generation  {:<16}  {:<7}  live  fitness  from\n", "id", "operator", "box");
+    for Milestone { ancestor, from, .. } in &milestones {
+        let from = from.iter().map(|descent| match descent.through.is_empty() {
+            true => descent.id.to_string(),
+            false => format!("{} (then {descent})", descent.id),
+        });
+        let line = format!(
+            "{:>7}  {:>10}  {:<16}  {:<7}  {:>4}  {:>7}  {}",
+            ancestor.id,
+            ancestor.generation.map_or(String::new(), |generation| generation.to_string()),
+            ancestor.origin(),
+            format!("{} x {}", ancestor.genome.width(), ancestor.genome.height()),
+            ancestor.genome.population(),
+            ancestor.fitness.map_or(String::new(), |fitness| format!("{fitness:.3}")),
+            from.collect::<Vec<_>>().join(" + "),
+        );
+        text += &format!("{}\n", line.trim_end());
+    }
+    let operators =
+        lineage.operators().into_iter().map(|(operator, count)| format!("{} {operator}", HumanCount(count)));
+    let (all, operators) = (lineage.ancestors().len(), operators.collect::<Vec<_>>().join(", "));
+    text += &format!("{} in this lineage: {operators}\n", HumanCount(all as u64));
+    if milestones.len() < all {
+        text += &format!("This outline shows {} of them, and --all shows every one.\n", milestones.len());
+    }
+    text
 }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use symlife::contest::{Engine, Game, GameSettings, Tally};
 use symlife::naming::{self, NamedGenome};
 use symlife::pattern::{Pattern, SourceRule};
-use symlife::picture::{Film, Picture};
+use symlife::picture::Picture;
 use symlife::{Result, Rule};
 
 use crate::context::Context;
@@ -61,6 +61,9 @@ struct Showing {
     /// Save its opening board for Golly, with a rule file beside it
     #[arg(long, value_name = "FILE")]
     rle: Option<PathBuf>,
+    /// Save it as one web page that replays it
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Which game to show, counting from 0
     #[arg(long, value_name = "N", default_value = "0", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
     trial: u64,
@@ -80,7 +83,8 @@ pub(super) fn printable(name: &str) -> String {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let (settings, showing) = (args.game.settings()?, &args.showing);
-    let targets = [("--png", &showing.png), ("--gif", &showing.gif), ("--rle", &showing.rle)];
+    let targets =
+        [("--png", &showing.png), ("--gif", &showing.gif), ("--rle", &showing.rle), ("--html", &showing.html)];
     let is_piped = files::check_targets(&targets.map(|(flag, path)| (flag, path.as_deref())), context.json)?;
     let shows = showing.watch || targets.iter().any(|(_, path)| path.is_some());
     let (red, blue) = (genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?);
@@ -151,20 +155,13 @@ impl Showing {
         [red, blue]: &[String; 2],
     ) -> Result<(Value, String)> {
         let (rule, trial, steps) = (settings.rule, self.trial, game.steps);
-        let end = match &self.gif {
-            Some(path) => {
-                let (mut film, mut board) = (Film::new(game.opening.torus())?, game.opening.clone());
-                film.push(&board)?;
-                let stride = Film::stride(steps.into()) as u32;
-                for step in (0..steps).step_by(stride as usize) {
-                    board = engine.advance(rule, &board, stride.min(steps - step))?;
-                    film.push(&board)?;
-                }
-                files::save(path, &film.finish()?)?;
-                board
-            }
-            None => engine.advance(rule, &game.opening, steps)?,
-        };
+        if let Some(path) = &self.html {
+            files::save(path, super::serve::replay_page(engine, settings, game, [red, blue])?.as_bytes())?;
+        }
+        if let Some(path) = &self.gif {
+            files::save(path, &engine.film(rule, game)?)?;
+        }
+        let end = engine.advance(rule, &game.opening, steps)?;
         let (first, last) = (game.opening.counts(), end.counts());
         let scores = settings.scoring.scores(first, last);
         let (winner, verdict) = match scores.red.cmp(&scores.blue) {
