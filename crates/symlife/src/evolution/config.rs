@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Overrides;
 use super::parameters::canonical_name;
 use crate::text::read_text;
-use crate::{Error, Genome, Result, naming};
+use crate::{Error, Genome, Result, import, naming};
 
 /// Room for a `run.json` with thousands of large genomes.
 const MAX_BYTES: u64 = 64 << 20;
@@ -22,7 +22,13 @@ impl Overrides {
         if text.trim_start().starts_with('{') {
             return Ok(Overrides::from(&crate::run::replayed_setup(&text).map_err(located)?));
         }
-        let table = parse_toml(&text).map_err(located)?;
+        // The second test finds a renamed copy, or one that comes through a pipe.
+        let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"))
+            || line_of(&text, "log_directory").is_some();
+        let table = match is_python {
+            true => import::read_model_parameters(&text, &path.display().to_string())?,
+            false => parse_toml(&text).map_err(located)?,
+        };
         Overrides::from_entries(&table, path.parent().unwrap_or(Path::new(""))).map_err(|(key, cause)| {
             match line_of(&text, key) {
                 Some(line) => Error::Input(format!("{}, line {line}: {cause}", path.display())),

@@ -92,6 +92,11 @@ impl Evolution {
         (0..population.len()).map(|slot| population.member(slot)).collect()
     }
 
+    /// The individual with this id, while it holds a slot.
+    pub fn individual(&self, id: u64) -> Option<Ranked> {
+        Some(self.state.population.member(self.state.population.slot_of(id)?))
+    }
+
     /// The `elite_size` fittest, best first. Equal fitness ranks by slot.
     pub fn elite(&self) -> Vec<Ranked> {
         self.elite_slots().into_iter().map(|slot| self.state.population.member(slot)).collect()
