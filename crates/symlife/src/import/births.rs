@@ -23,10 +23,12 @@ fn operators(seed: &Seed, parent: Option<&Genome>) -> (Option<Operator>, Option<
     let operator = match seed.birth_type.as_deref() {
         Some("random") => Some(Operator::Founder),
         Some("uniform_asexual") => Some(Operator::Flip),
-        // A flip always changes a cell, so a clone is a shrink that found its side at the minimum.
-        Some("variable_asexual") => {
-            resized.or(parent.map(|parent| if *parent == seed.genome { Operator::Shrink } else { Operator::Flip }))
-        }
+        Some("variable_asexual") => resized.or(match parent {
+            Some(parent) if *parent != seed.genome => Some(Operator::Flip),
+            // A clone is a shrink that found its side at the minimum, unless a flip fell on a border.
+            Some(_) if seed.borders.is_empty() => Some(Operator::Shrink),
+            _ => None,
+        }),
         Some("sexual") => return (Some(Operator::Crossover), resized),
         Some(name) => name.parse().ok(),
         None => None,
@@ -34,25 +36,26 @@ fn operators(seed: &Seed, parent: Option<&Genome>) -> (Option<Operator>, Option<
     (operator, None)
 }
 
+/// Whether some turn of `part` lies exactly in these columns of `whole`.
+fn holds(whole: &Genome, left: u32, width: u32, part: &Genome) -> bool {
+    let same = |part: Genome| {
+        let mut cells = (0..whole.height()).flat_map(|y| (0..width).map(move |x| (x, y)));
+        part.width() == width && cells.all(|(x, y)| part.is_live(x, y) == whole.is_live(left + x, y))
+    };
+    part.area() < whole.area() && (0..8).any(|turn| same(part.turned(turn)))
+}
+
 /// The border that this fusion made. Its parts may have brought borders of their own.
 fn seam(seed: &Seed, parents: [Option<&Genome>; 2]) -> Option<u32> {
     let whole = &seed.genome;
-    let holds = |part: Option<&Genome>, left: u32, width: u32| {
-        let same = |part: Genome| {
-            let mut cells = (0..whole.height()).flat_map(|y| (0..width).map(move |x| (x, y)));
-            part.width() == width && cells.all(|(x, y)| part.is_live(x, y) == whole.is_live(left + x, y))
-        };
-        let may_fit = |part: &&Genome| part.area() < whole.area() && [part.width(), part.height()].contains(&width);
-        part.filter(may_fit).is_some_and(|part| (0..8).any(|turn| same(part.turned(turn))))
+    let [Some(left), Some(right)] = parents else {
+        return seed.borders.first().copied().filter(|_| seed.borders.len() == 1);
     };
-    if let [only] = seed.borders[..] {
-        return Some(only);
-    }
-    // Versions that mark no border leave only the left part's size as a clue.
-    let sides = parents[0].map(|left| [left.width(), left.height()]).into_iter().flatten();
-    let seams = sides.filter(|&x| x < whole.width() && (seed.borders.is_empty() || seed.borders.contains(&x)));
-    // A shuffled right part matches nothing, so it only breaks ties.
-    seams.filter(|&x| holds(parents[0], 0, x)).max_by_key(|&x| holds(parents[1], x + 1, whole.width() - x - 1))
+    let right_width = |seam: u32| whole.width() - seam - 1;
+    let misfit = |part: &Genome, width: u32| part.width().abs_diff(width).min(part.height().abs_diff(width));
+    // The versions that mark borders also mutate a fusion, which can add or remove one column.
+    let seams = seed.borders.iter().copied().filter(|&x| misfit(left, x) + misfit(right, right_width(x)) <= 1);
+    seams.max_by_key(|&x| u8::from(holds(whole, 0, x, left)) + u8::from(holds(whole, x + 1, right_width(x), right)))
 }
 
 /// The births of seeds that have ids. Those below `recorded` were stored as they were born, none missing.

@@ -102,3 +102,63 @@ pub(super) fn read_all(mut input: impl BufRead, seeds: &mut Vec<Seed>) -> Result
     }
     if seeds.is_empty() { Err("the file holds no seed".into()) } else { Ok(()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Four seeds in each of protocols 0 to 5, written by Python 3.11 and NumPy 2. Their cells are
+    /// int64, big-endian int32 in Fortran order, bool, and float64 in Fortran order.
+    const PROTOCOLS: &[u8] = include_bytes!("../../tests/data/pickles/protocols.bin");
+
+    fn read(bytes: &[u8]) -> Result<Vec<Seed>, String> {
+        let mut seeds = Vec::new();
+        read_all(bytes, &mut seeds).map(|()| seeds)
+    }
+
+    fn fault(bytes: &[u8]) -> String {
+        read(bytes).err().expect("a refusal")
+    }
+
+    #[test]
+    fn every_protocol_dtype_and_order_gives_the_same_seed() {
+        let seeds = read(PROTOCOLS).unwrap();
+        assert_eq!(seeds.len(), 24);
+        for seed in seeds {
+            assert_eq!(seed.genome.rows(), ["O.O", "..O"]);
+            assert_eq!((seed.fitness, seed.slot, seed.id), (0.625, Some(300), Some(1 << 40)));
+            assert_eq!((seed.birth_type.as_deref(), seed.parents), (Some("sexual"), [Some(70_000), None]));
+        }
+    }
+
+    #[test]
+    fn a_cut_is_noticed_unless_it_falls_between_pickles() {
+        for length in (0..PROTOCOLS.len()).step_by(23) {
+            match read(&PROTOCOLS[..length]) {
+                Ok(seeds) => assert!(seeds.len() % 4 == 0 && PROTOCOLS[length - 1] == b'.'),
+                Err(fault) => assert!(fault.contains(if length == 0 { "no seed" } else { "cut short" }), "{fault}"),
+            }
+        }
+    }
+
+    #[test]
+    fn hostile_pickles_are_refused() {
+        assert!(fault(b"cos\nsystem\n(S'true'\ntR.").contains("\"os.system\""));
+        assert!(fault(b"\x8c\x08builtins\x8c\x04eval\x93.").contains("\"builtins.eval\""));
+        assert!(fault(b"\x8e\xff\xff\xff\xff\xff\xff\xff\x7fabc").contains("cut short"));
+        assert!(fault(b"]r\xff\xff\xff\xffj\xff\xff\xff\xffa.").contains("not a Model-S Seed"));
+        let nested = [&b"N"[..], &[0x85; 200_000], b"."].concat();
+        assert!(fault(&nested).contains("not a Model-S Seed"));
+        let doubled = [&b"N"[..], &b"2\x86".repeat(200), b"."].concat();
+        assert!(fault(&doubled).contains("not a Model-S Seed"));
+        assert!(fault(&vec![b'N'; 1_100_000]).contains("too large"));
+    }
+
+    #[test]
+    fn one_seed_cannot_be_named_without_end() {
+        let first = Pickle::read(PROTOCOLS).unwrap().unwrap().length as usize;
+        // Before its last append, the pickle has a seed on top of its stack.
+        let repeated = [&PROTOCOLS[..first - 2], b"p9999\n0(", &b"g9999\n".repeat(20_000), b"e."].concat();
+        assert!(fault(&repeated).contains("too often"));
+    }
+}

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::NamedGenome;
+use crate::evolution::Birth;
 use crate::pattern::SourceRule;
 use crate::run::Run;
-use crate::{Error, Genome, Result};
+use crate::{Error, Result};
 
 /// The genomes of a name of the form `RUN:…`, or nothing if it is not meant as one.
 pub(super) fn resolve(name: &str) -> Option<Result<Vec<NamedGenome>>> {
@@ -18,16 +19,13 @@ pub(super) fn resolve(name: &str) -> Option<Result<Vec<NamedGenome>>> {
 
 fn read(name: &str, folder: &str, wanted: &str) -> Result<Vec<NamedGenome>> {
     let run = Run::open(Path::new(folder))?;
-    let rule = Some(SourceRule::LifeLike(run.parameters().rule));
-    let named = |name: String, genome: Genome, seam: Option<u32>| NamedGenome {
-        name,
-        genome,
-        rule: rule.clone(),
-        seams: seam.into_iter().collect(),
+    let named = |name: String, id: u64| {
+        let Birth { genome, seam, .. } = run.individual(id)?;
+        let rule = Some(SourceRule::LifeLike(run.parameters().rule));
+        Ok(NamedGenome { name, genome, rule, seams: seam.into_iter().collect(), individual: Some((folder.into(), id)) })
     };
     if let Ok(id) = wanted.parse() {
-        let birth = run.individual(id)?;
-        return Ok(vec![named(name.into(), birth.genome, birth.seam)]);
+        return Ok(vec![named(name.into(), id)?]);
     }
     let malformed =
         || Error::Input(format!("{name}: after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION or :ID"));
@@ -40,11 +38,9 @@ fn read(name: &str, folder: &str, wanted: &str) -> Result<Vec<NamedGenome>> {
     }
     let generation =
         generation.ok_or_else(|| Error::Input(format!("{name}: the run has no complete generation yet")))?;
-    let elite = run.elite(generation)?.into_iter().take(if kind == "best" { 1 } else { usize::MAX });
-    elite
-        .map(|ranked| {
-            let name = if kind == "best" { name.into() } else { format!("{folder}:{}", ranked.id) };
-            Ok(named(name, ranked.genome, run.individual(ranked.id)?.seam))
-        })
-        .collect()
+    let elite = run.elite(generation)?.into_iter();
+    match kind {
+        "best" => elite.take(1).map(|best| named(name.into(), best.id)).collect(),
+        _ => elite.map(|member| named(format!("{folder}:{}", member.id), member.id)).collect(),
+    }
 }

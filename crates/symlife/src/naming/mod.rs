@@ -6,10 +6,12 @@
 mod built_ins;
 mod folder;
 mod in_run;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::pattern::{Pattern, SourceRule, is_apgcode};
@@ -29,6 +31,8 @@ pub struct NamedGenome {
     pub rule: Option<SourceRule>,
     /// The columns between its partners: those that a picture marks with `|`, or the seam of a run's fusion.
     pub seams: Vec<u32>,
+    /// The folder of its run and its id there, if it comes from a run.
+    pub individual: Option<(PathBuf, u64)>,
 }
 
 impl NamedGenome {
@@ -36,7 +40,13 @@ impl NamedGenome {
     pub fn from_pattern(name: impl Into<String>, pattern: &Pattern) -> Result<NamedGenome> {
         let name = name.into();
         let genome = pattern.to_genome().map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
-        Ok(NamedGenome { name, genome, rule: pattern.rule().cloned(), seams: pattern.seams().to_vec() })
+        Ok(NamedGenome {
+            name,
+            genome,
+            rule: pattern.rule().cloned(),
+            seams: pattern.seams().to_vec(),
+            individual: None,
+        })
     }
 
     /// A warning, if the source names a rule whose live cells behave otherwise than under this one.

@@ -13,6 +13,8 @@ mod golly;
 mod read;
 mod rules;
 mod sparse;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use apgcode::{encode as apgcode_body, is_apgcode};

@@ -4,6 +4,8 @@ mod canvas;
 mod film;
 pub mod palette;
 mod still;
+#[cfg(test)]
+mod tests;
 
 pub use canvas::MAX_SIDE;
 pub use film::Film;

@@ -4,9 +4,11 @@ use std::fmt::Display;
 
 use crate::pattern::Fault;
 
-/// What opens a block of code, and what closes it. The longer of two that begin alike comes first.
-const CODE_TAGS: [(&str, &str); 5] =
-    [("[code", "[/code]"), ("<code", "</code>"), ("<pre", "</pre>"), ("```", "```"), ("`", "`")];
+/// What opens a block of code, and what closes it.
+const CODE_TAGS: [(&str, &str); 4] = [("[code", "[/code]"), ("<code", "</code>"), ("<pre", "</pre>"), ("```", "```")];
+
+/// What may follow ` ``` ` to name the language.
+const LANGUAGES: [&str; 7] = ["rle", "text", "txt", "life", "cells", "csv", "plaintext"];
 
 /// A line, or its end.
 #[derive(Clone, Copy)]
@@ -70,12 +72,14 @@ impl<'a> Line<'a> {
 
     /// What follows the first opening tag of a code block, and the tag that will close it.
     fn after_opening_tag(self) -> Option<(Line<'a>, &'static str)> {
-        let (mut rest, opening, closing) = CODE_TAGS
-            .into_iter()
-            .find_map(|(opening, closing)| Some((self.skip(self.find(opening)? + opening.len()), opening, closing)))?;
-        if !opening.starts_with('`') {
+        let opened = |(opening, closing): (&str, _)| Some((self.skip(self.find(opening)? + opening.len()), closing));
+        let Some((mut rest, closing)) = CODE_TAGS.into_iter().find_map(opened) else {
+            // Within a sentence, backticks around a `*` are no pattern.
+            return self.trimmed().after("`").filter(|rest| rest.text.ends_with('`')).map(|rest| (rest, "`"));
+        };
+        if closing != "```" {
             rest = rest.skip(rest.text.find([']', '>'])? + 1);
-        } else if opening == "```" && ["rle", "text", "txt", "life", "cells", "csv", "plaintext"].contains(&rest.text) {
+        } else if LANGUAGES.contains(&rest.text) {
             rest = rest.skip(rest.text.len());
         }
         Some((rest, closing))
@@ -120,7 +124,11 @@ impl<'a> Lines<'a> {
             return None;
         }
         let end = self.rest.bytes().position(|byte| byte == b'\n').unwrap_or(self.rest.len());
-        let text = self.rest[..end].trim_ascii_end();
+        let mut text = self.rest[..end].trim_ascii_end();
+        if text.ends_with('>') {
+            text = ["<br>", "<br/>", "<br />"].iter().find_map(|tag| text.strip_suffix(tag)).unwrap_or(text);
+            text = text.trim_ascii_end();
+        }
         self.rest = self.rest.get(end + 1..).unwrap_or("");
         self.number += 1;
         let margin = text.bytes().take_while(|byte| matches!(byte, b'>' | b' ')).count();

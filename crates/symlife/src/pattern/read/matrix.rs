@@ -64,7 +64,12 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     let (mut width, mut y) = (0, 0);
     let mut last = None;
     let (mut opened, mut closed) = (0, 0);
-    for line in lines.content().map(Line::trimmed).filter(|&line| !is_hint(line)) {
+    let mut first_tabs = None;
+    for line in lines.content().filter(|line| !is_hint(line.trimmed())) {
+        let (tabs, line) = (line.indent().matches('\t').count(), line.trimmed());
+        if opened == 0 && *first_tabs.get_or_insert(tabs) != tabs {
+            return Err(line.fault("this row begins with other tabs than row 1: write 0 for each dead cell"));
+        }
         last = Some(line);
         // A printed array or JSON has its rows in brackets, and may have several on a line.
         for piece in line.text.split_inclusive(']') {
@@ -103,6 +108,9 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     }
     if let Some(line) = last.filter(|_| opened != closed) {
         return Err(line.fault("the brackets do not match: the file may be cut short"));
+    }
+    if let Some(line) = last.filter(|line| y == 1 && width > 1 && line.text.len() == width as usize) {
+        return Err(line.fault("a lone number is not a pattern: put commas between a row's 0s and 1s"));
     }
     Ok(Pattern { frame: Some((width as u64, y as u64)), ..cells.into_pattern() })
 }

@@ -15,6 +15,8 @@ struct Header {
     grid: Grid,
     position: Option<(i64, i64)>,
     is_genome: bool,
+    /// The last line ended in `rule =`.
+    awaits_rule: bool,
 }
 
 /// The key and the rest of a line that begins `key =`.
@@ -83,6 +85,12 @@ impl Header {
 
     /// Reads the `key = value` fields of a line, and returns what follows them.
     fn read_fields<'a>(&mut self, mut line: Line<'a>) -> Result<Line<'a>, Fault> {
+        if std::mem::take(&mut self.awaits_rule)
+            && let Ok((rule, grid)) = rules::parse(&line.text[..rule_length(line.text)])
+        {
+            (self.rule, self.grid) = (Some(rule), grid);
+            return Ok(line.skip(rule_length(line.text)));
+        }
         let mut count = 0;
         while let Some((key, value)) = field(line) {
             count += 1;
@@ -100,13 +108,14 @@ impl Header {
                     let size = Some(super::coordinate(text).map_or(0, |size| size.max(0) as u64));
                     *(if key.eq_ignore_ascii_case("x") { &mut self.width } else { &mut self.height }) = size;
                 }
-                "rule" | "rules" if !value.is_blank() => {
+                "rule" | "rules" if value.is_blank() => self.awaits_rule = true,
+                "rule" | "rules" => {
                     text = &value.text[..rule_length(value.text)];
                     let (rule, grid) = rules::parse(text.trim_matches(['"', '\''])).map_err(|f| line.fault(f))?;
                     (self.rule, self.grid) = (Some(rule), grid);
                 }
                 // Other programs add these, and none of them changes the cells.
-                "rule" | "rules" | "h" | "v" | "gen" | "skip" | "fps" | "color" => {}
+                "h" | "v" | "gen" | "skip" | "fps" | "color" => {}
                 _ => return Err(line.fault(format_args!("the header has {}, not x, y or rule", quoted(key)))),
             }
             line = value.skip(text.len());
@@ -243,8 +252,7 @@ fn genome_box(header: &Header, pattern: &Pattern) -> Result<Bounds, Fault> {
     Ok(bounds)
 }
 
-fn read_with_ending(mut lines: Lines) -> Result<(Pattern, bool), Fault> {
-    let mut header = Header::default();
+fn read_with_ending(mut header: Header, mut lines: Lines) -> Result<(Pattern, bool), Fault> {
     let mut header_line = None;
     while let Some(line) = lines.next().map(Line::trimmed) {
         // After the header, a line that begins with `!` is an empty body rather than a comment.
@@ -278,7 +286,7 @@ fn read_with_ending(mut lines: Lines) -> Result<(Pattern, bool), Fault> {
 }
 
 pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
-    Ok(read_with_ending(lines)?.0)
+    Ok(read_with_ending(Header::default(), lines)?.0)
 }
 
 /// Where a whole header, `x = 3, y =`, first stands in a line.
@@ -309,15 +317,10 @@ pub(super) fn read_among_prose(mut lines: Lines) -> Option<Result<Pattern, Fault
     };
     let prose = &line.text[..line.text.len() - header.text.len()];
     let whole = comments.filter(|_| prose.trim_ascii().is_empty()).unwrap_or_else(|| lines.starting_with(header));
-    Some(read_with_ending(whole).and_then(|(mut pattern, is_closed)| {
+    let known = Header { is_genome: prose.contains(GENOME_MARK), ..Header::default() };
+    Some(read_with_ending(known, whole).and_then(|(pattern, is_closed)| {
         if !is_closed {
             return Err(line.fault("an RLE header stands among other text, and no ! closes its body"));
-        }
-        if prose.contains(GENOME_MARK)
-            && let Some((width, height)) = pattern.frame
-        {
-            let stated = Header { width: Some(width), height: Some(height), ..Header::default() };
-            pattern.genome_box = Some(genome_box(&stated, &pattern).map_err(|fault| line.fault(fault))?);
         }
         Ok(pattern)
     }))

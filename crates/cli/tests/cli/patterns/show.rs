@@ -1,0 +1,82 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::copy_data;
+use crate::support::Scratch;
+
+#[test]
+fn each_sample_gives_its_cells_or_its_cause() {
+    let scratch = Scratch::new();
+    for (file, expected) in copy_data(&scratch, "patterns", ".") {
+        if let Some(cause) = expected["refuse"].as_str() {
+            let message = scratch.stderr(2, &format!("show {file}"));
+            assert!(message.contains(cause) && message.contains(&file), "{message}");
+        } else {
+            let shown = scratch.json(&format!("show {file}"));
+            assert_eq!((&shown["rows"], &shown["population"]), (&expected["rows"], &expected["population"]), "{file}");
+        }
+    }
+    assert!(scratch.stderr(0, "show rule_seeds_b2_s.rle").contains("rule B2/S"));
+    assert_eq!(scratch.stderr(0, "show immigration.rle"), "");
+}
+
+#[test]
+fn a_file_comes_before_a_built_in_and_a_folder_does_not() {
+    let scratch = Scratch::new();
+    scratch.write("glider", "3o!");
+    scratch.write("acorn/notes.txt", "");
+    assert_eq!(scratch.json("show glider")["rows"], json!(["OOO"]));
+    assert_eq!(scratch.json("show acorn")["population"], 7);
+    assert_eq!(scratch.json("show R_Pentomino")["population"], 5);
+    assert_eq!(scratch.json("show xq4_153")["rows"], json!(["OOO", "..O", ".O."]));
+    assert!(scratch.stderr(2, "show acron").contains("did you mean acorn?"));
+    assert!(scratch.stderr(2, "show missing.rle").contains("\"missing.rle\" is not a file"));
+    assert!(scratch.stderr(2, "show .").contains("is a folder"));
+    assert!(scratch.stderr(2, "show nowhere:best").contains("nowhere"));
+}
+
+#[test]
+fn the_drawing_reads_back_from_standard_input() {
+    let scratch = Scratch::new();
+    scratch.write("drawing", scratch.ok("show acorn"));
+    let output = scratch.command("show - --json").stdin(fs::File::open(scratch.path("drawing")).unwrap()).output();
+    let shown: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert_eq!(shown["rows"], scratch.json("show acorn")["rows"]);
+}
+
+#[test]
+fn conversions_keep_the_margin_or_warn() {
+    let scratch = Scratch::new();
+    let rle = "#C symlife-genome\nx = 3, y = 2, rule = B36/S23\nbo!\n";
+    scratch.write("a.rle", rle);
+    assert_eq!(scratch.ok("show a.rle --to rle"), rle);
+    assert_eq!(scratch.json("show a.rle --to rle")["text"], rle);
+    assert!(scratch.stderr(0, "show a.rle --out a.cells").contains("margin"));
+    assert_eq!(scratch.read("a.cells"), "!Name: a.rle\n.O.\n...\n");
+    assert!(!scratch.stderr(0, "show glider --to cells").contains("margin"));
+    scratch.ok("show a.rle --out a.PNG");
+    assert!(fs::read(scratch.path("a.PNG")).unwrap().starts_with(b"\x89PNG"));
+    assert!(scratch.ok("show a.rle --to svg").starts_with("<svg"));
+    assert!(scratch.stderr(2, "show a.rle --out a.jpg").contains("--to"));
+    assert!(scratch.stderr(2, "show a.rle --to png --json").contains("--out"));
+}
+
+#[test]
+fn a_run_s_genomes_have_names() {
+    let scratch = Scratch::new();
+    let expected = copy_data(&scratch, "model-s/py3", "old");
+    scratch.ok("import old --out run");
+    let best = |generation| &expected[&format!("log-2026-12-25-06h-17m-24s-pickle-{generation}.bin")][0]["rows"];
+    assert_eq!(&scratch.json("show run:best")["rows"], best(3));
+    assert_eq!(&scratch.json("show run:best@1")["rows"], best(1));
+    assert_eq!(scratch.json("show run/:29")["rows"], expected["all_seed_storage.bin"][29]["rows"]);
+    for (name, cause) in [
+        ("elite", "4 genomes"),
+        ("best@9", "no generation 9"),
+        ("99", "no individual 99"),
+        ("worst", ":best@GENERATION"),
+    ] {
+        assert!(scratch.stderr(2, &format!("show run:{name}")).contains(cause), "{name}");
+    }
+}
