@@ -9,6 +9,7 @@ mod in_run;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -87,30 +88,31 @@ pub fn built_in(name: &str) -> Option<Genome> {
 }
 
 enum Resolved {
-    Pattern(Pattern),
+    Pattern(Cow<'static, Pattern>),
     Genomes(Vec<NamedGenome>),
 }
 
 /// Standard input can be read only once, but may be named twice.
-fn standard_input() -> Result<Pattern> {
+fn standard_input() -> Result<&'static Pattern> {
     static READ: OnceLock<Result<Pattern, String>> = OnceLock::new();
     let read = || Pattern::from_reader(io::stdin().lock(), "standard input").map_err(|cause| cause.to_string());
-    READ.get_or_init(read).clone().map_err(Error::Input)
+    READ.get_or_init(read).as_ref().map_err(|cause| Error::Input(cause.clone()))
 }
 
 fn resolve(name: &OsStr) -> Result<Resolved> {
     let (path, text) = (Path::new(name), name.to_string_lossy());
+    let owned = |pattern| Resolved::Pattern(Cow::Owned(pattern));
     if name == "-" {
-        return standard_input().map(Resolved::Pattern);
+        return Ok(Resolved::Pattern(Cow::Borrowed(standard_input()?)));
     }
     if path.exists() && !path.is_dir() {
-        return Pattern::read(path).map(Resolved::Pattern);
+        return Pattern::read(path).map(owned);
     }
     if let Some(genome) = built_in(&text) {
-        return Ok(Resolved::Pattern(Pattern::from_genome(&genome)));
+        return Ok(owned(Pattern::from_genome(&genome)));
     }
     if is_apgcode(&text) && !text.contains([':', '.', '/', '\\']) {
-        return Pattern::from_apgcode(&text).map(Resolved::Pattern);
+        return Pattern::from_apgcode(&text).map(owned);
     }
     in_run::resolve(&text).ok_or_else(|| unknown(path))?.map(Resolved::Genomes)
 }
@@ -160,7 +162,7 @@ pub fn genome(name: impl AsRef<OsStr>) -> Result<NamedGenome> {
 /// The pattern that a name stands for. It keeps its colours, rule and grid, and may be far larger than a genome.
 pub fn pattern(name: impl AsRef<OsStr>) -> Result<Pattern> {
     match resolve(name.as_ref())? {
-        Resolved::Pattern(pattern) => Ok(pattern),
+        Resolved::Pattern(pattern) => Ok(pattern.into_owned()),
         Resolved::Genomes(genomes) => {
             let NamedGenome { genome, rule, .. } = only(name.as_ref(), genomes)?;
             Ok(rule.into_iter().fold(Pattern::from_genome(&genome), Pattern::with_rule))

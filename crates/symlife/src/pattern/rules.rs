@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Fault, immigration_rule_name, quoted};
-use crate::{Rule, Torus};
+use crate::{Colour, Rule, Torus};
 
 /// The rule that a file or a run names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum SourceRule {
     Immigration(Rule),
     /// A Life-like rule with extra states that mark cells, such as LifeHistory. The marks are not kept.
     History(Rule),
+    /// The same with more marks, such as LifeSuper.
+    Super(Rule),
     /// A two-state rule that symlife cannot run, as the file spells it.
     Other(String),
 }
@@ -22,10 +24,23 @@ pub enum SourceRule {
 impl SourceRule {
     /// The rule that live cells follow when colours and marks are ignored.
     pub fn life_like(&self) -> Option<Rule> {
+        use SourceRule::*;
         match *self {
-            SourceRule::LifeLike(rule) | SourceRule::Immigration(rule) | SourceRule::History(rule) => Some(rule),
-            SourceRule::Other(_) => None,
+            LifeLike(rule) | Immigration(rule) | History(rule) | Super(rule) => Some(rule),
+            Other(_) => None,
         }
+    }
+}
+
+/// The colour of a cell in one of Golly's numbered states, or `Some(None)` for a dead one.
+/// There is nothing if the rule lacks the state.
+pub(super) fn cell_in_state(state: u32, rule: Option<&SourceRule>) -> Option<Option<Colour>> {
+    match (state, rule) {
+        (2, Some(SourceRule::Immigration(_))) => Some(Some(Colour::Blue)),
+        (..=1, _) | (..=6, Some(SourceRule::History(_))) | (..=25, Some(SourceRule::Super(_))) => {
+            Some((state % 2 == 1).then_some(Colour::Red))
+        }
+        _ => None,
     }
 }
 
@@ -36,6 +51,8 @@ impl fmt::Display for SourceRule {
             SourceRule::Immigration(rule) => f.write_str(&immigration_rule_name(*rule)),
             SourceRule::History(Rule::LIFE) => f.write_str("LifeHistory"),
             SourceRule::History(rule) => write!(f, "{rule}History"),
+            SourceRule::Super(Rule::LIFE) => f.write_str("LifeSuper"),
+            SourceRule::Super(rule) => write!(f, "{rule}Super"),
             SourceRule::Other(name) => f.write_str(name),
         }
     }
@@ -109,8 +126,11 @@ fn parse_name(name: &str) -> Option<SourceRule> {
         let rule = if rest.is_empty() { Rule::LIFE } else { life_like(&rest)? };
         return rule.allows_two_colours().then_some(SourceRule::Immigration(rule));
     }
-    if let Some(rest) = lower.strip_suffix("history").or_else(|| lower.strip_suffix("super")) {
+    if let Some(rest) = lower.strip_suffix("history") {
         return life_like(rest).map(SourceRule::History);
+    }
+    if let Some(rest) = lower.strip_suffix("super") {
+        return life_like(rest).map(SourceRule::Super);
     }
     life_like(&lower)
         .map(SourceRule::LifeLike)

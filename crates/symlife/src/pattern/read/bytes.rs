@@ -93,6 +93,9 @@ fn decode(mut bytes: Vec<u8>) -> String {
 /// Undoes what web pages, word processors and DOS add to text.
 fn tidy(mut text: String) -> String {
     text.truncate(text.trim_end_matches(['\0', '\x1a', '\n']).len());
+    if text.contains("&nbsp;") {
+        text = text.replace("&nbsp;", " ");
+    }
     if text.is_ascii() {
         return text;
     }

@@ -1,25 +1,25 @@
 //! Life 1.05, which has blocks of `.` and `*`, and Life 1.06, which lists coordinates.
 
 use super::lines::{Line, Lines};
-use super::{Cells, position};
-use crate::pattern::{Fault, Grid, Pattern, SourceRule, quoted, rules};
+use super::{Cells, position, read_rule_line};
+use crate::pattern::{Fault, Pattern, SourceRule, quoted};
 use crate::{Colour, Rule};
 
 /// Reads the lines that name a rule, and passes every other line that is not blank to `read_line`.
 fn read_with(lines: Lines, mut read_line: impl FnMut(Line, &mut Cells) -> Result<(), Fault>) -> Result<Pattern, Fault> {
     let mut cells = Cells::default();
-    let (mut rule, mut grid) = (None, Grid::Plane);
+    let (mut named, mut is_life) = (None, false);
     for line in lines.map(Line::trimmed).filter(|line| !line.is_blank()) {
-        if line.comment('N') == Some("") {
-            rule = Some(SourceRule::LifeLike(Rule::LIFE));
-        } else if let Some(text) = line.comment('R').filter(|text| !text.is_empty()) {
-            let named = rules::parse(text).map_err(|fault| line.fault(fault))?;
-            (rule, grid) = (Some(named.0), named.1);
+        if let Some(text) = line.comment('R').filter(|text| !text.is_empty()) {
+            read_rule_line(line, text, &mut named)?;
         } else {
+            is_life |= line.comment('N') == Some("");
             read_line(line, &mut cells)?;
         }
     }
-    Ok(Pattern { rule, grid, ..cells.into_pattern() })
+    let (rule, grid) = named.unzip();
+    let rule = rule.or(is_life.then_some(SourceRule::LifeLike(Rule::LIFE)));
+    Ok(Pattern { rule, grid: grid.unwrap_or_default(), ..cells.into_pattern() })
 }
 
 fn read_position(line: Line, text: &str) -> Result<(i64, i64), Fault> {

@@ -7,9 +7,6 @@ use crate::pattern::Fault;
 /// What opens a block of code, and what closes it.
 const CODE_TAGS: [(&str, &str); 4] = [("[code", "[/code]"), ("<code", "</code>"), ("<pre", "</pre>"), ("```", "```")];
 
-/// What may follow ` ``` ` to name the language.
-const LANGUAGES: [&str; 7] = ["rle", "text", "txt", "life", "cells", "csv", "plaintext"];
-
 /// A line, or its end.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -79,7 +76,10 @@ impl<'a> Line<'a> {
         };
         if closing != "```" {
             rest = rest.skip(rest.text.find([']', '>'])? + 1);
-        } else if LANGUAGES.contains(&rest.text) {
+        } else if rest.text.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && rest.text.contains(|c| c != 'O' && c != 'o')
+        {
+            // The name of a language.
             rest = rest.skip(rest.text.len());
         }
         Some((rest, closing))

@@ -4,9 +4,9 @@
 //! read, and the tree is expanded only when it is known to be small enough.
 
 use super::lines::{Line, Lines};
-use super::{Cells, MAX_COORDINATE, too_many_cells};
+use super::{Cells, MAX_COORDINATE, read_rule_line, too_many_cells};
 use crate::Colour;
-use crate::pattern::{Fault, Grid, Pattern, SourceRule, quoted, rules};
+use crate::pattern::{Fault, Pattern, SourceRule, quoted, rules};
 
 /// The deepest tree whose coordinates fit 128 bits.
 const MAX_LEVEL: u32 = 120;
@@ -48,16 +48,6 @@ fn read_leaf(line: Line) -> Result<Node, Fault> {
     Ok(Node { level: 3, population: bits.count_ones(), visits: 1, content: Content::Bits(bits) })
 }
 
-fn colour(state: u32, rule: Option<&SourceRule>) -> Result<Option<Colour>, Fault> {
-    match (state, rule) {
-        (0, _) => Ok(None),
-        (1, _) => Ok(Some(Colour::Red)),
-        (2, Some(SourceRule::Immigration(_))) => Ok(Some(Colour::Blue)),
-        (..=25, Some(SourceRule::History(_))) => Ok((state % 2 == 1).then_some(Colour::Red)),
-        _ => Err(format!("the rule has no state {state}")),
-    }
-}
-
 fn read_node(text: &str, nodes: &[Node], rule: Option<&SourceRule>) -> Result<Node, Fault> {
     let mut fields = text.split_ascii_whitespace().map(|field| field.parse::<u32>().ok());
     let [Some(Some(level @ 1..)), Some(Some(nw)), Some(Some(ne)), Some(Some(sw)), Some(Some(se)), None] =
@@ -65,18 +55,16 @@ fn read_node(text: &str, nodes: &[Node], rule: Option<&SourceRule>) -> Result<No
     else {
         return Err(format!("{} is not a node: that is a level and four children, as in 4 1 2 0 3", quoted(text)));
     };
-    if level > MAX_LEVEL {
-        return Err(format!("pattern too large: a node has level {level}, and the limit is {MAX_LEVEL}"));
-    }
     if level == 1 {
-        let states = [colour(nw, rule)?, colour(ne, rule)?, colour(sw, rule)?, colour(se, rule)?];
+        let cell = |state| rules::cell_in_state(state, rule).ok_or_else(|| format!("the rule has no state {state}"));
+        let states = [cell(nw)?, cell(ne)?, cell(sw)?, cell(se)?];
         let population = states.iter().flatten().count() as u32;
         return Ok(Node { level, population, visits: 1, content: Content::States(states) });
     }
     let mut node = Node { level, population: 0, visits: 1, content: Content::Quarters([nw, ne, sw, se]) };
     for index in [nw, ne, sw, se].into_iter().filter(|&index| index != 0) {
         let child = nodes.get(index as usize - 1).ok_or_else(|| format!("child {index} is not an earlier node"))?;
-        if child.level + 1 != level {
+        if child.level != level - 1 {
             return Err(format!("child {index} has level {}, where this node needs {}", child.level, level - 1));
         }
         if child.population > 0 {
@@ -115,13 +103,12 @@ fn expand(nodes: &[Node], node: Node, left: i128, top: i128, cells: &mut Cells) 
 
 pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     let mut nodes = Vec::new();
-    let (mut rule, mut grid) = (None, Grid::Plane);
+    let mut named = None;
     let mut has_opened = false;
     let mut last = None;
     for line in lines.map(Line::trimmed).filter(|line| !line.is_blank()) {
         if let Some(text) = line.comment('R').filter(|text| !text.is_empty()) {
-            let named = rules::parse(text).map_err(|fault| line.fault(fault))?;
-            (rule, grid) = (Some(named.0), named.1);
+            read_rule_line(line, text, &mut named)?;
         } else if line.after("#FRAMES").is_some() {
             return Err(line.fault("this is a timeline of several patterns: save one frame of it"));
         } else if line.is_comment() {
@@ -135,7 +122,7 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
             nodes.push(if line.text.starts_with(['.', '*', '$']) {
                 read_leaf(line)?
             } else {
-                read_node(line.text, &nodes, rule.as_ref()).map_err(|fault| line.fault(fault))?
+                read_node(line.text, &nodes, named.as_ref().map(|named| &named.0)).map_err(|fault| line.fault(fault))?
             });
             last = Some(line);
         }
@@ -149,10 +136,29 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
             return Err(last.fault("pattern too large: it has too many cells that lie far apart"));
         }
         check_all_used(&nodes).map_err(|fault| last.fault(fault))?;
+        let root = cropped(&nodes, root);
+        if root.level > MAX_LEVEL {
+            return Err(last.fault(format_args!("pattern too large: its side is over 2^{MAX_LEVEL}")));
+        }
         let half = 1i128 << (root.level - 1);
         expand(&nodes, root, -half, 1 - half, &mut cells).map_err(|fault| last.fault(fault))?;
     }
-    Ok(Pattern { rule, grid, ..cells.into_pattern() })
+    let (rule, grid) = named.unzip();
+    Ok(Pattern { rule, grid: grid.unwrap_or_default(), ..cells.into_pattern() })
+}
+
+/// Moves a pattern that lies in one corner of a vast square to where its cells have coordinates.
+fn cropped(nodes: &[Node], mut root: Node) -> Node {
+    while root.level > MAX_COORDINATE.ilog2()
+        && let Content::Quarters(children) = root.content
+    {
+        let children = children.into_iter().filter_map(|index| nodes.get((index as usize).checked_sub(1)?));
+        match children.filter(|child| child.population > 0).collect::<Vec<_>>()[..] {
+            [&only] => root = only,
+            _ => break,
+        }
+    }
+    root
 }
 
 /// A file that has lost its end still looks whole, except that some nodes have no parent.

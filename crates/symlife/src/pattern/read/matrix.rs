@@ -5,6 +5,13 @@ use super::lines::{Line, Lines};
 use crate::Colour;
 use crate::pattern::{Fault, Pattern, quoted};
 
+/// What a spreadsheet saves for a failed formula. In the first column it looks like a comment.
+const SPREADSHEET_ERRORS: [&str; 8] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+
+fn is_empty_row(line: Line) -> bool {
+    line.text.bytes().all(|byte| b",; \t".contains(&byte))
+}
+
 /// Whether a line opens a matrix.
 pub(super) fn is_row(line: Line) -> bool {
     let start = line.text.trim_start_matches(['[', '"', ' ', ',', ';', '-']);
@@ -16,6 +23,7 @@ pub(super) fn is_row(line: Line) -> bool {
         || ["true", "false"].iter().any(|truth| word.eq_ignore_ascii_case(truth))
         || line.text == "["
         || is_hint(line)
+        || is_empty_row(line)
 }
 
 /// The line with which some programs tell Excel the separator.
@@ -35,7 +43,7 @@ fn value(field: &str) -> Option<bool> {
     if field.len() > 1 && field.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    match field.replace(',', ".").parse::<f64>() {
+    match field.parse::<f64>().or_else(|_| field.replace(',', ".").parse()) {
         Ok(0.0) => Some(false),
         Ok(1.0) => Some(true),
         _ => field.to_ascii_lowercase().parse().ok(),
@@ -65,7 +73,19 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     let mut last = None;
     let (mut opened, mut closed) = (0, 0);
     let mut first_tabs = None;
-    for line in lines.content().filter(|line| !is_hint(line.trimmed())) {
+    let mut empty_row = None;
+    for line in lines.filter(|line| !line.is_blank() && !is_hint(line.trimmed())) {
+        if line.is_comment() && !SPREADSHEET_ERRORS.iter().any(|error| line.text.starts_with(error)) {
+            continue;
+        }
+        // Spreadsheets save unused rows around the data. Within it, one might be a dead row or nothing.
+        if is_empty_row(line) {
+            empty_row = empty_row.or(last.and(Some(line)));
+            continue;
+        }
+        if let Some(empty) = empty_row {
+            return Err(empty.fault("this row has no values: write 0 for each dead cell"));
+        }
         let (tabs, line) = (line.indent().matches('\t').count(), line.trimmed());
         if opened == 0 && *first_tabs.get_or_insert(tabs) != tabs {
             return Err(line.fault("this row begins with other tabs than row 1: write 0 for each dead cell"));

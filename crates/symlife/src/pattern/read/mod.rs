@@ -12,7 +12,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Fault, Pattern, apgcode, quoted};
+use super::{Fault, Grid, Pattern, SourceRule, apgcode, quoted, rules};
 use crate::{Colour, Error, Result};
 use lines::{Line, Lines};
 
@@ -59,6 +59,14 @@ fn position(text: &str) -> Option<(i64, i64)> {
     let mut fields = text.split([' ', '\t', ',']).filter(|field| !field.is_empty());
     let position = (coordinate(fields.next()?)?, coordinate(fields.next()?)?);
     fields.next().is_none().then_some(position)
+}
+
+/// Reads the `#R` line of Life 1.0x or macrocell, of which there is at most one.
+fn read_rule_line(line: Line, text: &str, named: &mut Option<(SourceRule, Grid)>) -> Result<(), Fault> {
+    match named.replace(rules::parse(text).map_err(|fault| line.fault(fault))?) {
+        Some(_) => Err(line.fault("a second rule is named here: a file holds one pattern")),
+        None => Ok(()),
+    }
 }
 
 type Reader = fn(Lines) -> Result<Pattern, Fault>;

@@ -6,6 +6,8 @@ use crate::pattern::write::GENOME_MARK;
 use crate::pattern::{Bounds, Fault, Grid, Pattern, SourceRule, quoted, rules};
 use crate::{Colour, Error, Genome, Result};
 
+const MAX_HEADER_LINES: usize = 100_000;
+
 /// What the lines before the body say.
 #[derive(Default)]
 struct Header {
@@ -142,7 +144,8 @@ impl Body<'_> {
         let rule = self.header.rule.as_ref();
         let allowed = match rule {
             Some(SourceRule::Immigration(_)) => "an Immigration body has counts, . (dead), A, B, $ and !",
-            Some(SourceRule::History(_)) => "a LifeHistory body has counts, . (dead), A to X, $ and !",
+            Some(SourceRule::History(_)) => "a LifeHistory body has counts, . (dead), A to F, $ and !",
+            Some(SourceRule::Super(_)) => "a LifeSuper body has counts, . (dead), A to X, pA, $ and !",
             _ if tag == b'B' => "B is a state of Immigration or LifeHistory, so the header must name one as its rule",
             _ => "an RLE body has counts, b (dead), o (alive), $ and !",
         };
@@ -157,13 +160,7 @@ impl Body<'_> {
             (b'A'..=b'X', _) => u32::from(tag - b'@'),
             _ => return Err(allowed),
         };
-        match (state, rule) {
-            (0, _) => Ok(None),
-            (1, _) => Ok(Some(Colour::Red)),
-            (2, Some(SourceRule::Immigration(_))) => Ok(Some(Colour::Blue)),
-            (..=25, Some(SourceRule::History(_))) => Ok((state % 2 == 1).then_some(Colour::Red)),
-            _ => Err(allowed),
-        }
+        rules::cell_in_state(state, rule).ok_or(allowed)
     }
 
     fn read_line(&mut self, line: Line) -> Result<(), Fault> {
@@ -202,9 +199,9 @@ impl Body<'_> {
 
 /// Whether a two-state body is in capitals: its first letter after any `B` is an `O`.
 fn is_shouted(header: &Header, body: Lines) -> bool {
-    let letters = body.content().flat_map(|line| line.text.bytes());
-    !matches!(header.rule, Some(SourceRule::Immigration(_) | SourceRule::History(_)))
-        && letters.into_iter().find(|&byte| byte == b'!' || byte.is_ascii_alphabetic() && byte != b'B') == Some(b'O')
+    let mut letters = body.content().flat_map(|line| line.text.bytes());
+    !matches!(header.rule, Some(SourceRule::Immigration(_) | SourceRule::History(_) | SourceRule::Super(_)))
+        && letters.find(|&byte| byte == b'!' || byte.is_ascii_alphabetic() && byte != b'B') == Some(b'O')
 }
 
 /// The cells, and whether a `!` closed them.
@@ -254,7 +251,12 @@ fn genome_box(header: &Header, pattern: &Pattern) -> Result<Bounds, Fault> {
 
 fn read_with_ending(mut header: Header, mut lines: Lines) -> Result<(Pattern, bool), Fault> {
     let mut header_line = None;
+    let mut count = 0;
     while let Some(line) = lines.next().map(Line::trimmed) {
+        count += 1;
+        if count > MAX_HEADER_LINES {
+            return Err(line.fault(format_args!("the body must begin within {MAX_HEADER_LINES} lines")));
+        }
         // After the header, a line that begins with `!` is an empty body rather than a comment.
         if line.text.starts_with('#') || line.is_comment() && header.width.is_none() {
             header.read_comment(line)?;

@@ -92,6 +92,9 @@ fn odd_but_clear_spellings_are_read() {
         "[[0. 1. 0.]\n [0. 0. 1.]\n [1. 1. 1.]]",
         "[[0,1,0],[0,0,1],[1,1,1]]",
         "[\n  [0, 1, 0],\n  [0, 0, 1],\n  [1, 1, 1]\n]",
+        ",,\n0,1,0\n0,0,1\n1,1,1\n,,\n,,",
+        "```tsv\n0\t1\t0\n0\t0\t1\n1\t1\t1\n```",
+        "x&nbsp;=&nbsp;3, y = 3, rule = LifeSuper\nHG$2XpA$3W!",
         "010\n001\n111",
     ] {
         assert_eq!(rows(text), GLIDER, "{text:?}");

@@ -106,6 +106,10 @@ fn broken_files_are_refused_by_line_and_cause() {
         ("xs4_33\nxp2_7", "line 2"),
         ("1,0\n0,2", "value 2 of row 2 is \"2\""),
         ("1,0\n0,0.5", "\"0.5\""),
+        ("#DIV/0!,0\n0,1", "\"#DIV/0!\""),
+        ("1,0\n,\n0,1", "line 2: this row has no values"),
+        ("x = 3, y = 1, rule = LifeHistory\nAFG!", "'G' on line 2"),
+        ("#Life 1.05\n#R 23/3\n*\n#R 23/36", "line 4: a second rule"),
         ("1,0\n0,nan", "\"nan\""),
         ("1,,1\n0,1,1", "value 2 of row 1"),
         ("1\t\t1\n0\t1", "row 1"),
@@ -127,7 +131,10 @@ fn claimed_sizes_are_refused_before_they_are_built() {
         (4..=top).fold("[M2]\n*$\n".into(), |text, level| text + &format!("{level} {}\n", copies(level - 3)))
     };
     assert_refused(tower(40, |child| format!("{child} {child} {child} {child}")), "pattern too large");
-    assert_refused(tower(100, |child| format!("{child} 0 0 0")), "pattern too large");
-    assert_refused(tower(5000, |child| format!("{child} 0 0 0")), "pattern too large");
+    for top in [100, 5000] {
+        let chain = tower(top, |child| format!("{child} 0 0 0"));
+        assert_eq!(super::rows(&chain), "O");
+        assert_refused(format!("{chain}{} {child} 0 0 {child}", top + 1, child = top - 2), "pattern too large");
+    }
     assert_refused(gzip(&[b'b'; 1 << 20]).repeat(1000), "file too large");
 }
