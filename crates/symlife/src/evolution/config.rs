@@ -116,7 +116,7 @@ fn plain_line(line: &str) -> String {
 }
 
 /// The number of the line that sets a key.
-pub(crate) fn line_of(text: &str, key: &str) -> Option<usize> {
+fn line_of(text: &str, key: &str) -> Option<usize> {
     let sets_key =
         |line: &str| line.split('=').next().is_some_and(|left| left.trim().trim_matches(['"', '[', ']']) == key);
     Some(text.lines().position(sets_key)? + 1)

@@ -38,7 +38,7 @@ mod value;
 pub use birth::{Birth, Child, Operator};
 pub use breeder::Breeder;
 pub use champion::Champion;
-pub(crate) use config::{line_of, parse_toml};
+pub(crate) use config::parse_toml;
 pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;
