@@ -66,7 +66,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let format = args.to.map_or_else(|| Format::of_file(out), Ok)?;
     let individuals: Vec<_> = match Run::exists(&args.individual) {
         true => Vec::new(),
-        false => individuals(&args.individual.to_string_lossy())?,
+        false => naming::genomes(&args.individual)?.into_iter().filter_map(|named| named.individual).collect(),
     };
     let Some((folder, _)) = individuals.first() else {
         return Err(Error::Input(format!(
@@ -86,19 +86,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
             Format::Csv => lineage.to_phylogeny_csv(),
         };
         files::save(out, text.as_bytes())?;
+        if matches!(format, Format::Csv) && lineage.ancestors().iter().any(|ancestor| ancestor.parents.len() > 1) {
+            output::note("Some ancestors have two parents. For tools that need a tree, add --first-parents.");
+        }
     }
     if context.json { output::json(&lineage) } else { Ok(()) }
-}
-
-/// The run and id of each individual that a name stands for.
-fn individuals(name: &str) -> Result<Vec<(PathBuf, u64)>> {
-    // Only the members of an elite are named by their ids, and the best is the first of them.
-    let as_elite = name.rsplit_once(":best").map(|(run, generation)| format!("{run}:elite{generation}"));
-    let genomes = naming::genomes(as_elite.as_deref().unwrap_or(name))?;
-    let wanted = genomes.iter().take(if as_elite.is_some() { 1 } else { usize::MAX });
-    Ok(wanted
-        .filter_map(|named| named.name.rsplit_once(':').and_then(|(run, id)| Some((run.into(), id.parse().ok()?))))
-        .collect())
 }
 
 fn table(lineage: &Lineage, in_full: bool) -> String {

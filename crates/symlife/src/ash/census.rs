@@ -17,7 +17,8 @@ use crate::{Error, Genome, Result, Rule};
 pub struct CensusSettings {
     /// The rule: B3/S23 by default. Objects have common names only under that one.
     pub rule: Rule,
-    /// The steps after which a pattern counts as unsettled: 100,000 by default.
+    /// The steps after which a pattern counts as unsettled: 100,000 by default. One that averages
+    /// more than 5,000 cells gets fewer in proportion, so that the answer always comes promptly.
     pub max_steps: u64,
 }
 
@@ -34,6 +35,8 @@ impl CensusSettings {
 
 /// A pattern that gains more cells than this is exploding. The longest-lived soups gain a few thousand.
 const MAX_GAIN: u64 = 50_000;
+/// The mean population up to which a pattern gets all of its steps.
+const FULL_TERM_POPULATION: u64 = 5000;
 /// Growth that keeps one rhythm for this many steps is taken to go on for ever.
 const STEADY_STEPS: u64 = 12_000;
 /// The most steps over which objects are watched for contact.
@@ -142,6 +145,7 @@ pub fn census(genome: &Genome, settings: &CensusSettings, monitor: &Monitor) -> 
     // A glider needs 4 steps a cell to reach whatever may stop the gun that sent it.
     let steady_steps = STEADY_STEPS.max(8 * u64::from(genome.longest_side()));
     let (mut rhythm, mut steps, mut failures) = (Rhythm::default(), 0, 0);
+    let mut cell_steps_left = max_steps * FULL_TERM_POPULATION;
     loop {
         let population = plane.population();
         let ended = |unsettled| Ok(Census { unsettled, steps, population, objects: Vec::new() });
@@ -153,8 +157,10 @@ pub fn census(genome: &Genome, settings: &CensusSettings, monitor: &Monitor) -> 
         }
         // The population only says when separating is worth a try. Separating is the real test.
         let beat = rhythm.hear(population);
+        let is_last = steps == max_steps || cell_steps_left == 0;
         let window = match beat {
-            _ if steps == max_steps => Some(beat.map_or(64, |beat| beat.period.next_power_of_two().max(64))),
+            // Oscillators of many periods may share no rhythm, so the last step gets a try without one.
+            _ if is_last => (population <= MAX_GAIN).then_some((steps / 100).next_power_of_two().max(64)),
             Some(beat) if beat.gain > 0 && beat.kept >= steady_steps => {
                 return ended(Some(Unsettled::SteadyGrowth));
             }
@@ -176,13 +182,14 @@ pub fn census(genome: &Genome, settings: &CensusSettings, monitor: &Monitor) -> 
                 objects.sort_by_key(|object| Reverse(object.count));
                 return Ok(Census { unsettled: None, steps: steps + window, population: ash.population(), objects });
             }
-            if steps == max_steps {
-                return ended(Some(Unsettled::StepLimit));
-            }
             failures += 1;
+        }
+        if is_last {
+            return ended(Some(Unsettled::StepLimit));
         }
         let stride = SAMPLE_STEPS.min(max_steps - steps);
         world.advance(&mut plane, stride)?;
         steps += stride;
+        cell_steps_left = cell_steps_left.saturating_sub(population * stride);
     }
 }

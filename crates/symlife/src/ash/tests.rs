@@ -130,6 +130,15 @@ fn what_does_not_settle_says_why() {
 }
 
 #[test]
+fn a_crowded_pattern_gets_fewer_steps() {
+    let mut stream = Stream::new(1, Purpose::Measure);
+    let soup = Genome::from_fn(300, 300, |_, _| stream.coin()).unwrap();
+    let settings = CensusSettings { max_steps: 200, ..CensusSettings::default() };
+    let found = census(&soup, &settings, &Monitor::default()).unwrap();
+    assert!(found.unsettled == Some(Unsettled::StepLimit) && found.steps < 100, "{found:?}");
+}
+
+#[test]
 fn random_soups_leave_as_many_objects_as_in_catagolue() {
     let mut stream = Stream::new(1, Purpose::Measure);
     let soups = (0..1000).map(|_| take(&Genome::from_fn(16, 16, |_, _| stream.coin()).unwrap()));

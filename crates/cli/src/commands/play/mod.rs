@@ -170,7 +170,7 @@ impl Showing {
             std::cmp::Ordering::Less => (Some("blue"), "blue wins"),
         };
         let sentence = format!(
-            "Trial {trial}: in {steps} steps red goes from {} cells to {}, and blue from {} to {}: {verdict}",
+            "Trial {trial}: red goes from {} cells to {}, and blue from {} to {}: {verdict}",
             first.red, last.red, first.blue, last.blue
         );
         if let Some(path) = &self.png {
@@ -178,7 +178,11 @@ impl Showing {
         }
         if let Some(path) = &self.rle {
             let opening = Pattern::from_board(&game.opening).with_rule(SourceRule::Immigration(rule));
-            files::save_rle(path, &format!("Red (state 1): {red}\nBlue (state 2): {blue}\n{sentence}"), &opening)?;
+            files::save_rle(
+                path,
+                &format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{sentence}"),
+                &opening,
+            )?;
         }
         if self.watch {
             watch::watch(term, engine, rule, game, self.speed)?;
