@@ -27,7 +27,7 @@ fn operators(seed: &Seed, parent: Option<&Genome>) -> (Option<Operator>, Option<
             Some(parent) if *parent != seed.genome => Some(Operator::Flip),
             // A clone is a shrink that found its side at the minimum, unless a flip fell on a border.
             Some(_) if seed.borders.is_empty() => Some(Operator::Shrink),
-            _ => None,
+            _ => "variable_asexual".parse().ok(),
         }),
         Some("sexual") => return (Some(Operator::Crossover), resized),
         Some(name) => name.parse().ok(),

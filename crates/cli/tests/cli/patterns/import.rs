@@ -53,6 +53,7 @@ fn stored_seeds_become_births() {
         assert_eq!(json!(["parent_a", "parent_b"].map(|key| birth[key].parse().unwrap_or(-1))), seed["parents"]);
         let is_founder = seed["birth_type"] == "random";
         assert_eq!(birth["fitness"].parse().ok(), seed["fitness"].as_f64().filter(|_| !is_founder));
+        assert!(!birth["operator"].is_empty());
         assert_eq!(birth["operator"] == "founder", is_founder);
         assert_eq!(birth["operator"] == "crossover", seed["birth_type"] == "sexual");
         assert_eq!(!birth["seam"].is_empty(), seed["birth_type"] == "fusion");

@@ -1,13 +1,16 @@
 //! From a file's bytes to plain text.
 
-use std::io::{self, Read};
+use std::io::Read;
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::pattern::{Fault, Pattern};
 use crate::text;
 
 const GZIP: &[u8] = b"\x1f\x8b";
+
+/// Each costs time even if it is empty. `bgzip` needs about 500 for the largest file.
+const MAX_GZIP_MEMBERS: usize = 2000;
 
 /// A list of cells needs one line for each.
 const MAX_LINES: usize = Pattern::MAX_CELLS + 100_000;
@@ -31,29 +34,36 @@ const SIGNATURES: [(&[u8], &str); 15] = [
     (b"@RULE", "a Golly rule"),
 ];
 
-/// Reads up to the limit, keeping what came before an error.
-fn read_limited(reader: impl Read) -> Result<(Vec<u8>, Option<io::Error>), Fault> {
-    let mut bytes = Vec::new();
-    let error = reader.take(Pattern::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).err();
+/// Adds what a reader gives, up to the limit. `failure` says what an error of the reader means.
+fn append(bytes: &mut Vec<u8>, reader: impl Read, failure: &str) -> Result<(), Fault> {
+    let room = Pattern::MAX_BYTES + 1 - bytes.len();
+    reader.take(room as u64).read_to_end(bytes).map_err(|cause| format!("{failure}: {cause}"))?;
     if bytes.len() > Pattern::MAX_BYTES {
         return Err(format!("file too large: the limit is {} MiB, unzipped", Pattern::MAX_BYTES >> 20));
     }
-    Ok((bytes, error))
+    Ok(())
+}
+
+fn gunzip(mut zipped: &[u8]) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::new();
+    for _ in 0..MAX_GZIP_MEMBERS {
+        append(&mut bytes, GzDecoder::new(&mut zipped), "damaged or truncated gzip data")?;
+        // Tapes and some transfers pad a file with zeros.
+        if zipped.iter().all(|&byte| byte == 0) {
+            return Ok(bytes);
+        }
+    }
+    Err(format!("file too large: the limit is {MAX_GZIP_MEMBERS} gzip streams in one file"))
 }
 
 /// Text whose lines end in LF, and whose only spaces are ASCII.
 pub(super) fn to_text(reader: impl Read) -> Result<String, Fault> {
-    let mut bytes = match read_limited(reader)? {
-        (bytes, None) => bytes,
-        (_, Some(cause)) => return Err(format!("cannot read it: {cause}")),
-    };
+    let mut bytes = Vec::new();
+    append(&mut bytes, reader, "cannot read it")?;
     // Some web servers gzip a download that is gzipped already.
     for _ in 0..2 {
         if bytes.starts_with(GZIP) {
-            bytes = match read_limited(MultiGzDecoder::new(&bytes[..]))? {
-                (bytes, None) => bytes,
-                (_, Some(cause)) => return Err(format!("damaged or truncated gzip data: {cause}")),
-            };
+            bytes = gunzip(&bytes)?;
         }
     }
     let opening = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii_start();

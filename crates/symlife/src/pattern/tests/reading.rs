@@ -101,6 +101,7 @@ fn odd_but_clear_spellings_are_read() {
     }
     assert_eq!(rows(b"#O J\xf6rg\nx\xa0= 3, y = 3\nbo$2bo$3o!"), GLIDER);
     assert_eq!(rows([gzip(b"bo$2b"), gzip(b"o$3o!")].concat()), GLIDER);
+    assert_eq!(rows([gzip(b"bo$2bo$3o!"), vec![0; 99]].concat()), GLIDER);
     assert_eq!(rows(gzip(&gzip(b"bo$2bo$3o!"))), GLIDER);
 }
 

@@ -136,5 +136,6 @@ fn claimed_sizes_are_refused_before_they_are_built() {
         assert_eq!(super::rows(&chain), "O");
         assert_refused(format!("{chain}{} {child} 0 0 {child}", top + 1, child = top - 2), "pattern too large");
     }
+    assert_refused(gzip(b"").repeat(100_000), "file too large");
     assert_refused(gzip(&[b'b'; 1 << 20]).repeat(1000), "file too large");
 }
