@@ -25,7 +25,7 @@ impl Backend {
         Self::FASTEST_FIRST.into_iter().filter(|backend| backend.is_available()).collect()
     }
 
-    fn is_available(self) -> bool {
+    pub(crate) fn is_available(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         use std::arch::is_x86_feature_detected as has;
         match self {

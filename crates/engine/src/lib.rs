@@ -2,16 +2,28 @@
 //!
 //! This crate is internal to symlife. It knows nothing of randomness, files or evolution.
 
+#[cfg(target_endian = "big")]
+compile_error!("the kernels address bytes within vectors, and take them to be little-endian");
+
 mod backend;
 mod board;
+mod circuit;
+mod kernel;
+mod memo;
 pub mod plane;
+mod pool;
 pub mod reference;
 mod rule;
+mod scheduler;
+mod shape;
 mod torus;
+mod vector;
 
 pub use backend::Backend;
 pub use board::{Board, Colour, Counts};
 pub use rule::Rule;
+pub use scheduler::{Match, Scheduler, Shortcuts, Stopped};
+pub use shape::{Place, Shape};
 pub use torus::Torus;
 
 /// Gives a type that has `FromStr` and `Display` the same text in TOML and JSON.

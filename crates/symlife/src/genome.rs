@@ -1,23 +1,27 @@
 //! A box of live and dead cells.
 
 use std::fmt;
-use std::sync::Arc;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use symlife_engine::Shape;
 
 use crate::random::Stream;
 use crate::{Error, Result};
 
 /// A box of live and dead cells: the paper's "seed". Its dead margin counts, because the box
 /// sizes the board. A genome never changes, and clones share their cells.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Genome(Arc<Cells>);
 
-#[derive(PartialEq, Eq, Hash)]
 struct Cells {
     width: u32,
     height: u32,
     population: u32,
     // Bit y · width + x.
     words: Box<[u64]>,
+    // Made for the first game, since most genomes that are read from a run play none.
+    shape: OnceLock<Shape>,
 }
 
 impl Genome {
@@ -40,7 +44,7 @@ impl Genome {
             }
         }
         let population = words.iter().map(|word| word.count_ones()).sum();
-        Ok(Genome(Arc::new(Cells { width, height, population, words })))
+        Ok(Genome(Arc::new(Cells { width, height, population, words, shape: OnceLock::new() })))
     }
 
     /// Reads rows of equal length, in which `O` is live and `.` dead.
@@ -133,8 +137,27 @@ impl Genome {
             .expect("the sides are those of a genome")
     }
 
+    #[inline]
+    pub(crate) fn shape(&self) -> &Shape {
+        self.0.shape.get_or_init(|| Shape::new(self.width() as u16, self.height() as u16, self.cells()))
+    }
+
     pub(crate) fn longest_side(&self) -> u32 {
         self.width().max(self.height())
+    }
+}
+
+impl PartialEq for Genome {
+    fn eq(&self, other: &Genome) -> bool {
+        (self.width(), self.height(), &self.0.words) == (other.width(), other.height(), &other.0.words)
+    }
+}
+
+impl Eq for Genome {}
+
+impl Hash for Genome {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.width(), self.height(), &self.0.words).hash(state);
     }
 }
 

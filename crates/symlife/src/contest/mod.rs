@@ -13,3 +13,6 @@ pub use game::Game;
 pub use monitor::Monitor;
 pub use settings::{GameSettings, Scoring};
 pub use tally::Tally;
+
+#[cfg(test)]
+mod tests;

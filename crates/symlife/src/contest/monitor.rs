@@ -34,6 +34,10 @@ impl Monitor {
         self.games.load(Relaxed)
     }
 
+    pub(crate) fn stop_flag(&self) -> &AtomicBool {
+        &self.stop
+    }
+
     pub(crate) fn add_games(&self, games: u64) {
         self.games.fetch_add(games, Relaxed);
     }

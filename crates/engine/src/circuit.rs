@@ -1,0 +1,139 @@
+//! Rules as Boolean circuits, on 256 cells at once.
+//!
+//! A cell's 3 × 3 block is summed in two stages: each row's three cells, and then three rows. A row's
+//! sum serves three cells. Of a cell's three rows, two come first as a pair, and the gates that read only
+//! the pair are the same for the cell above or below, so the compiler computes them once for both.
+
+use crate::Rule;
+use crate::vector::Vector;
+
+/// The count of three cells, in two bits whose meaning is the circuit's own.
+#[derive(Clone, Copy)]
+pub struct Sum<V>(pub V, pub V);
+
+/// The sums of a cell's three rows, in any order but with its own among the first two.
+pub type Block<V> = [Sum<V>; 3];
+
+pub trait Circuit<V: Vector> {
+    #[inline(always)]
+    fn live_sum(left: V, centre: V, right: V) -> Sum<V> {
+        add(left, centre, right)
+    }
+
+    #[inline(always)]
+    fn blue_sum(left: V, centre: V, right: V) -> Sum<V> {
+        add(left, centre, right)
+    }
+
+    /// The cells that are live at the next step.
+    fn live(&self, block: Block<V>, live: V) -> V;
+
+    /// Whether most of a newborn's parents are blue. It may be anything for other cells.
+    fn mostly_blue(live: Block<V>, blue: Block<V>) -> V;
+
+    /// The cells that are blue at the next step, given those that will be live.
+    #[inline(always)]
+    fn blue(live_block: Block<V>, blue_block: Block<V>, live: V, blue: V, next_live: V) -> V {
+        next_live & (blue | Self::mostly_blue(live_block, blue_block).and_not(live))
+    }
+}
+
+/// A full adder: the ones and the twos.
+#[inline(always)]
+fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
+    if V::HAS_TERNARY {
+        Sum(V::ternary::<0x96>(a, b, c), V::ternary::<0xE8>(a, b, c))
+    } else {
+        Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c))
+    }
+}
+
+/// B3/S23. Its circuits were found by search, and the tests check them on every block.
+pub struct Life;
+
+impl<V: Vector> Circuit<V> for Life {
+    #[inline(always)]
+    fn blue_sum(left: V, centre: V, right: V) -> Sum<V> {
+        if V::HAS_TERNARY {
+            return add(left, centre, right);
+        }
+        // "Odd" and "not all equal" take one gate less than a full adder.
+        Sum(left ^ centre ^ right, (left ^ centre) | (centre ^ right))
+    }
+
+    /// The block holds 3, or it holds 4 and the cell is live.
+    #[inline(always)]
+    fn live(&self, [a, b, c]: Block<V>, live: V) -> V {
+        if V::HAS_TERNARY {
+            let (ones, twos) = (add(a.0, b.0, c.0), add(a.1, b.1, c.1));
+            let just_one = V::ternary::<0x16>(ones.0, ones.1, twos.1);
+            let out_of_range = V::ternary::<0xD6>(twos.0, twos.1, just_one);
+            return V::ternary::<0x54>(ones.0, live, out_of_range);
+        }
+        let (pair_ones, pair_twos) = (a.0 ^ b.0, a.1 ^ b.1);
+        let (odd, odd_twos) = (pair_ones ^ c.0, pair_twos ^ c.1);
+        let one_or_two = pair_ones | (a.0 ^ c.0);
+        let in_range = (a.1 & b.1) ^ ((a.0 ^ pair_twos) | odd_twos);
+        (odd | live).and_not(odd_twos ^ one_or_two) & in_range
+    }
+
+    /// A newborn has three parents, so this is whether two or more are blue.
+    #[inline(always)]
+    fn mostly_blue(_: Block<V>, [a, b, c]: Block<V>) -> V {
+        if V::HAS_TERNARY {
+            return V::ternary::<0xFE>(a.1, b.1, c.1) | V::ternary::<0xE8>(a.0, b.0, c.0);
+        }
+        let either_odd = a.0 | b.0;
+        (a.1 ^ b.1 ^ either_odd) | (c.1 ^ c.0.and_not(either_odd))
+    }
+}
+
+/// Any Life-like rule, looked up by the block's count.
+pub struct LifeLike<V> {
+    /// For each count, the next state of a dead cell and of a live one, in every bit.
+    table: [[V; 2]; 10],
+}
+
+impl<V: Vector> LifeLike<V> {
+    #[inline(always)]
+    pub fn new(rule: Rule) -> Self {
+        let mut table = [[V::splat(0); 2]; 10];
+        for count in 1..10 {
+            let next = [rule.is_born(count), rule.survives(count - 1)];
+            table[count as usize] = [V::splat(0).is(!next[0]), V::splat(0).is(!next[1])];
+        }
+        LifeLike { table }
+    }
+
+    /// The next state if the count is `even` or the one above it.
+    #[inline(always)]
+    fn look_up(&self, even: usize, odd: V, live: V) -> V {
+        let (low, high) = (self.table[even], self.table[even + 1]);
+        odd.select(live.select(high[1], high[0]), live.select(low[1], low[0]))
+    }
+}
+
+/// The four bits of a block's count, lowest first.
+#[inline(always)]
+fn count<V: Vector>([a, b, c]: Block<V>) -> [V; 4] {
+    let (ones, twos) = (add(a.0, b.0, c.0), add(a.1, b.1, c.1));
+    let carry = ones.1 & twos.0;
+    [ones.0, ones.1 ^ twos.0, twos.1 ^ carry, twos.1 & carry]
+}
+
+impl<V: Vector> Circuit<V> for LifeLike<V> {
+    #[inline(always)]
+    fn live(&self, block: Block<V>, live: V) -> V {
+        let [odd, two, four, eight] = count(block);
+        let below_4 = two.select(self.look_up(2, odd, live), self.look_up(0, odd, live));
+        let below_8 = two.select(self.look_up(6, odd, live), self.look_up(4, odd, live));
+        eight.select(self.look_up(8, odd, live), four.select(below_8, below_4))
+    }
+
+    /// Whether the blue count exceeds half of the live count, which is odd and at most 7.
+    #[inline(always)]
+    fn mostly_blue(live: Block<V>, blue: Block<V>) -> V {
+        let ([_, half_one, half_two, _], [one, two, four, _]) = (count(live), count(blue));
+        four | (two ^ half_two).select(two, one.and_not(half_one))
+    }
+}

@@ -1,0 +1,124 @@
+//! Threads that join a batch within a microsecond.
+//!
+//! A birth of small genomes lasts tens of microseconds, which is about what it takes to wake a sleeping thread,
+//! so general thread pools gain nothing on it. These helpers spin between batches, and sleep only when none
+//! has come for a while. The caller works too, and never waits for a helper that has not yet joined.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+const SPIN: Duration = Duration::from_micros(200);
+
+/// `Shared::state` holds the batch's number, then whether helpers may join it, then how many are in it.
+const BATCH: u64 = 1 << 17;
+const OPEN: u64 = 1 << 16;
+const INSIDE: u64 = OPEN - 1;
+
+type Work<'a> = &'a (dyn Fn() + Sync);
+
+#[derive(Default)]
+struct Shared {
+    state: AtomicU64,
+    /// Points at a `Work` while the batch is open or anyone is inside it.
+    work: AtomicPtr<()>,
+    panicked: AtomicBool,
+    quit: AtomicBool,
+}
+
+pub struct Pool {
+    threads: usize,
+    shared: Arc<Shared>,
+    helpers: Vec<JoinHandle<()>>,
+    /// The process that started the helpers: a forked child has none of them.
+    owner: u32,
+}
+
+impl Pool {
+    /// A pool of `threads` threads, the caller's included. They start when first needed.
+    pub fn new(threads: usize) -> Pool {
+        assert!((1..=INSIDE as usize).contains(&threads));
+        Pool { threads, shared: Arc::default(), helpers: Vec::new(), owner: 0 }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Calls `work` here, and on each helper that turns up before that call returns.
+    pub fn run(&mut self, work: Work) {
+        if self.threads == 1 {
+            return work();
+        }
+        if self.owner == 0 {
+            self.owner = std::process::id();
+            // With fewer threads than asked for, the work is only slower.
+            let spawn = |_| {
+                let shared = Arc::clone(&self.shared);
+                thread::Builder::new().name("symlife-engine".into()).spawn(move || help(&shared)).ok()
+            };
+            self.helpers = (1..self.threads).map_while(spawn).collect();
+        }
+        let shared = &*self.shared;
+        shared.work.store((&raw const work).cast_mut().cast(), Relaxed);
+        shared.state.fetch_add(BATCH | OPEN, Release);
+        self.helpers.iter().for_each(|helper| helper.thread().unpark());
+        let own = catch_unwind(AssertUnwindSafe(work));
+        shared.state.fetch_and(!OPEN, Relaxed);
+        wait_until(|| shared.state.load(Acquire) & INSIDE == 0, || thread::sleep(SPIN / 4));
+        if let Err(panic) = own {
+            std::panic::resume_unwind(panic);
+        }
+        assert!(!shared.panicked.swap(false, Relaxed), "an engine thread panicked");
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.shared.quit.store(true, Relaxed);
+        for helper in self.helpers.drain(..) {
+            if self.owner == std::process::id() {
+                helper.thread().unpark();
+                let _ = helper.join();
+            } else {
+                std::mem::forget(helper);
+            }
+        }
+    }
+}
+
+fn help(shared: &Shared) {
+    let mut last_batch = 0;
+    loop {
+        let is_new = |state: u64| state & OPEN != 0 && state / BATCH != last_batch;
+        wait_until(|| is_new(shared.state.load(Relaxed)) || shared.quit.load(Relaxed), thread::park);
+        if shared.quit.load(Relaxed) {
+            return;
+        }
+        let Ok(state) = shared.state.fetch_update(Acquire, Relaxed, |state| is_new(state).then_some(state + 1)) else {
+            continue;
+        };
+        last_batch = state / BATCH;
+        // SAFETY: this thread entered an open batch, and `run` keeps the work alive until it has left.
+        let work = unsafe { *shared.work.load(Relaxed).cast::<Work>() };
+        if catch_unwind(AssertUnwindSafe(work)).is_err() {
+            shared.panicked.store(true, Relaxed);
+        }
+        shared.state.fetch_sub(1, Release);
+    }
+}
+
+/// Spins, then yields so that a busy machine is not held up, then rests.
+fn wait_until(done: impl Fn() -> bool, rest: impl Fn()) {
+    let start = Instant::now();
+    while !done() {
+        match start.elapsed() {
+            waited if waited < SPIN / 8 => std::hint::spin_loop(),
+            waited if waited < SPIN => thread::yield_now(),
+            _ => rest(),
+        }
+    }
+}

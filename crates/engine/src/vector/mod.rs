@@ -1,0 +1,150 @@
+//! The narrow vector interface over which every kernel is written once.
+//!
+//! A vector is 256 bits on every back end, seen as 16 lanes of 16 bits. Wider ones would not pay:
+//! the kernels gain more from skipping in small pieces than from doing more at once. So AVX-512
+//! gives its three-input logic and its 32 registers, but not its width.
+//!
+//! Everything that handles vectors is `#[inline(always)]` and avoids closures, so that it is
+//! compiled with the instructions that its entry point in `kernel` enables.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
+pub use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub use x86::Ymm;
+
+/// The 16-bit lanes in a vector.
+pub const LANES: usize = 16;
+
+/// 256 bits. A type that needs special instructions may be used only once they have been detected.
+pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    /// Whether [`ternary`](Self::ternary) is one instruction.
+    const HAS_TERNARY: bool;
+
+    fn from_lanes(lanes: [u16; LANES]) -> Self;
+
+    fn lanes(self) -> [u16; LANES];
+
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+
+    /// Shifts each lane towards its high bit, by less than 16.
+    fn shl(self, bits: u32) -> Self;
+
+    /// Shifts each lane towards its low bit, by less than 16.
+    fn shr(self, bits: u32) -> Self;
+
+    /// Adds lane to lane. No sum may overflow.
+    fn add(self, other: Self) -> Self;
+
+    /// Bit i says whether lane 2i or lane 2i + 1 is not zero.
+    fn nonzero_pairs(self) -> u8;
+
+    /// Rearranges the bytes of each 128-bit half.
+    fn rotate(self, rotation: &Rotation) -> Self;
+
+    /// The function of three bits whose value at (a, b, c) is bit 4a + 2b + c of `TABLE`.
+    /// This plain form serves only to test the circuits where the instruction is lacking.
+    #[inline(never)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut result = Self::splat(0);
+        for row in 0..8 {
+            if TABLE >> row & 1 == 1 {
+                result = result | (a.is(row & 4 != 0) & b.is(row & 2 != 0) & c.is(row & 1 != 0));
+            }
+        }
+        result
+    }
+
+    /// The bits that equal `bit`.
+    #[inline(always)]
+    fn is(self, bit: bool) -> Self {
+        if bit { self } else { self ^ Self::splat(!0) }
+    }
+
+    /// `one` where `self` is set, and `zero` elsewhere.
+    #[inline(always)]
+    fn select(self, one: Self, zero: Self) -> Self {
+        if Self::HAS_TERNARY { Self::ternary::<0xCA>(self, one, zero) } else { zero ^ (self & (zero ^ one)) }
+    }
+
+    #[inline(always)]
+    fn splat(lane: u16) -> Self {
+        Self::from_lanes([lane; LANES])
+    }
+
+    /// # Safety
+    /// `from` must point at 16 readable lanes.
+    #[inline(always)]
+    unsafe fn load(from: *const u16) -> Self {
+        // SAFETY: the caller's promise.
+        Self::from_lanes(unsafe { from.cast::<[u16; LANES]>().read() })
+    }
+
+    /// The 16 lanes at `from`, between those one lane to the left and one to the right.
+    ///
+    /// # Safety
+    /// All 18 lanes must be readable.
+    #[inline(always)]
+    unsafe fn load_beside(from: *const u16) -> [Self; 3] {
+        // SAFETY: the caller's promise.
+        unsafe { [Self::load(from.sub(1)), Self::load(from), Self::load(from.add(1))] }
+    }
+
+    /// # Safety
+    /// `to` must point at 16 writable lanes.
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u16) {
+        // SAFETY: the caller's promise.
+        unsafe { to.cast::<[u16; LANES]>().write(self.lanes()) }
+    }
+}
+
+/// A rotation of the first `length` bytes of each half of a vector, which clears the rest.
+#[derive(Clone, Copy)]
+pub struct Rotation {
+    /// The byte that each byte comes from. A top bit stands for zero, as in `pshufb` and `tbl`.
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(dead_code))]
+    sources: [u8; 16],
+    length: u32,
+    by: u32,
+}
+
+impl Rotation {
+    /// Byte i takes byte (i + `by`) mod `length`.
+    pub fn new(length: u32, by: u32) -> Rotation {
+        let by = by % length;
+        let sources =
+            std::array::from_fn(|i| if (i as u32) < length { ((i as u32 + by) % length) as u8 } else { 0x80 });
+        Rotation { sources, length, by }
+    }
+}
+
+/// Implements `&`, `|` and `^` from an expression for each.
+macro_rules! bitwise {
+    ([$($generics:tt)*] $type:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        bitwise!(@ [$($generics)*] $type, BitAnd, bitand, $a, $b, $and);
+        bitwise!(@ [$($generics)*] $type, BitOr, bitor, $a, $b, $or);
+        bitwise!(@ [$($generics)*] $type, BitXor, bitxor, $a, $b, $xor);
+    };
+    (@ [$($generics:tt)*] $type:ty, $trait:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl<$($generics)*> std::ops::$trait for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (self.0, other.0);
+                Self($body)
+            }
+        }
+    };
+}
+use bitwise;
