@@ -162,12 +162,19 @@ fn has_two_states(lower: &str) -> bool {
         Some(rest) => rest.split_once(['s', 'b']).map(|(first, second)| (first.trim_end_matches(['/', '_']), second)),
         None => plain.split_once('/'),
     };
-    let is_graphic = lower.bytes().all(|byte| byte.is_ascii_graphic());
-    let is_larger_than_life = lower.starts_with('r') && [",c0,", ",c1,", ",c2,"].iter().any(|c| lower.contains(c));
-    let is_map = lower.starts_with("map") && matches!(lower.trim_end_matches('=').len() - 3, 6 | 22 | 86);
+    let is_spelt_with = |signs: &str| lower.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c));
+    let is_larger_than_life =
+        lower.strip_prefix('r').and_then(|rest| rest.split_once(',')).is_some_and(|(range, rest)| {
+            range.parse::<u16>().is_ok()
+                && ["c0,", "c1,", "c2,"].iter().any(|states| rest.starts_with(states))
+                && is_spelt_with(",.-@+*#")
+                && !rest.ends_with(',')
+        });
+    let is_map =
+        lower.strip_prefix("map").is_some_and(|table| matches!(table.trim_end_matches('=').len(), 6 | 22 | 86))
+            && is_spelt_with("+/=");
     let is_wolfram = lower.strip_prefix('w').is_some_and(|number| number.parse::<u8>().is_ok());
-    halves.is_some_and(|(first, second)| counts(first) && counts(second))
-        || is_graphic && (is_larger_than_life || is_map || is_wolfram)
+    halves.is_some_and(|(first, second)| counts(first) && counts(second)) || is_larger_than_life || is_map || is_wolfram
 }
 
 fn parse_grid(suffix: &str) -> Option<Grid> {

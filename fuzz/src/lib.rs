@@ -1,0 +1,95 @@
+//! What the fuzz targets check: no reader panics, and what it accepts survives being written and read again.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use symlife::evolution::Overrides;
+use symlife::import::{Archive, Options};
+use symlife::pattern::{Grid, Pattern};
+use symlife::picture::Picture;
+use symlife::{Rule, Torus};
+use tempfile::TempDir;
+
+static FOLDER: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
+
+fn check(data: &[u8]) -> Option<Pattern> {
+    let pattern = Pattern::parse(data, "fuzz").ok()?;
+    let bounds = pattern.genome_bounds();
+    // The writers' cost follows the pattern's size, and the time is better spent on more inputs.
+    if pattern.population() > 1000 || bounds.width.max(bounds.height) > 1 << 36 {
+        return Some(pattern);
+    }
+    if pattern.population() > 0 && pattern.cells().all(|(x, y, _)| x.abs().max(y.abs()) < 1 << 59) {
+        let again = Pattern::parse(pattern.to_rle(), "written").unwrap();
+        assert!(again.cells().eq(pattern.cells()) && again.grid() == pattern.grid());
+        assert_eq!(again.life_like_rule().ok(), pattern.life_like_rule().ok());
+    }
+    if bounds.area() < 2000 {
+        let genome = pattern.to_genome().unwrap();
+        assert_eq!(Pattern::parse(genome.to_rle(Rule::LIFE), "written").unwrap().to_genome().unwrap(), genome);
+        if *pattern.grid() == Grid::Plane {
+            pattern.rows().unwrap();
+        }
+        if let Ok(board) = pattern.to_board(Torus::new(31, 20).unwrap()) {
+            assert_eq!(board.cells().count() as u64, pattern.population());
+        }
+    } else {
+        Picture::of_pattern(&pattern).to_svg("fuzz");
+    }
+    Some(pattern)
+}
+
+/// Reads the data after each opening, which steers it to one format's reader.
+pub fn pattern(openings: &[&str], data: &[u8]) {
+    for opening in openings {
+        check(&[opening.as_bytes(), data].concat());
+    }
+}
+
+/// Reads the data as a gzip stream, and as the contents of a sound one.
+pub fn gzip(data: &[u8]) {
+    check(&[b"\x1f\x8b\x08", data].concat());
+    let plain = check(data);
+    if !data.starts_with(b"\x1f\x8b") {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::none());
+        encoder.write_all(data).unwrap();
+        assert_eq!(Pattern::parse(encoder.finish().unwrap(), "fuzz").ok(), plain);
+    }
+}
+
+/// Reads the data as a file of parameters with this name.
+pub fn parameters(name: &str, data: &[u8]) {
+    // These keys name files, and the fuzzer must not wander through the machine's.
+    let text = symlife::internal::decode(data).to_lowercase();
+    if text.contains("from") || text.contains("against") {
+        return;
+    }
+    let path = FOLDER.path().join(name);
+    fs::write(&path, data).unwrap();
+    let _ = Overrides::read(&path).and_then(|overrides| overrides.parameters());
+}
+
+/// Reads a sound Model-S folder in which one file holds the data.
+pub fn archive(name: &str, data: &[u8]) {
+    let write = |name: &str, data: &[u8]| fs::write(FOLDER.path().join(name), data).unwrap();
+    if !FOLDER.path().join("log-a.txt").exists() {
+        let sound = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/cli/tests/data/model-s/py3");
+        let read = |ending: &str| fs::read(sound.join(format!("log-2026-12-25-06h-17m-24s{ending}"))).unwrap();
+        write("log-a.txt", b"experiment_type_num = 4\npop_size = 12\nelite_size = 4\nnum_generations = 3\n");
+        write("log-a-pickle-0.bin", &read("-pickle-0.bin"));
+    }
+    write(name, data);
+    let mut options = Options::default();
+    options.skip_damaged = true;
+    let _ = Archive::read(FOLDER.path(), &options);
+}
+
+/// Reads the data as both an elite and the store of births.
+pub fn pickle(data: &[u8]) {
+    fs::write(FOLDER.path().join("all_seed_storage.bin"), data).unwrap();
+    archive("log-a-pickle-0.bin", data);
+}
