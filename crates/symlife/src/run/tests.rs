@@ -75,6 +75,25 @@ impl Scratch {
     }
 }
 
+/// Changing any of these is a breaking change.
+#[test]
+fn seeded_results_are_pinned() {
+    let checksums = [
+        "layer=1",
+        "layer=2",
+        "layer=3",
+        "layer=4",
+        "layer=4 fusion_test_flag=true fission=seam scoring=total rule=B37/S23",
+    ]
+    .map(|variant| {
+        let scratch = Scratch::new();
+        let common = "rng_seed=2020 pop_size=12 elite_size=4 num_generations=5 prob_fusion=0.1 prob_fission=0.1";
+        scratch.evolve(&format!("{common} {variant}")).unwrap();
+        crc32fast::hash(scratch.tables().concat().as_bytes())
+    });
+    assert_eq!(checksums, [1380946290, 3154919543, 3490846478, 1134235785, 2326242643]);
+}
+
 #[test]
 fn a_stored_run_of_format_1_opens_and_extends() {
     let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1"));
