@@ -189,7 +189,8 @@ fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
     }
 
     let (done, failed) = (count(&runs, Status::Done), count(&runs, Status::Failed));
-    let report: Option<PathBuf> = None;
+    let write = || super::report::make(&[experiment.path()], &Default::default(), &engine)?.write(None, None);
+    let report = (done > 0).then(write).transpose().inspect_err(note_saved)?;
     if context.json {
         output::json(&json!({ "rng_seed": experiment.rng_seed(), "report": report, "runs": runs }))?;
     } else {

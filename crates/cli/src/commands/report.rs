@@ -1,10 +1,61 @@
 //! `symlife report`.
 
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use symlife::analysis::Measure;
+use symlife::contest::Engine;
+use symlife::report::{Options, Report};
+use symlife::{Error, Result};
+
 use crate::context::Context;
+use crate::output;
+use crate::progress::{self, Status};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Runs, folders of runs, or an experiment's folder. Runs with equal parameters form a group
+    #[arg(required = true, value_name = "RUN|DIR")]
+    runs: Vec<PathBuf>,
+    /// The HTML file [default: report.html, in the folder if only one is named]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Also write each figure and table into this folder, as SVG and CSV
+    #[arg(long, value_name = "FOLDER")]
+    figures: Option<PathBuf>,
+    /// Play each run's champion against the patterns in this folder, such as Golly's Patterns/Life
+    #[arg(long, value_name = "FOLDER")]
+    patterns: Option<PathBuf>,
+    /// Also plot this measure by generation, such as generations or productivity
+    #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
+    measures: Vec<Measure>,
+    /// The page's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
 
-pub fn run(_args: Args, _context: &Context) -> symlife::Result<()> {
-    Err(symlife::Error::Failed("report is not built yet".into()))
+/// Makes a report, and shows the progress of the measures that it still needs.
+pub fn make(paths: &[impl AsRef<Path>], options: &Options, engine: &Engine) -> Result<Report> {
+    let before = engine.monitor().games();
+    let status = || Status { done: engine.monitor().games() - before, total: 0, message: "measuring".into() };
+    progress::show("games", status, || Report::new(paths, options, engine))
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    if let Some(out) = args.out.as_ref().filter(|out| out.is_dir()) {
+        return Err(Error::Input(format!("--out {} is a folder: name a file, such as report.html", out.display())));
+    }
+    let mut options = Options::default();
+    options.title = args.title;
+    options.measures = args.measures;
+    options.patterns = args.patterns;
+    options.rng_seed = context.rng_seed;
+    let report = make(&args.runs, &options, &context.engine()?)?;
+    report.warnings().iter().for_each(output::warning);
+    let path = report.write(args.out.as_deref(), args.figures.as_deref())?;
+    if context.json {
+        output::json(&json!({ "path": path.display().to_string() }))
+    } else {
+        output::line(path.display())
+    }
 }

@@ -53,6 +53,11 @@ impl Address {
         Address { generation, digest: genomes.into_iter().fold(Stream::new(0, Purpose::Measure), add).word() }
     }
 
+    /// The same, for a result that depends on this number too.
+    pub fn with(self, number: u64) -> Address {
+        Address { digest: Stream::new(self.digest, Purpose::Measure).at(number).word(), ..self }
+    }
+
     /// The result's own randomness, which does not depend on what else is measured.
     pub fn stream(self, root: Stream) -> Stream {
         root.at(self.generation.into()).at(self.digest)

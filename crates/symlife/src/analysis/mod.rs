@@ -12,6 +12,7 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
+mod alone;
 mod duels;
 mod kept;
 mod measure;
@@ -86,7 +87,19 @@ impl Analysis {
                     }
                     Measure::Fusions => records::fusions(&subject, &mut found)?,
                     Measure::Activity => records::activity(&subject, &mut found)?,
-                    _ => duels::measure(&subject, measure, engine, &mut found)?,
+                    Measure::Fitness
+                    | Measure::PastWinners
+                    | Measure::Progress
+                    | Measure::Generations
+                    | Measure::Versus
+                    | Measure::Designed => duels::measure(&subject, measure, engine, &mut found)?,
+                    Measure::Productivity
+                    | Measure::AshDiversity
+                    | Measure::EliteAshDiversity
+                    | Measure::AshObjects
+                    | Measure::ProductivityShuffled
+                    | Measure::AshDiversityShuffled => alone::ash(&subject, measure, engine.monitor(), &mut found)?,
+                    Measure::Roles => alone::roles(&subject, engine.monitor(), &mut found)?,
                 }
             }
         }

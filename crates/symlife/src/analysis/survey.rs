@@ -4,10 +4,19 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, Measure, Measurements, Request};
+use super::{Analysis, Measure, Measurements, Request, Sampling};
 use crate::contest::Engine;
 use crate::run::Run;
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
+
+/// The measures that are taken of the last generation alone, unless they are asked for.
+const ASH: [Measure; 5] = [
+    Measure::Productivity,
+    Measure::AshDiversity,
+    Measure::AshObjects,
+    Measure::ProductivityShuffled,
+    Measure::AshDiversityShuffled,
+];
 
 /// What is asked beyond the usual measures.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +43,19 @@ impl Survey {
     }
 
     pub fn take(&self, run: &Run, rng_seed: Option<u64>, engine: &mut Engine) -> Result<Measurements> {
-        Analysis::new(&[run.path()], &self.request(rng_seed))?.measure(engine)
+        let mut throughout = self.request(rng_seed);
+        let mut at_end = Request { sampling: Sampling::Last, rng_seed, ..Request::default() };
+        // Under most other rules a genome that runs alone explodes, which is slow and tells nothing.
+        if run.parameters().rule == Rule::LIFE {
+            throughout.measures.push(Measure::Roles);
+            at_end.measures.extend(ASH.iter().filter(|measure| !throughout.measures.contains(measure)));
+        }
+        let mut found = Measurements::default();
+        for request in [throughout, at_end].iter().filter(|request| !request.measures.is_empty()) {
+            let Measurements { rows, notes } = Analysis::new(&[run.path()], request)?.measure(engine)?;
+            found.rows.extend(rows);
+            notes.into_iter().for_each(|note| found.note(note));
+        }
+        Ok(found)
     }
 }

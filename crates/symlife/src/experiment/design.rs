@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::analysis::{Measure, Survey};
-use crate::evolution::Overrides;
+use crate::evolution::{Overrides, parse_toml};
 use crate::{Error, Result, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -49,11 +49,7 @@ impl Design {
     }
 
     fn parse_in(text: &str, folder: &Path) -> Result<Design> {
-        let mut table: Table = text.parse().map_err(|cause: toml::de::Error| {
-            let line =
-                1 + text.as_bytes()[..cause.span().map_or(0, |span| span.start)].split(|&b| b == b'\n').skip(1).count();
-            Error::Input(format!("line {line}: {}", cause.message()))
-        })?;
+        let mut table = parse_toml(text)?;
         let title = take(&mut table, "title", "text in quotes")?;
         let patterns: Option<PathBuf> = take(&mut table, "patterns", "a folder's name in quotes")?;
         let measures: Vec<String> = take(&mut table, "measures", "a list of names in quotes")?.unwrap_or_default();

@@ -46,25 +46,10 @@ pub(super) struct Configuration {
     pub name: String,
     pub replicates: u32,
     parameters: Parameters,
-    #[serde(default, with = "as_rows", skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, with = "crate::run::genomes", skip_serializing_if = "Vec::is_empty")]
     from: Vec<Genome>,
-    #[serde(default, with = "as_rows", skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, with = "crate::run::genomes", skip_serializing_if = "Vec::is_empty")]
     against: Vec<Genome>,
-}
-
-mod as_rows {
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    use crate::Genome;
-
-    pub fn serialize<S: Serializer>(genomes: &[Genome], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(genomes.iter().map(Genome::rows))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Genome>, D::Error> {
-        let all = Vec::<Vec<String>>::deserialize(deserializer)?;
-        all.iter().map(|rows| Genome::from_rows(rows).map_err(D::Error::custom)).collect()
-    }
 }
 
 impl Configuration {

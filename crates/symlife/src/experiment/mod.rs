@@ -5,11 +5,13 @@
 //!
 //! use symlife::contest::Engine;
 //! use symlife::experiment::{Design, Experiment, Options};
+//! use symlife::report;
 //!
 //! let design = Design::parse("replicates = 4 \n [grid] \n layer = [1, 4]")?;
 //! let experiment = Experiment::plan(Some(&design), Path::new("layers"), &Options::default())?;
 //! let engine = Engine::default();
 //! experiment.run(&engine, |_| {})?;
+//! report::Report::new(&["layers"], &report::Options::default(), &engine)?.write(None, None)?;
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
@@ -21,7 +23,6 @@ mod record;
 mod slurm;
 mod work;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use design::Design;
@@ -29,8 +30,7 @@ pub use slurm::{Slurm, Submission};
 pub use work::{Progress, RunStatus, Status};
 
 use crate::analysis::{Measure, Survey};
-use crate::files::PARTIAL_PREFIX;
-use crate::run::Run;
+use crate::run::{Lock, Run, check_unused};
 use crate::{Error, Result};
 use manifest::Manifest;
 
@@ -100,9 +100,9 @@ impl Experiment {
         self.lock_and_save().map(drop)
     }
 
-    fn lock_and_save(&self) -> Result<fs::File> {
+    fn lock_and_save(&self) -> Result<Lock> {
         self.manifest.survey.validate()?;
-        let lock = record::Lock(self.folder.join(record::FOLDER).join(".lock")).take(&self.folder)?;
+        let lock = record::lock(&self.folder, &self.folder)?;
         self.manifest.write(&self.folder)?;
         Ok(lock)
     }
@@ -159,13 +159,13 @@ fn runs_below(folder: &Path) -> Vec<PathBuf> {
 
 /// Refuses a folder that holds anything but the leavings of a start that was killed.
 fn check_is_free(folder: &Path) -> Result<()> {
-    let is_ours = |entry: fs::DirEntry| {
-        entry.file_name() == record::FOLDER || entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX)
-    };
-    if !folder.exists() || fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_ours)) {
-        return Ok(());
-    }
-    Err(Error::Input(format!("--out {} holds something other than an experiment: name a new folder", folder.display())))
+    check_unused(folder).map_err(|error| match error {
+        Error::Input(_) => Error::Input(format!(
+            "--out {} is not an experiment: name an experiment, an empty folder or a new one",
+            folder.display()
+        )),
+        other => other,
+    })
 }
 
 /// Refuses a configuration's name that is not a folder of its own on every system.

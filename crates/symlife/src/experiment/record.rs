@@ -3,15 +3,14 @@
 //! It lies apart from that folder, which may not exist or may be what is wrong, and it holds clock
 //! times, which the tables never do.
 
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::fs;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Survey;
-use crate::error::AtPath;
 use crate::files::write_atomically;
+use crate::run::Lock;
 use crate::{Error, Result};
 
 /// The folder of records and locks, inside the experiment's.
@@ -44,27 +43,10 @@ impl Record {
     }
 }
 
-/// A lock that dies with its owner.
-pub(super) struct Lock(pub PathBuf);
-
-impl Lock {
-    /// Holds the lock until the file is dropped. `what` names what it guards.
-    pub fn take(&self, what: &Path) -> Result<File> {
-        let folder = self.0.parent().expect("the path was joined");
-        fs::create_dir_all(folder).at(folder)?;
-        let file = File::options().create(true).append(true).read(true).open(&self.0).at(&self.0)?;
-        // Somebody who only asks for the status holds the lock for an instant.
-        for _ in 0..10 {
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-                // Some cluster file systems have no locks, which is no reason to refuse to work.
-                Ok(()) | Err(TryLockError::Error(_)) => return Ok(file),
-            }
-        }
-        Err(Error::Failed(format!("{} is locked: another symlife is working on it", what.display())))
-    }
-
-    pub fn is_held(&self) -> bool {
-        File::open(&self.0).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-    }
+/// Locks `folder` on behalf of `work`, an experiment or one of its runs.
+pub(super) fn lock(folder: &Path, work: &Path) -> Result<Lock> {
+    Lock::take(folder).map_err(|error| match error {
+        Error::Failed(_) => Error::Failed(format!("{} is locked: another symlife is working on it", work.display())),
+        other => other,
+    })
 }

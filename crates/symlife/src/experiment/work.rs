@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::manifest::Configuration;
-use super::record::{self, Lock, Record};
+use super::record::{self, Record};
 use super::{Experiment, estimate, pool};
 use crate::contest::Engine;
 use crate::evolution::{Overrides, Setup};
 use crate::random::{Purpose, Stream};
-use crate::run::{self, Run};
+use crate::run::{self, Lock, Run};
 use crate::{Error, Result};
 
 /// Where a run stands.
@@ -112,20 +112,21 @@ impl Replicate<'_> {
 
     pub fn status(&self) -> RunStatus {
         // The lock first: a record is written before its lock is let go.
-        let (path, is_locked) = (self.path(), Lock(self.status_folder().join(".lock")).is_held());
+        let (path, is_locked) = (self.path(), Lock::is_held(&self.status_folder()));
         let record = Record::read(&self.status_folder());
         let (run, error) = match Run::exists(&path).then(|| Run::open(&path)).transpose() {
             Ok(run) => (run, record.error),
             Err(damage) => (None, Some(damage.to_string())),
         };
         let generation = run.as_ref().and_then(Run::last_generation);
+        let is_ours = run.as_ref().and_then(Run::rng_seed) == Some(self.setup.rng_seed);
+        let is_evolved = is_ours && generation >= Some(self.setup.parameters.num_generations);
         let is_analysed = |(last, survey)| Some(last) == generation && survey == self.experiment.manifest.survey;
         let status = if is_locked || run.as_ref().is_some_and(Run::is_being_written) {
             Status::Running
         } else if error.is_some() {
             Status::Failed
-        } else if generation >= Some(self.setup.parameters.num_generations) && record.analysed.is_some_and(is_analysed)
-        {
+        } else if is_evolved && record.analysed.is_some_and(is_analysed) {
             Status::Done
         } else {
             Status::Pending
@@ -145,7 +146,7 @@ impl Replicate<'_> {
 
     /// Evolves and analyses the run, from where it stopped, and records how that went.
     fn complete(&self, engine: &mut Engine) -> Result<()> {
-        let _lock = Lock(self.status_folder().join(".lock")).take(&self.path())?;
+        let _lock = record::lock(&self.status_folder(), &self.path())?;
         let mut record = Record::read(&self.status_folder());
         let result = self.evolve_and_analyse(&mut record, engine);
         record.error = result.as_ref().err().filter(|e| !matches!(e, Error::Interrupted)).map(Error::to_string);

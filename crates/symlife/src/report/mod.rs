@@ -1,1 +1,202 @@
-//! The report module.
+//! One self-contained HTML page on some runs or an experiment, with its figures and tables.
+//!
+//! ```no_run
+//! use symlife::contest::Engine;
+//! use symlife::report::{Options, Report};
+//!
+//! let report = Report::new(&["runs/first", "runs/second"], &Options::default(), &Engine::default())?;
+//! println!("{}", report.write(None, None)?.display());
+//! # Ok::<(), symlife::Error>(())
+//! ```
+
+mod axis;
+mod comparisons;
+mod explanations;
+mod figure;
+mod groups;
+mod marks;
+mod page;
+mod plots;
+mod published;
+mod table;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::analysis::{Measure, Measurements, Survey};
+use crate::contest::Engine;
+use crate::error::AtPath;
+use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, Status, find_runs, pool};
+use crate::files::write_atomically;
+use crate::run::Run;
+use crate::{Error, Result};
+use groups::{Sample, Study};
+
+/// What a [`Report`] shows beyond the usual. A report on an experiment also shows what that asked for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The page's heading.
+    pub title: Option<String>,
+    /// Further measures to take at every generation and plot, such as `generations`.
+    pub measures: Vec<Measure>,
+    /// A folder of patterns for the measure `designed`.
+    pub patterns: Option<PathBuf>,
+    /// The seed of the measures, in place of each run's own.
+    pub rng_seed: Option<u64>,
+}
+
+/// A finished report. The same runs always give the same bytes.
+pub struct Report {
+    html: String,
+    files: Vec<(String, String)>,
+    measurements: Measurements,
+    warnings: Vec<String>,
+    /// The folder that it goes to by default, and whether that is an experiment's.
+    home: (PathBuf, bool),
+}
+
+/// A run to report on.
+struct Entry {
+    path: PathBuf,
+    name: String,
+    configuration: Option<String>,
+}
+
+impl Entry {
+    /// The runs of an experiment that have something to show.
+    fn of_experiment(experiment: &Experiment, warnings: &mut Vec<String>) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for run in experiment.status() {
+            let name = format!("{}/{}", run.configuration, run.replicate);
+            if run.status == Status::Failed {
+                warnings.push(format!("{name} is left out, since it failed: {}", run.error.unwrap_or_default()));
+            } else if run.generation.is_none() {
+                warnings.push(format!("{name} is left out, since it has no complete generation"));
+            } else {
+                entries.push(Entry { path: run.path, name, configuration: Some(run.configuration) });
+            }
+        }
+        entries
+    }
+
+    /// The runs at or below these paths, each once.
+    fn of_paths(paths: &[impl AsRef<Path>]) -> Result<Vec<Entry>> {
+        let (mut seen, mut entries) = (HashSet::new(), Vec::new());
+        for path in find_runs(paths)? {
+            Run::open(&path)?;
+            if seen.insert(fs::canonicalize(&path).at(&path)?) {
+                entries.push(Entry { name: path.display().to_string(), path, configuration: None });
+            }
+        }
+        Ok(entries)
+    }
+
+    /// The run with its measures, and their notes.
+    fn measure(&self, survey: &Survey, rng_seed: Option<u64>, engine: &mut Engine) -> Result<(Sample, Vec<String>)> {
+        let run = Run::open(&self.path)?;
+        let last = run.last_generation().unwrap_or(0);
+        let champion = run.elite(last)?.swap_remove(0);
+        let Measurements { mut rows, notes } = survey.take(&run, rng_seed, engine)?;
+        rows.iter_mut().for_each(|row| row.run.clone_from(&self.name));
+        let folder = self.path.display().to_string();
+        let renamed =
+            |note: String| note.strip_prefix(&folder).map_or(note.clone(), |rest| format!("{}{rest}", self.name));
+        let (name, configuration) = (self.name.clone(), self.configuration.clone());
+        Ok((Sample { name, configuration, run, last, champion, rows }, notes.into_iter().map(renamed).collect()))
+    }
+}
+
+impl Report {
+    /// Reports on runs, on folders of them, or on one experiment. Measures that the runs have not
+    /// kept are taken now, on all the engine's threads.
+    pub fn new(paths: &[impl AsRef<Path>], options: &Options, engine: &Engine) -> Result<Report> {
+        let only = if let [path] = paths { Some(path.as_ref()) } else { None };
+        let experiment = only.filter(|path| Experiment::exists(path)).map(Experiment::open).transpose()?;
+        let mut survey = experiment.as_ref().map(|experiment| experiment.survey().clone()).unwrap_or_default();
+        survey.measures.extend(&options.measures);
+        survey.patterns = options.patterns.clone().or(survey.patterns);
+        survey.validate()?;
+
+        let (mut warnings, mut measurements, mut samples) = (Vec::new(), Measurements::default(), Vec::new());
+        let entries = match &experiment {
+            Some(experiment) => Entry::of_experiment(experiment, &mut warnings),
+            None => Entry::of_paths(paths)?,
+        };
+        let measure = |index: usize, engine: &mut Engine| entries[index].measure(&survey, options.rng_seed, engine);
+        for (entry, result) in entries.iter().zip(pool::run_all(engine, entries.len(), measure, |_| {})?) {
+            match result {
+                Ok((sample, notes)) => {
+                    notes.into_iter().for_each(|note| measurements.note(note));
+                    samples.push(sample);
+                }
+                Err(cause) if experiment.is_some() => warnings.push(format!("{} is left out: {cause}", entry.name)),
+                Err(cause) => return Err(cause),
+            }
+        }
+        if samples.is_empty() {
+            let first = warnings.first().map(|warning| format!(": {warning}")).unwrap_or_default();
+            return Err(Error::Input(format!("there is no run to report on{first}")));
+        }
+
+        let study = Study::new(samples);
+        for group in &study.groups {
+            for sample in group.samples.iter().filter(|sample| sample.last < group.last || !sample.run.is_finished()) {
+                let effect = if sample.last < group.last { ", so it is in the curves but not the tables" } else { "" };
+                warnings.push(format!("{} has only reached generation {}{effect}", sample.name, sample.last));
+            }
+        }
+        let title = options.title.as_deref().or(experiment.as_ref().and_then(Experiment::title));
+        let heading = page::Heading {
+            title: title.unwrap_or("Evolution in the Immigration Game"),
+            rng_seed: experiment.as_ref().map(Experiment::rng_seed),
+            warnings: &warnings,
+            notes: &measurements.notes,
+        };
+        let (html, files) = page::write(&study, &heading);
+        let samples = study.groups.into_iter().flat_map(|group| group.samples);
+        measurements.rows = samples.flat_map(|sample| sample.rows).collect();
+        let home = (only.unwrap_or(Path::new("")).to_owned(), experiment.is_some());
+        Ok(Report { html, files, measurements, warnings, home })
+    }
+
+    /// The page.
+    pub fn html(&self) -> &str {
+        &self.html
+    }
+
+    /// Every value behind the page.
+    pub fn measurements(&self) -> &Measurements {
+        &self.measurements
+    }
+
+    /// Which runs are unfinished or left out, and why.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Writes the page to `out`, and each figure and table into the folder `figures`, as SVG and
+    /// CSV. Returns the page's path.
+    ///
+    /// Without `out`, the page is `report.html` in the one folder that it reports on, or else in the
+    /// current one. An experiment's folder then also gets `figures` and `measures.csv`.
+    pub fn write(&self, out: Option<&Path>, figures: Option<&Path>) -> Result<PathBuf> {
+        let (home, is_experiment) = &self.home;
+        let mut folders = Vec::from_iter(figures.map(Path::to_owned));
+        if out.is_none() && *is_experiment {
+            write_atomically(&home.join(MEASURES_FILE), self.measurements.to_csv().as_bytes())?;
+            folders.push(home.join(FIGURES_FOLDER));
+        }
+        for folder in folders {
+            fs::create_dir_all(&folder).at(&folder)?;
+            for (name, contents) in &self.files {
+                write_atomically(&folder.join(name), contents.as_bytes())?;
+            }
+        }
+        let path = out.map_or_else(|| home.join(REPORT_FILE), Path::to_owned);
+        path.parent().map(|folder| fs::create_dir_all(folder).at(folder)).transpose()?;
+        write_atomically(&path, self.html.as_bytes())?;
+        Ok(path)
+    }
+}

@@ -1,0 +1,27 @@
+//! `analyze`, `experiment` and `report`.
+
+mod experiments;
+mod measures;
+mod reports;
+#[cfg(unix)]
+mod slurm;
+
+use crate::support::Scratch;
+
+/// Parameters of a run that is over in an instant, and has fusions.
+const TINY: &str =
+    "pop_size = 6\nelite_size = 2\nnum_generations = 3\nprob_fusion = 0.3\ntorus = '28x14'\nsteps = 16\n";
+
+impl Scratch {
+    fn evolve_tiny(&self, out: &str, options: &str) {
+        self.write("tiny.toml", TINY);
+        self.ok(&format!("evolve --config tiny.toml --threads 1 --out {out} {options}"));
+    }
+
+    /// One column of a run's table, whose fields hold no commas.
+    fn csv_column(&self, file: &str, name: &str) -> Vec<String> {
+        let text = self.read(file);
+        let index = text.lines().next().unwrap().split(',').position(|column| column == name).unwrap();
+        text.lines().skip(1).map(|line| line.split(',').nth(index).unwrap().to_owned()).collect()
+    }
+}

@@ -1,0 +1,57 @@
+use symlife::analysis::welch_test;
+
+use super::TINY;
+use crate::support::Scratch;
+
+#[test]
+fn runs_with_equal_parameters_form_a_group() {
+    let scratch = Scratch::new();
+    for (seed, layer) in [(1, 1), (2, 4), (3, 1), (4, 4)] {
+        scratch.evolve_tiny(&format!("runs/{seed}"), &format!("--rng-seed {seed} --layer {layer}"));
+    }
+    // A run that is named twice counts once.
+    let printed = scratch.json("report runs runs/1 --out new/page.html --figures figures");
+    assert_eq!(printed["path"], "new/page.html");
+    let page = scratch.read("new/page.html");
+    assert_eq!(page.matches("<title>The best genome of").count(), 4);
+    assert!(!page.contains("NaN") && !page.contains("<script") && !page.contains("class=\"published\""));
+    let is_inside = |link: &str| link.starts_with("data:") || link.starts_with('#');
+    assert!(page.split(" href=\"").skip(1).all(is_inside) && !page.contains(" src="));
+
+    let curve = "figures/figure-6-fitness.csv";
+    assert_eq!(scratch.csv_column(curve, "group"), [["layer1"; 4], ["layer4"; 4]].concat());
+    assert_eq!(scratch.csv_column(curve, "runs"), ["2"; 8]);
+    assert!(scratch.read("figures/figure-6-fitness.svg").starts_with("<svg xmlns"));
+
+    let mean_fitness = |run: u32| {
+        let rows = scratch.json(&format!("analyze runs/{run} --measure fitness"));
+        rows.as_array().unwrap().iter().map(|row| row["value"].as_f64().unwrap()).sum::<f64>() / 4.0
+    };
+    let p = welch_test(&[1, 3].map(mean_fitness), &[2, 4].map(mean_fitness)).unwrap().p;
+    let shown: f64 = scratch.csv_column("figures/table-2-welch-tests.csv", "value")[2].parse().unwrap();
+    assert!((shown - p).abs() < 1e-9, "{shown} is not {p}");
+}
+
+#[test]
+fn published_values_stand_beside_the_papers_parameters() {
+    let scratch = Scratch::new();
+    scratch.ok("evolve --out run --layer 1 --generations 0 --rng-seed 1 --set scoring=total");
+    scratch.ok("report run --figures figures");
+    assert_eq!(scratch.csv_column("figures/overview.csv", "published")[1..5], ["0.802", "25", "0.532", "0.0092"]);
+    assert!(scratch.read("run/report.html").contains("runs of another length are not tested"));
+}
+
+#[test]
+fn names_stay_text() {
+    let scratch = Scratch::new();
+    scratch.write("patterns/&lt;.cells", ".OO\nOO.\n.O.\n");
+    let design = "title = '<script>1</script>'\nreplicates = 1\npatterns = 'patterns'\n[configurations.'=a&b,c']";
+    scratch.write("study.toml", format!("{TINY}{design}"));
+    scratch.ok("experiment study.toml --out out --rng-seed 1");
+    let page = scratch.read("out/report.html");
+    assert!(!page.contains("<script") && !page.contains("a&b") && page.contains(">&amp;lt;.cells<"));
+    assert!(scratch.read("out/figures/figure-7-area.svg").contains(">=a&amp;b,c<"));
+    for table in ["measures.csv", "figures/figure-7-area.csv", "figures/overview.csv"] {
+        assert!(scratch.read(&format!("out/{table}")).lines().nth(1).unwrap().starts_with("\"'=a&b,c"), "{table}");
+    }
+}

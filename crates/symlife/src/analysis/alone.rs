@@ -1,0 +1,124 @@
+//! The measures that run a genome alone on the plane: its ash, and the roles of its parts.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::kept::{Address, Kept};
+use super::subject::Subject;
+use super::{Measure, Measurement, Measurements};
+use crate::ash::{Census, CensusSettings, census};
+use crate::contest::Monitor;
+use crate::roles::RoleSettings;
+use crate::{Genome, Result};
+
+/// The censuses of one elite, added up. All the measures of ash follow from it.
+#[derive(Default, Serialize, Deserialize)]
+struct EliteAsh {
+    settled: u64,
+    /// The sum of each settled genome's kinds of object.
+    kinds: u64,
+    objects: BTreeMap<String, u64>,
+}
+
+impl EliteAsh {
+    fn add(&mut self, census: &Census) {
+        self.settled += u64::from(census.settled());
+        self.kinds += census.diversity() as u64;
+        for object in &census.objects {
+            *self.objects.entry(object.code.clone()).or_default() += object.count;
+        }
+    }
+}
+
+pub(super) fn ash(subject: &Subject, measure: Measure, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
+    let is_shuffled = matches!(measure, Measure::ProductivityShuffled | Measure::AshDiversityShuffled);
+    let name = if is_shuffled { "ash_shuffled" } else { "ash" };
+    let settings = CensusSettings { rule: subject.run.parameters().rule, ..CensusSettings::default() };
+    let rng_seed = is_shuffled.then(|| subject.rng_seed());
+    let key = json!({ "rule": settings.rule, "max_steps": settings.max_steps, "rng_seed": rng_seed });
+
+    // An elite is full of clones, and much like the one before it.
+    let mut recent: HashMap<Genome, Census> = HashMap::new();
+    let mut take = |elite: &[Genome], address: Address| {
+        let (stream, mut ash) = (address.stream(subject.stream(name)), EliteAsh::default());
+        recent.retain(|genome, _| elite.contains(genome));
+        for (rank, genome) in elite.iter().enumerate() {
+            let genome = if is_shuffled { genome.shuffled(&mut stream.at(rank as u64)) } else { genome.clone() };
+            if !recent.contains_key(&genome) {
+                recent.insert(genome.clone(), census(&genome, &settings, monitor)?);
+            }
+            ash.add(&recent[&genome]);
+        }
+        Ok(ash)
+    };
+    subject.keeping(Kept::open(subject.run.path(), name, key), found, |kept, found| {
+        for (generation, elite) in subject.sampled_elites()? {
+            let address = Address::new(generation, elite);
+            let ash: EliteAsh = kept.get_or_compute(address, || take(elite, address))?;
+            if ash.settled < elite.len() as u64 {
+                let genomes = if is_shuffled { "shuffled genomes" } else { "genomes" };
+                found.note(format!("{}: the measures of ash leave out {genomes} that never settle", subject.name));
+            }
+            let row = |value: f64| subject.row(generation, measure, value);
+            let each = |total: u64| row(total as f64 / ash.settled as f64);
+            match measure {
+                _ if ash.settled == 0 => {}
+                Measure::AshObjects => found.rows.extend(
+                    ash.objects.iter().map(|(code, &n)| Measurement { object: Some(code.clone()), ..row(n as f64) }),
+                ),
+                Measure::EliteAshDiversity => found.rows.push(row(ash.objects.len() as f64)),
+                Measure::AshDiversity | Measure::AshDiversityShuffled => found.rows.push(each(ash.kinds)),
+                _ => found.rows.push(each(ash.objects.values().sum())),
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The rows of one fusion, as (part, quantity). Their values are kept in this order.
+const ROLE_ROWS: [(&str, &str); 11] = [
+    ("left", "growth"),
+    ("left", "manager_2021"),
+    ("left", "manager_2022"),
+    ("left", "insider"),
+    ("left", "ensemblist"),
+    ("right", "growth"),
+    ("right", "manager_2021"),
+    ("right", "manager_2022"),
+    ("right", "insider"),
+    ("right", "ensemblist"),
+    ("whole", "growth"),
+];
+
+fn role_values(genome: &Genome, seam: u32, settings: &RoleSettings, monitor: &Monitor) -> Result<Vec<i64>> {
+    let roles = crate::roles::roles(genome, &[seam], settings, monitor)?;
+    let parts = roles.partners.iter().flat_map(|part| {
+        let has = [part.manager_2021 == Some(true), part.manager_2022, part.insider, part.ensemblist];
+        [part.growth_alone].into_iter().chain(has.map(i64::from))
+    });
+    Ok(parts.chain([roles.growth]).collect())
+}
+
+pub(super) fn roles(subject: &Subject, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
+    let settings = RoleSettings { rule: subject.run.parameters().rule, ..RoleSettings::default() };
+    let kept = Kept::open(subject.run.path(), "roles", json!({ "rule": settings.rule, "steps": settings.steps }));
+    subject.keeping(kept, found, |kept, found| {
+        for (generation, birth) in subject.fusions(Measure::Roles, found)? {
+            let Some(seam) = birth.seam else {
+                subject.note_unknown(Measure::Roles, "the seam of each fusion", found);
+                continue;
+            };
+            let address = Address::new(generation, [&birth.genome]).with(seam.into());
+            let values = kept.get_or_compute(address, || role_values(&birth.genome, seam, &settings, monitor))?;
+            found.rows.extend(ROLE_ROWS.into_iter().zip(values).map(|((part, quantity), value)| Measurement {
+                id: Some(birth.id),
+                part: Some(part),
+                quantity: Some(quantity),
+                ..subject.row(generation, Measure::Roles, value as f64)
+            }));
+        }
+        Ok(())
+    })
+}

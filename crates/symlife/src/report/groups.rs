@@ -1,0 +1,160 @@
+//! Measured runs, sorted into groups with equal parameters.
+
+use super::marks::Style;
+use super::published::{self, LAYER_4, SHUFFLED, Source, Value, When};
+use crate::analysis::{Measure, Measurement, Summary};
+use crate::evolution::{Parameters, Ranked};
+use crate::run::Run;
+
+/// One run and its measures.
+pub(super) struct Sample {
+    pub name: String,
+    /// Its configuration, in a report on one experiment.
+    pub configuration: Option<String>,
+    pub run: Run,
+    pub last: u32,
+    pub champion: Ranked,
+    pub rows: Vec<Measurement>,
+}
+
+impl Sample {
+    pub fn rows(&self, measure: Measure) -> impl Iterator<Item = &Measurement> {
+        self.rows.iter().filter(move |row| row.measure == measure)
+    }
+
+    /// The mean of its rows of a measure at that time.
+    pub fn value(&self, measure: Measure, when: When) -> Option<f64> {
+        mean(self.rows(measure).filter(|row| match when {
+            When::Last => row.generation == self.last,
+            When::At(generation) => row.generation == generation,
+            When::Mean => true,
+        }))
+    }
+
+    fn is_like(&self, other: &Sample) -> bool {
+        let (a, b) = (&self.run, &other.run);
+        self.configuration == other.configuration
+            && (a.parameters(), a.from(), a.against()) == (b.parameters(), b.from(), b.against())
+    }
+}
+
+pub(super) fn mean<'a>(rows: impl Iterator<Item = &'a Measurement>) -> Option<f64> {
+    Summary::of(&rows.map(|row| row.value).collect::<Vec<_>>()).map(|summary| summary.mean)
+}
+
+pub(super) struct Group {
+    pub name: String,
+    pub style: Style,
+    pub samples: Vec<Sample>,
+    /// The furthest generation of any of its runs.
+    pub last: u32,
+    pub source: Option<Source>,
+}
+
+impl Group {
+    /// The run that stands for all in their parameters.
+    pub fn run(&self) -> &Run {
+        &self.samples[0].run
+    }
+
+    /// The runs that have reached `last`. Only they enter the tables.
+    pub fn complete(&self) -> impl Iterator<Item = &Sample> {
+        self.samples.iter().filter(|sample| sample.last == self.last)
+    }
+
+    /// One value a run.
+    pub fn values(&self, measure: Measure, when: When) -> Vec<f64> {
+        self.complete().filter_map(|sample| sample.value(measure, when)).collect()
+    }
+
+    /// Whether its runs are as long as the published ones, so that the two can be tested.
+    pub fn is_comparable(&self) -> bool {
+        self.last == published::LAST
+    }
+
+    pub fn published(&self, measure: Measure, when: When) -> Option<Value> {
+        self.source?.value(measure, when)
+    }
+
+    /// Its parameters that are not those of `base`, as `name = value`.
+    pub fn changes(&self, base: &Parameters) -> Vec<(&'static str, String)> {
+        let pairs = self.run().parameters().texts().into_iter().zip(base.texts());
+        pairs.filter(|(ours, base)| ours != base).map(|(ours, _)| ours).collect()
+    }
+}
+
+/// The groups of a report, in the order of their first runs.
+pub(super) struct Study {
+    pub groups: Vec<Group>,
+}
+
+impl Study {
+    pub fn new(samples: Vec<Sample>) -> Study {
+        let mut groups: Vec<Group> = Vec::new();
+        for sample in samples {
+            match groups.iter_mut().find(|group| group.samples[0].is_like(&sample)) {
+                Some(group) => {
+                    group.last = group.last.max(sample.last);
+                    group.samples.push(sample);
+                }
+                None => groups.push(Group {
+                    name: String::new(),
+                    style: Style(groups.len()),
+                    last: sample.last,
+                    source: Source::of(&sample.run),
+                    samples: vec![sample],
+                }),
+            }
+        }
+        let names: Vec<String> = groups.iter().map(|group| name(group, &groups)).collect();
+        for (group, name) in groups.iter_mut().zip(&names) {
+            let is_shared = names.iter().filter(|other| *other == name).count() > 1;
+            group.name = if is_shared { format!("{name} ({})", group.samples[0].name) } else { name.clone() };
+        }
+        Study { groups }
+    }
+
+    pub fn samples(&self) -> impl Iterator<Item = &Sample> {
+        self.groups.iter().flat_map(|group| &group.samples)
+    }
+
+    /// The first group that has layer 4 with shuffled fusion, and its twin without.
+    pub fn shuffling(&self) -> Option<[&Group; 2]> {
+        self.groups.iter().find_map(|shuffled| {
+            let is_shuffled = shuffled.run().parameters().layer == 4 && shuffled.run().parameters().fusion_test_flag;
+            let plain = Parameters { fusion_test_flag: false, ..shuffled.run().parameters().clone() };
+            let twin = self.groups.iter().find(|group| is_shuffled && *group.run().parameters() == plain)?;
+            Some([twin, shuffled])
+        })
+    }
+
+    /// The groups that are compared with each other. As in the paper, a shuffled control is
+    /// compared with its twin alone.
+    pub fn main(&self) -> Vec<&Group> {
+        let control = self.shuffling().filter(|_| self.groups.len() > 2).map(|[_, shuffled]| shuffled.style);
+        self.groups.iter().filter(|group| Some(group.style) != control).collect()
+    }
+}
+
+/// Whether these are the paper's layers 1 to 4, with layer 4 shuffled if `with_control`, and no more.
+pub(super) fn are_the_papers(groups: &[&Group], with_control: bool) -> bool {
+    let wanted = [Source::Growth(0), Source::Growth(1), Source::Growth(2), LAYER_4, SHUFFLED];
+    let wanted = &wanted[..4 + usize::from(with_control)];
+    groups.len() == wanted.len() && wanted.iter().all(|&source| groups.iter().any(|group| group.source == Some(source)))
+}
+
+/// Its configuration's name, or else its layer and what sets it apart from the other groups.
+fn name(group: &Group, groups: &[Group]) -> String {
+    let parameters = group.run().parameters();
+    group.samples[0].configuration.clone().unwrap_or_else(|| {
+        let mut name =
+            format!("layer{}{}", parameters.layer, if parameters.fusion_test_flag { "-shuffled" } else { "" });
+        for (key, value) in group.changes(&Parameters::default()) {
+            let varies = groups.iter().any(|other| other.changes(parameters).iter().any(|change| change.0 == key));
+            if varies && !matches!(key, "layer" | "fusion_test_flag") {
+                name += &format!(", {key}={value}");
+            }
+        }
+        name
+    })
+}

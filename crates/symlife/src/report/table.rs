@@ -1,0 +1,208 @@
+//! A table of our values beside published ones, as HTML and as CSV.
+
+use super::groups::Group;
+use super::marks::Style;
+use super::published::{self, Value};
+use crate::analysis::{Summary, to_csv};
+use crate::text::{csv_text, escape_markup};
+
+/// How many standard errors two means may differ by and still agree.
+pub(super) const AGREEMENT: f64 = 3.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    Digits(usize),
+    Percent,
+    Probability,
+}
+
+impl Format {
+    fn write(self, value: f64) -> String {
+        let text = match self {
+            Format::Digits(0) if value >= 1000.0 => {
+                let whole = value.round() as u64;
+                format!("{},{:03}", self.write((whole / 1000) as f64), whole % 1000)
+            }
+            Format::Digits(digits) => format!("{value:.digits$}"),
+            Format::Percent => format!("{:.0}%", 100.0 * value),
+            Format::Probability if value >= 0.1 => format!("{value:.2}"),
+            Format::Probability if value >= 0.001 => format!("{value:.3}"),
+            Format::Probability if value == 0.0 => "0".into(),
+            Format::Probability => format!("{value:.1e}</sup>").replace('e', " × 10<sup>"),
+        };
+        text.replace('-', "−")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    format: Format,
+    ours: Option<Summary>,
+    published: Option<Value>,
+    /// Our mean less the published one, in standard errors of that difference.
+    pub z: Option<f64>,
+}
+
+impl Cell {
+    /// The mean and spread of one value a run.
+    pub fn of_runs(values: &[f64], format: Format) -> Cell {
+        Cell { format, ours: Summary::of(values), published: None, z: None }
+    }
+
+    pub fn of(value: impl Into<Option<f64>>, format: Format) -> Cell {
+        Cell::of_runs(value.into().as_slice(), format)
+    }
+
+    pub fn count(count: usize) -> Cell {
+        Cell::of(count as f64, Format::Digits(0))
+    }
+
+    pub fn beside(self, published: Option<impl Into<Value>>) -> Cell {
+        Cell { published: published.map(Into::into), ..self }
+    }
+
+    /// Tests our mean against the published one. Where that has no spread, ours stands in.
+    pub fn tested(self, is_comparable: bool) -> Cell {
+        let z = || {
+            let (ours, published) = (self.ours?, self.published?);
+            let theirs = published.spread.or(ours.standard_deviation)?;
+            let error = (ours.standard_error()?.powi(2) + theirs * theirs / published::RUNS as f64).sqrt();
+            Some(if ours.mean == published.mean { 0.0 } else { (ours.mean - published.mean) / error })
+        };
+        Cell { z: z().filter(|z| is_comparable && z.is_finite()), ..self }
+    }
+
+    pub fn differs(&self) -> bool {
+        self.z.is_some_and(|z| z.abs() > AGREEMENT)
+    }
+
+    fn to_html(self) -> String {
+        let number = |mean, spread: Option<f64>| {
+            let spread = spread.map(|spread| format!("<span class=\"spread\"> ± {}</span>", self.format.write(spread)));
+            self.format.write(mean) + &spread.unwrap_or_default()
+        };
+        let mut html = self.ours.map_or("–".into(), |ours| number(ours.mean, ours.standard_deviation));
+        if let Some(Value { mean, spread }) = self.published {
+            html += &format!("<span class=\"published\" title=\"Published\">{}</span>", number(mean, spread));
+        }
+        if let Some(z) = self.z {
+            let mark = if self.differs() { "≠ " } else { "" };
+            html += &format!("<span class=\"z\">{mark}z = {}</span>", Format::Digits(1).write(z));
+        }
+        format!("<td{}>{html}</td>", if self.differs() { " class=\"differs\"" } else { "" })
+    }
+}
+
+/// The heading of a row or a column.
+pub(super) struct Heading(String, Option<Style>);
+
+impl From<&Group> for Heading {
+    fn from(group: &Group) -> Heading {
+        Heading(group.name.clone(), Some(group.style))
+    }
+}
+
+impl From<&str> for Heading {
+    fn from(text: &str) -> Heading {
+        Heading(text.into(), None)
+    }
+}
+
+impl From<String> for Heading {
+    fn from(text: String) -> Heading {
+        Heading(text, None)
+    }
+}
+
+impl Heading {
+    fn to_html(&self, scope: &str) -> String {
+        format!("<th scope=\"{scope}\">{}{}</th>", self.1.map(Style::key).unwrap_or_default(), escape_markup(&self.0))
+    }
+}
+
+pub(super) struct Table {
+    /// The stem of its file's name.
+    pub name: String,
+    /// Its number in the paper, or nothing.
+    pub tag: &'static str,
+    pub title: String,
+    pub caption: String,
+    columns: Vec<Heading>,
+    pub rows: Vec<(Heading, Vec<Cell>)>,
+}
+
+impl Table {
+    pub fn new(name: &str, tag: &'static str, title: &str, caption: &str) -> Table {
+        let (name, title, caption) = (name.into(), title.into(), caption.into());
+        Table { name, tag, title, caption, columns: Vec::new(), rows: Vec::new() }
+    }
+
+    pub fn with_columns(self, columns: impl IntoIterator<Item = impl Into<Heading>>) -> Table {
+        Table { columns: columns.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Adds a row, unless it has no value of ours.
+    pub fn add(&mut self, heading: impl Into<Heading>, cells: impl IntoIterator<Item = Cell>) {
+        let cells = Vec::from_iter(cells);
+        if cells.iter().any(|cell| cell.ours.is_some()) {
+            self.rows.push((heading.into(), cells));
+        }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flat_map(|(_, cells)| cells)
+    }
+
+    pub fn to_html(&self) -> String {
+        let head: String = self.columns.iter().map(|heading| heading.to_html("col")).collect();
+        let row = |(heading, cells): &(Heading, Vec<Cell>)| {
+            format!(
+                "<tr>{}{}</tr>\n",
+                heading.to_html("row"),
+                cells.iter().map(|cell| cell.to_html()).collect::<String>()
+            )
+        };
+        let body: String = self.rows.iter().map(row).collect();
+        format!("<table><thead><tr><td></td>{head}</tr></thead><tbody>\n{body}</tbody></table>")
+    }
+
+    /// One record a cell, unrounded.
+    pub fn to_csv(&self) -> String {
+        let header = ["row", "column", "value", "standard_deviation", "published", "published_standard_deviation", "z"];
+        let mut records = vec![header.map(String::from).into()];
+        for (row, cells) in &self.rows {
+            for (column, Cell { ours, published, z, .. }) in self.columns.iter().zip(cells) {
+                let ours = [ours.map(|ours| ours.mean), ours.and_then(|ours| ours.standard_deviation)];
+                let published = [published.map(|value| value.mean), published.and_then(|value| value.spread)];
+                let numbers = ours.into_iter().chain(published).chain([*z]);
+                let numbers = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+                records.push(
+                    [row, column].map(|heading| csv_text(&heading.0).into()).into_iter().chain(numbers).collect(),
+                );
+            }
+        }
+        to_csv(records)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn z_counts_the_error_of_both_means() {
+        // Our spread is 2 over 3 runs, so with the published 12 the variance is 4/3 + 4/12, or 4/3 + 32/12.
+        let z = |published: Value| {
+            Cell::of_runs(&[8.0, 10.0, 12.0], Format::Percent).beside(Some(published)).tested(true).z
+        };
+        assert!((z(5.0.into()).unwrap() - 5.0 / (5.0f64 / 3.0).sqrt()).abs() < 1e-12);
+        assert!((z(Value { mean: 12.0, spread: Some(32f64.sqrt()) }).unwrap() + 1.0).abs() < 1e-12);
+        assert_eq!(Cell::of_runs(&[25.0; 3], Format::Percent).beside(Some(25.0)).tested(true).z, Some(0.0));
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(Format::Digits(0).write(1_043_005.0), "1,043,005");
+        assert_eq!(Format::Probability.write(2.84e-10), "2.8 × 10<sup>−10</sup>");
+    }
+}
