@@ -68,7 +68,9 @@ fn recorded_pairs_score_as_recorded_by_sampling_and_exactly() {
 fn the_files_show_the_game_that_was_played() {
     let scratch = Scratch::new();
     for (rule, rule_file) in [("B3/S23", "Immigration.rule"), ("B37/S238", "Immigration_B37_S238.rule")] {
-        let flags = format!("--rule {rule} --trials 1 --rng-seed 3 --rle g.rle --png g.png --gif g.gif --html g.html");
+        let flags = format!(
+            "--rule {rule} --steps 12 --trials 1 --rng-seed 3 --rle g.rle --png g.png --gif g.gif --html g.html"
+        );
         let played = scratch.json(&format!("play acorn r-pentomino {flags}"));
         let (game, replayed) = (&played["game"], scratch.json(&format!("step g.rle --steps {}", played["steps"])));
         assert_eq!(
