@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::cycle::World;
+use super::cycle::{MAX_PERIOD, World};
 use super::rhythm::{Rhythm, SAMPLE_STEPS};
 use super::{common_name, separate};
 use crate::contest::Monitor;
@@ -89,7 +89,7 @@ impl fmt::Display for Unsettled {
         match self {
             Unsettled::SteadyGrowth => f.write_str("it grows at a steady rate, like a gun or a puffer"),
             Unsettled::PopulationLimit => write!(f, "it has gained more than {MAX_GAIN} cells"),
-            Unsettled::StepLimit => f.write_str("it is still changing at the limit of steps"),
+            Unsettled::StepLimit => f.write_str("it has reached the limit of steps"),
         }
     }
 }
@@ -183,6 +183,7 @@ pub fn census(genome: &Genome, settings: &CensusSettings, monitor: &Monitor) -> 
                 return Ok(Census { unsettled: None, steps: steps + window, population: ash.population(), objects });
             }
             failures += 1;
+            cell_steps_left = cell_steps_left.saturating_sub(population * (window + MAX_PERIOD as u64));
         }
         if is_last {
             return ended(Some(Unsettled::StepLimit));

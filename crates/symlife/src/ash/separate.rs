@@ -5,8 +5,9 @@
 //! several objects that do not need each other, such as the four blinkers of a traffic light.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use symlife_engine::plane::Plane;
 
 use super::apgcode::{STANDARD_SPACESHIPS, apgcode};
@@ -16,23 +17,31 @@ use crate::{Result, Rule, stepping};
 /// Runs `window` steps, and returns how many there are of each object by apgcode, or `None` if
 /// the plane has not settled.
 pub(super) fn objects(world: World, plane: &mut Plane, window: u64) -> Result<Option<BTreeMap<String, u64>>> {
-    let mut known: FxHashMap<Vec<Point>, (Course, Vec<String>)> = FxHashMap::default();
-    let (mut counts, mut courses) = (BTreeMap::new(), Vec::new());
+    let mut kinds: FxHashMap<Vec<Point>, (Cycle, Course, u64)> = FxHashMap::default();
+    let mut courses = Vec::new();
     for cluster in clusters(world, plane, window)? {
         let first = cluster[0];
-        let shape: Vec<_> = shifted(&cluster, (-first.0, -first.1)).collect();
-        if !known.contains_key(&shape) {
-            let Some(cycle) = world.cycle(&shape)? else { return Ok(None) };
-            known.insert(shape.clone(), (Course::of(&cycle), codes(world, &cycle)?));
-        }
-        let (course, codes) = &known[&shape];
+        let (_, course, count) = match kinds.entry(shifted(&cluster, (-first.0, -first.1)).collect()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let Some(cycle) = world.cycle(new.key())? else { return Ok(None) };
+                let course = Course::of(&cycle);
+                new.insert((cycle, course, 0))
+            }
+        };
         courses.push(course.from(first));
-        codes.iter().for_each(|code| *counts.entry(code.clone()).or_default() += 1);
+        *count += 1;
     }
     // Still lifes and blinkers, which are nearly all, have shown each other every phase already.
     let mut restless = courses.iter().enumerate().filter(|(_, course)| course.period > 2 || course.speed != [0.0; 2]);
-    let doomed = restless.any(|(i, a)| courses.iter().enumerate().any(|(j, b)| i != j && a.may_meet(b, window)));
-    Ok((!doomed).then_some(counts))
+    if restless.any(|(i, a)| courses.iter().enumerate().any(|(j, b)| i != j && a.may_meet(b, window))) {
+        return Ok(None);
+    }
+    let mut counts = BTreeMap::new();
+    for (cycle, _, count) in kinds.values() {
+        codes(world, cycle)?.into_iter().for_each(|code| *counts.entry(code).or_default() += count);
+    }
+    Ok(Some(counts))
 }
 
 /// Runs `window` steps, and groups the live cells by the footprints that they have left. Looking
@@ -75,18 +84,26 @@ fn named(rule: Rule, object: &Cycle) -> Vec<String> {
 /// would give birth to a cell that the others suppress.
 fn self_sufficient_parts(rule: Rule, cluster: &Cycle) -> Vec<Vec<Point>> {
     let mut islands = Groups::touching(cluster.phases.iter().flatten().copied());
+    // Each gap that is ever too crowded for a birth, with a bit for each neighbour that is then live.
+    let mut crowded: FxHashSet<(Point, u8)> = FxHashSet::default();
+    for phase in &cluster.phases {
+        let mut gaps: FxHashMap<Point, u8> = FxHashMap::default();
+        for (side, gap) in phase.iter().flat_map(|&cell| neighbours(cell).enumerate()) {
+            if !islands.index.contains_key(&gap) {
+                *gaps.entry(gap).or_default() |= 0x80 >> side;
+            }
+        }
+        crowded.extend(gaps.into_iter().filter(|(_, live)| (1..live.count_ones()).any(|fewer| rule.is_born(fewer))));
+    }
     loop {
         // Joining only after each full round keeps the result the same in every orientation.
         let mut bridges = Vec::new();
-        for phase in &cluster.phases {
-            let mut parents: FxHashMap<(Point, usize), u32> = FxHashMap::default();
-            for &cell in phase {
-                let island = islands.of(cell).expect("every live cell is on an island");
-                for gap in neighbours(cell).filter(|gap| !islands.index.contains_key(gap)) {
-                    *parents.entry((gap, island)).or_default() += 1;
-                }
-            }
-            bridges.extend(parents.into_iter().filter(|&(_, count)| rule.is_born(count)).map(|(bridge, _)| bridge));
+        for &(gap, live) in &crowded {
+            let parents = neighbours(gap).enumerate().filter(|(side, _)| live >> side & 1 == 1);
+            let mut homes: Vec<_> = parents.filter_map(|(_, cell)| islands.of(cell)).collect();
+            homes.sort_unstable();
+            let fertile = homes.chunk_by(|a, b| a == b).filter(|same| rule.is_born(same.len() as u32));
+            bridges.extend(fertile.map(|same| (gap, same[0])));
         }
         let mut joined = false;
         for (gap, island) in bridges {
@@ -174,6 +191,7 @@ fn axes((y, x): Point) -> [f64; 2] {
     [y as f64, x as f64]
 }
 
+/// The eight cells around one, each as far from the end as its opposite is from the start.
 fn neighbours((y, x): Point) -> impl Iterator<Item = Point> {
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
         .into_iter()
