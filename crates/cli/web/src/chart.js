@@ -85,9 +85,10 @@ export class Chart {
     const px = (/** @type {number} */ x) => MARGIN.left + (x / end) * (right - MARGIN.left);
     const py = (/** @type {number} */ y) => bottom - ((y - low) / (high - low)) * (bottom - MARGIN.top);
 
+    const decimals = Math.max(...levels.map((level) => String(level).split(".")[1]?.length ?? 0));
     const axes = levels.flatMap((level) => [
       svg("line", { class: "level", x1: MARGIN.left, x2: right, y1: py(level), y2: py(level) }),
-      svg("text", { x: MARGIN.left - 7, y: py(level) + 3.5, "text-anchor": "end" }, String(level)),
+      svg("text", { x: MARGIN.left - 7, y: py(level) + 3.5, "text-anchor": "end" }, level.toFixed(decimals)),
     ]);
     const distance = Math.max(1, tickDistance(end, width / 70));
     for (let x = 0; x <= end; x += distance) {

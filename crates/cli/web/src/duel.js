@@ -13,7 +13,20 @@ import { Player } from "./player.js";
 /** @typedef {import("./genome.js").Genome} Genome */
 /** @typedef {import("./dom.js").Side} Side */
 
-const FIRST_PAIR = { red: "acorn", blue: "r-pentomino" };
+/** The best genomes of two layer-4 runs, after 30 generations. */
+const FIRST_PAIR = {
+  red: { name: "symbiote A", rows: [".O.O.....OOO", "......O.OO..", "OO.....O.O..", ".O..........", "...O...O...."] },
+  blue: {
+    name: "symbiote B",
+    rows: [
+      "..OO....OOO.......",
+      "O.....OO.......O.O",
+      "..O...O.O......O.O",
+      "..O......O...O.O.O",
+      "..O......O.......O",
+    ],
+  },
+};
 /** What a link means where it leaves a key out. */
 const DEFAULTS = { rule: "B3/S23", scoring: "growth", torus: "", steps: "", trial: "0", seed: "1" };
 const KEYS = /** @type {(keyof typeof DEFAULTS)[]} */ (Object.keys(DEFAULTS));
@@ -29,6 +42,7 @@ export class DuelView {
   #saving = new Latest(this.#notice.show);
   #cards = { red: h("div", { class: "contender" }), blue: h("div", { class: "contender" }) };
   #status = h("span", { class: "quiet", role: "status" });
+  #more;
   #settings = {
     rule: codeInput({ placeholder: DEFAULTS.rule }),
     scoring: h("select", {}, h("option", { value: "growth" }, "Growth"), h("option", { value: "total" }, "Total")),
@@ -40,6 +54,7 @@ export class DuelView {
 
   constructor() {
     const settings = this.#settings;
+    for (const key of KEYS) settings[key].value = DEFAULTS[key];
     const form = h(
       "div",
       { class: "fields", onchange: () => this.#replay() },
@@ -71,13 +86,13 @@ export class DuelView {
     );
     const copy = button([icon("link"), "Copy link"], () => this.#copyLink());
     const share = h("div", { class: "row share" }, copy, ...saves, this.#status);
-    const more = h("details", { class: "card padded" }, h("summary", {}, "Game settings"), form);
+    this.#more = h("details", { class: "card padded" }, h("summary", {}, "Game settings"), form);
     this.element = h(
       "div",
       { class: "columns duel" },
       h("h1", { class: "unseen" }, "Duel"),
-      h("div", { class: "stack main" }, this.#notice.element, this.#player.element, this.#player.verdict, share),
-      h("div", { class: "stack side" }, pair, this.#odds.element, more),
+      h("div", { class: "stack main" }, this.#notice.element, this.#player.element, this.#player.verdict),
+      h("div", { class: "stack side" }, pair, this.#odds.element, share, this.#more),
     );
   }
 
@@ -87,10 +102,14 @@ export class DuelView {
     for (const key of KEYS) this.#settings[key].value = link.get(key) ?? DEFAULTS[key];
     this.#game.run(async (signal) => {
       this.#pair = {};
-      for (const side of SIDES) {
+      const read = async (/** @type {Side} */ side) => {
         /** @type {Genome} */
-        const genome = await ask("genome", { name: link.get(side) ?? FIRST_PAIR[side] }, signal);
+        const genome = link.has(side) ? await ask("genome", { name: link.get(side) }, signal) : FIRST_PAIR[side];
         this.#pair[side] = { ...genome, name: link.get(`${side}_name`) ?? genome.name };
+      };
+      // One bad name must not cost the other genome.
+      for (const result of await Promise.allSettled(SIDES.map(read))) {
+        if (result.status === "rejected") throw result.reason;
       }
       await this.#load(signal, link.has("step") ? Math.floor(Number(link.get("step"))) || 0 : undefined);
     });
@@ -106,16 +125,13 @@ export class DuelView {
    * @param {Genome} genome
    */
   enter(side, genome) {
-    if (!this.#pair.red && !this.#pair.blue) for (const key of KEYS) this.#settings[key].value = DEFAULTS[key];
     this.#pair[side] = genome;
     this.#replay();
   }
 
   #replay() {
-    this.#game.run(async (signal) => {
-      for (const side of SIDES) this.#pair[side] ??= await ask("genome", { name: FIRST_PAIR[side] }, signal);
-      await this.#load(signal);
-    });
+    for (const side of SIDES) this.#pair[side] ??= FIRST_PAIR[side];
+    this.#game.run((signal) => this.#load(signal));
   }
 
   #values() {
@@ -164,6 +180,7 @@ export class DuelView {
     this.element.classList.add("failed");
     this.#player.pause();
     this.#odds.clear();
+    this.#more.open ||= Boolean(this.#pair.red && this.#pair.blue);
     this.#notice.show(message);
     this.#drawCards();
   }
@@ -186,7 +203,11 @@ export class DuelView {
       return button(label, choose, { class: "small", "aria-label": `${label} ${side}` });
     });
     const explain =
-      genome && button("Explain", () => inspect(genome), { class: "small", "aria-label": `Explain ${side}` });
+      genome &&
+      button("Explain", () => inspect({ ...genome, rule: this.#values().rule }), {
+        class: "small",
+        "aria-label": `Explain ${side}`,
+      });
     const rule = genome?.rule;
     const adopt = () => {
       this.#settings.rule.value = rule ?? "";

@@ -6,6 +6,7 @@ import { Cursor } from "./cursor.js";
 import { clamp, h } from "./dom.js";
 
 const MAX_SIDE = 64;
+const MAX_CELL_PIXELS = 48;
 /** That of a run's founders. */
 const RANDOM_DENSITY = 0.375;
 
@@ -83,6 +84,7 @@ export class Editor {
   #draw() {
     const cells = Uint8Array.from(this.rows.join(""), (cell) => (cell === "O" ? this.#state : 0));
     this.#board.rings = this.#cursor.square ? [this.#cursor.square] : [];
+    this.#board.element.style.maxWidth = `${MAX_CELL_PIXELS * this.#size.width}px`;
     this.#board.show({ ...this.#size, cells });
   }
 }

@@ -47,7 +47,7 @@ export function inspect(genome, ...actions) {
     "div",
     { class: "stack tight subject" },
     thumbnail(genome.rows),
-    quiet(describe(genome)),
+    quiet(`${describe(genome)}, under ${genome.rule ?? "B3/S23"}`),
     ...actions,
   );
   const findings = h(

@@ -38,8 +38,6 @@ export class Odds {
   clear() {
     this.#job.abort();
     this.#pair = "";
-    fill(this.#action);
-    fill(this.#body, h("p", { class: "quiet" }, "No game to count."));
   }
 
   /**

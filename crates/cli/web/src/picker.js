@@ -85,7 +85,7 @@ function pickPanel(finish, read, notice) {
       h("section", {}, h("h3", {}, title), h("div", { class: "tiles" }, ...genomes.map(tile)));
     fill(shelves, ...library.map(shelf));
   });
-  const name = codeInput({ required: true, placeholder: "xq4_153, my-run:best@30 or a file in this folder" });
+  const name = codeInput({ required: true, placeholder: "xq4_153, run-1:best or a file" });
   const byName = panelForm(
     () => read({ name: name.value.trim() }),
     "row tools",

@@ -167,7 +167,7 @@ function explainScore(replay) {
   const headline =
     scores[0] === scores[1]
       ? `A tie, at ${whole(scores[0])} each`
-      : `${names[winner]} wins, ${whole(scores[winner])} to ${whole(scores[1 - winner])}`;
+      : `${names[0] === names[1] ? ["Red", "Blue"][winner] : names[winner]} wins, ${whole(scores[winner])} to ${whole(scores[1 - winner])}`;
   const rule =
     scoring === "growth"
       ? `A colour scores the cells that it has gained after ${counted(steps, "step")}, and 0 if it has lost some.`

@@ -1,6 +1,6 @@
 // One run: its curves, and the elite of a generation.
 
-import { ask, Latest } from "./api.js";
+import { ask, Latest, wait } from "./api.js";
 import { Chart } from "./chart.js";
 import { button, Notice, waiting } from "./controls.js";
 import { counted, fill, h, icon, mark, SIDES, whole } from "./dom.js";
@@ -31,6 +31,7 @@ import { LAYERS } from "./new-run.js";
  */
 
 const EXTENSION = 20;
+const GALLERY_HELP = "Each with its fitness in this run. Open one to explain it, or send it to a duel as red or blue.";
 /** @type {[key: string, title: string, meaning: string, digits: number][]} */
 const MEASURES = [
   ["fitness", "Fitness", "Points against its own shuffles", 3],
@@ -137,12 +138,18 @@ export class RunPane {
     const title = h("div", { class: "spread" }, h("div", {}, h("h1", {}, run.name), this.#facts), this.#action);
     const body = [
       h("div", { class: "curves" }, ...this.#curves.map((curve) => curve.element)),
-      h("section", { class: "stack" }, h("div", { class: "generation" }, this.#heading, this.#slider), this.#gallery),
+      h(
+        "section",
+        { class: "stack tight" },
+        h("div", { class: "generation" }, this.#heading, this.#slider),
+        h("p", { class: "quiet" }, GALLERY_HELP),
+        this.#gallery,
+      ),
     ];
     this.element = h(
       "div",
       { class: "stack loose run" },
-      h("header", { class: "stack tight" }, title, this.#progress, this.#status, this.#notice.element),
+      h("header", { class: "stack" }, title, this.#progress, this.#status, this.#notice.element),
       ...(run.problem ? [] : body),
     );
   }
@@ -224,6 +231,7 @@ export class RunPane {
   /** @param {number} generation */
   #choose(generation) {
     if (this.#drawn === null) return;
+    this.#notice.show("");
     this.#chosen = generation < this.#drawn ? generation : undefined;
     history.replaceState(null, "", address("runs", { run: this.name, generation: this.#chosen }));
     this.#browse();
@@ -237,6 +245,8 @@ export class RunPane {
     this.#browsing.run(async (signal) => {
       /** @type {(Genome & {fitness: number})[]} */
       const elite = await ask("elite", { run: this.name, generation }, signal);
+      // Replacing a button that is being pressed would lose the click.
+      while (this.#gallery.matches(":active")) await wait(100, signal);
       const controls = () => [...this.#gallery.querySelectorAll("button")];
       const focused = controls().findIndex((control) => control === document.activeElement);
       fill(this.#gallery, ...elite.map((genome, rank) => this.#card(genome, rank)));
@@ -270,7 +280,7 @@ export class RunPane {
       "span",
       { class: "spread" },
       h("strong", {}, rank === 0 ? "Best" : `Rank ${rank}`),
-      h("span", { class: "quiet", title: "Fitness within its population" }, genome.fitness.toFixed(3)),
+      h("span", { class: "quiet", title: "Fitness in this run" }, genome.fitness.toFixed(3)),
     );
     const face = [thumbnail(genome.rows), caption, h("span", { class: "quiet" }, describe(genome))];
     return h(

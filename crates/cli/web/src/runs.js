@@ -89,6 +89,7 @@ export class RunsView {
       const generation = Number.parseInt(this.#link.get("generation") ?? "");
       this.#pane = new RunPane(run, generation >= 0 ? generation : undefined, this.#exits, () => this.#poll());
       fill(this.#main, this.#pane.element);
+      this.#list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
     this.#pane.update(run, job?.run === run.name ? job : null);
   }
@@ -99,7 +100,8 @@ export class RunsView {
    */
   #drawList(runs, current) {
     const listed = JSON.stringify([runs, current?.name]);
-    if (listed === this.#listed) return;
+    // Replacing a link that is being pressed would lose the click.
+    if (listed === this.#listed || this.#list.matches(":active")) return;
     this.#listed = listed;
     const focused = [...this.#list.children].findIndex((entry) => entry === document.activeElement);
     const entries = runs.map((run) => {

@@ -10,7 +10,7 @@ export class Scoreboard {
 
   constructor() {
     const [red, blue] = SIDES.map((side, index) =>
-      h("div", { class: `team team-${side}` }, this.#counts[index], mark(side), this.#names[index]),
+      h("div", { class: `team team-${side}` }, mark(side), this.#names[index], this.#counts[index]),
     );
     this.element = h("div", { class: "scoreboard" }, red, this.#clock, blue, this.#balance);
   }

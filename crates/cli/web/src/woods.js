@@ -36,7 +36,7 @@ export class WoodsView {
   #numbers = NUMBERS.map(([, , value]) => h("input", { type: "number", min: 1, step: 1, required: true, value }));
   #opponent = "gentle";
   #game = { settings: { steps: 0 }, mirrored: true, rng_seed: 0, moves: /** @type {Move[]} */ ([]) };
-  /** @type {{index: number, step: number, human: boolean}[]} One for each move. */
+  /** @type {{step: number, human: boolean}[]} One for each move. */
   #turns = [];
   /** @type {Position | undefined} */
   #position;
@@ -45,6 +45,7 @@ export class WoodsView {
   #open = false;
 
   #notice = new Notice();
+  #starting = new Latest(this.#notice.show);
   #playing = new Latest(this.#notice.show);
   #looking = new Latest(this.#notice.show);
   #scoreboard = new Scoreboard();
@@ -149,7 +150,7 @@ export class WoodsView {
       moves: [],
     };
     // Bad numbers are refused before the game in progress is given up.
-    this.#looking.run(async (signal) => {
+    this.#starting.run(async (signal) => {
       await ask("woods", game, signal);
       this.#game = game;
       this.#opponent = this.#choices.opponent;
@@ -226,7 +227,7 @@ export class WoodsView {
       const task =
         step === 0
           ? `Set out your cells: ${moves_left} to go. They need neighbours to live.`
-          : `Add ${moves_left > 1 ? `up to ${moves_left} cells` : "a cell"} on an empty square, or pass.`;
+          : `Add ${moves_left > 1 ? `up to ${moves_left} cells` : "a cell"} on an empty square, or pass. Most cells at step ${this.#game.settings.steps} wins.`;
       return this.#say(turn, alone ? "Your turn" : `${turn === "red" ? "Red" : "Blue"}’s turn`, task);
     }
     const counts = [red[this.#frame], blue[this.#frame]].sort((a, b) => b - a);
@@ -275,14 +276,14 @@ export class WoodsView {
    * @param {boolean} human
    */
   #record(move, human) {
-    this.#turns.push({ index: this.#game.moves.length, step: this.#step(), human });
+    this.#turns.push({ step: this.#step(), human });
     this.#game.moves.push(move);
   }
 
   #takeBack() {
-    const last = this.#turns.findLast((turn) => turn.human);
-    if (!last) return;
-    this.#game.moves.length = this.#turns.length = last.index;
+    const last = this.#turns.findLastIndex((turn) => turn.human);
+    if (last < 0) return;
+    this.#game.moves.length = this.#turns.length = last;
     this.#frame = Infinity;
     this.#continue();
   }
@@ -321,7 +322,7 @@ export class WoodsView {
       const ahead = await ask("woods/forecast", { game: this.#game, square: move }, signal);
       this.#forecast.show(new Frames(ahead).seek(0));
       const counts = SIDES.map((side) => h("span", {}, mark(side), `${ahead[side][0]} ${side}`));
-      const premise = move ? "with a cell here, and no other" : "if no cell is added";
+      const premise = move ? "if just this cell is added" : "if no cell is added";
       fill(this.#forecastText, `At step ${ahead.step}, ${premise}:`, h("strong", { class: "row" }, ...counts));
     });
   }

@@ -68,7 +68,7 @@ impl Position {
     }
 
     /// The empty squares within two of a live cell. A cell anywhere else dies without effect.
-    fn squares_in_reach(&self) -> impl Iterator<Item = (u32, u32)> {
+    pub(super) fn squares_in_reach(&self) -> impl Iterator<Item = (u32, u32)> {
         let mut reach = Board::new(self.board().torus());
         for (x, y, _) in self.board().cells() {
             for offset in 0..25 {
@@ -108,7 +108,7 @@ impl Position {
         plan
     }
 
-    fn board_after(&self, plan: &Plan, colour: Colour) -> Board {
+    pub(super) fn board_after(&self, plan: &[(u32, u32)], colour: Colour) -> Board {
         let mut board = self.board().clone();
         plan.iter().for_each(|&(x, y)| board.set(x, y, Some(colour)));
         board

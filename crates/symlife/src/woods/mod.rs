@@ -5,6 +5,7 @@
 //! first alternates. The game ends at its last step, or as soon as a colour has died out.
 
 mod computer;
+mod opening;
 mod position;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use serde::Deserialize;
 
 use crate::contest::Engine;
-use crate::random::{Purpose, Stream};
 use crate::{Board, Colour, Error, Result, Rule, Torus};
 
 /// The square (x, y) that gets a cell, or `None` to pass.
@@ -38,7 +37,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The board, if every number is in range.
-    fn torus(&self) -> Result<Torus> {
+    pub(super) fn torus(&self) -> Result<Torus> {
         let ranges = [
             ("width", self.width, 10, 64),
             ("height", self.height, 10, 64),
@@ -73,42 +72,9 @@ impl Position {
         Ok(Position { settings, board: Board::new(settings.torus()?), step: 0, moves: 0 })
     }
 
-    /// A board that is already set out, with blue as the mirror image of red. Left alone it is a
-    /// tie, and still in motion at the last step wherever the settings allow that.
-    pub fn mirrored(settings: Settings, engine: &mut Engine, rng_seed: u64) -> Result<Position> {
-        const ATTEMPTS: u64 = 500;
-        // The periods of all common oscillators divide this.
-        const COMMON_PERIOD: u32 = 6;
-        let empty = Position::new(settings)?;
-        let mut best = (0, empty.board.clone());
-        for attempt in 0..ATTEMPTS {
-            let board = empty.mirrored_soup(Stream::new(rng_seed, Purpose::Woods).named("opening").at(attempt));
-            let end = engine.advance(Rule::LIFE, &board, settings.steps)?;
-            let population = end.counts().red;
-            if population > settings.cells && engine.advance(Rule::LIFE, &end, COMMON_PERIOD)? != end {
-                best.1 = board;
-                break;
-            }
-            if population >= best.0 {
-                best = (population, board);
-            }
-        }
-        Ok(Position { board: best.1, moves: 2 * settings.cells, ..empty })
-    }
-
-    fn mirrored_soup(&self, mut stream: Stream) -> Board {
-        let Settings { width, height, cells, .. } = self.settings;
-        let across = ((2 * cells).isqrt() + 1).min(width / 2 - 1);
-        let down = (2 * cells).div_ceil(across).min(height);
-        let (left, top) = ((width / 2 - across) / 2, (height - down) / 2);
-        let mut squares: Vec<_> = (0..across * down).map(|at| (left + at % across, top + at / across)).collect();
-        stream.shuffle(&mut squares);
-        let mut board = self.board.clone();
-        for (x, y) in squares.into_iter().take(cells as usize) {
-            board.set(x, y, Some(Colour::Red));
-            board.set(width - 1 - x, y, Some(Colour::Blue));
-        }
-        board
+    /// The position in which both players have set out their cells like this.
+    pub(super) fn set_out(settings: Settings, board: Board) -> Position {
+        Position { settings, board, step: 0, moves: 2 * settings.cells }
     }
 
     /// The cells.

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use symlife::contest::{Engine, Game, GameSettings, Tally};
 use symlife::pattern::{self, Pattern, SourceRule};
-use symlife::picture::Film;
 use symlife::{Error, Genome, Result};
 
 use super::genomes::PageGenome;
@@ -132,17 +131,8 @@ pub fn golly_rule(_: &Arena, _: &mut Engine, request: Request) -> Result<Json<Va
 }
 
 pub fn gif(_: &Arena, engine: &mut Engine, request: Request) -> Result<Vec<u8>> {
-    let Duel { settings, game, .. } = request.duel()?;
-    let (mut board, mut left) = (game.opening, game.steps);
-    let mut film = Film::new(board.torus())?;
-    film.push(&board)?;
-    while left > 0 {
-        let stride = (Film::stride(game.steps.into()) as u32).min(left);
-        board = engine.advance(settings.rule, &board, stride)?;
-        film.push(&board)?;
-        left -= stride;
-    }
-    film.finish()
+    let duel = request.duel()?;
+    engine.film(duel.settings.rule, &duel.game)
 }
 
 pub fn html(_: &Arena, engine: &mut Engine, request: Request) -> Result<String> {
