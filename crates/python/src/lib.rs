@@ -1,1 +1,38 @@
-//! Python bindings.
+//! The native half of the Python package. `python/symlife` checks arguments, and holds the
+//! documented, typed interface. Results other than genomes cross as JSON.
+
+mod evolution;
+mod games;
+mod genome;
+mod runs;
+mod studies;
+mod work;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the `symlife` command, and returns its exit status.
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| symlife_cli::run(arguments))
+}
+
+#[pymodule]
+mod _symlife {
+    #[pymodule_export]
+    use super::evolution::{Evolution, evolve, parameters};
+    #[pymodule_export]
+    use super::games::{census, play, roles, step, tournament};
+    #[pymodule_export]
+    use super::genome::{Cells, named};
+    #[pymodule_export]
+    use super::main;
+    #[pymodule_export]
+    use super::runs::Run;
+    #[pymodule_export]
+    use super::studies::{analyze, experiment, experiment_status, import_model_s, report};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

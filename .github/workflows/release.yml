@@ -1,0 +1,95 @@
+# Builds wheels, an sdist and binaries on a tag, and attaches them to a draft release.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-15, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: windows-2022, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+
+      - name: Build the binary
+        run: |
+          mkdir dist
+          # A static binary also runs on a cluster whose C library is older than this machine's.
+          if [ "$RUNNER_OS" != macOS ]; then export RUSTFLAGS="-C target-feature=+crt-static"; fi
+          cargo install --locked --path crates/cli --target "$TARGET" --target-dir build --root installed
+          installed/bin/symlife evolve --out by-binary --generations 2 --rng-seed 1
+          cp README.md LICENSE-APACHE LICENSE-MIT installed/bin
+          if [ "$RUNNER_OS" = Windows ]; then
+            (cd installed/bin && 7z a "../../dist/symlife-$TARGET.zip" .)
+          else
+            tar -czf "dist/symlife-$TARGET.tar.gz" -C installed/bin .
+          fi
+
+      - name: Build the wheel
+        uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: auto
+          args: --release --locked --out dist
+
+      - name: Try the wheel
+        run: |
+          python -m pip install dist/*.whl
+          symlife evolve --out by-wheel --generations 2 --rng-seed 1
+          cmp by-wheel/births.csv by-binary/births.csv
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+
+  sdist:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: sdist
+          path: dist
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [build, sdist]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,106 @@
+//! Genomes.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use symlife::evolution::Ranked;
+use symlife::pattern::Pattern;
+use symlife::picture::Picture;
+use symlife::{Error, Genome, naming};
+
+use crate::work::{Result, parse};
+
+/// What a Python `Genome` wraps.
+#[pyclass(frozen, eq, hash, from_py_object, module = "symlife._symlife")]
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Cells(pub Genome);
+
+/// An id, a fitness and a genome.
+pub type Member = (u64, f64, Cells);
+
+pub fn member(ranked: Ranked) -> Member {
+    (ranked.id, ranked.fitness, Cells(ranked.genome))
+}
+
+pub fn unwrapped(genomes: Vec<Cells>) -> Vec<Genome> {
+    genomes.into_iter().map(|cells| cells.0).collect()
+}
+
+#[pymethods]
+impl Cells {
+    /// One byte a cell, row by row.
+    #[new]
+    fn new(width: u32, height: u32, cells: &[u8]) -> Result<Cells> {
+        if cells.len() as u64 != u64::from(width) * u64::from(height) {
+            return Err(Error::Input(format!("{} cells do not fill a box of {width} x {height}", cells.len())).into());
+        }
+        Ok(Cells(Genome::from_fn(width, height, |x, y| cells[(y * width + x) as usize] != 0)?))
+    }
+
+    #[staticmethod]
+    fn from_rows(rows: Vec<String>) -> Result<Cells> {
+        Ok(Cells(Genome::from_rows(&rows)?))
+    }
+
+    #[staticmethod]
+    fn parse(py: Python, text: &str) -> Result<Cells> {
+        Ok(Cells(py.detach(|| Pattern::parse(text, "the text")?.to_genome())?))
+    }
+
+    #[getter]
+    fn width(&self) -> u32 {
+        self.0.width()
+    }
+
+    #[getter]
+    fn height(&self) -> u32 {
+        self.0.height()
+    }
+
+    #[getter]
+    fn population(&self) -> u32 {
+        self.0.population()
+    }
+
+    fn bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        PyByteArray::new_with(py, self.0.area() as usize, |bytes| {
+            self.0.cells().for_each(|(x, y)| bytes[(y * self.0.width() + x) as usize] = 1);
+            Ok(())
+        })
+    }
+
+    fn rows(&self) -> Vec<String> {
+        self.0.rows()
+    }
+
+    fn similarity(&self, other: &Cells) -> f64 {
+        self.0.similarity(&other.0)
+    }
+
+    fn to_rle(&self, rule: &str) -> Result<String> {
+        Ok(self.0.to_rle(parse(rule)?))
+    }
+
+    fn to_svg(&self, title: &str) -> String {
+        Picture::of_genome(&self.0).to_svg(title)
+    }
+
+    fn to_png(&self) -> Vec<u8> {
+        Picture::of_genome(&self.0).to_png()
+    }
+}
+
+/// A genome's name, cells and seams, and a warning if it is meant for another rule.
+type Named = (String, Cells, Vec<u32>, Option<String>);
+
+/// The genomes that a name stands for.
+#[pyfunction]
+pub fn named(py: Python, name: PathBuf, rule: Option<&str>) -> Result<Vec<Named>> {
+    let rule = rule.map(parse).transpose()?;
+    let describe = |found: naming::NamedGenome| {
+        let warning = rule.and_then(|rule| found.rule_warning(rule));
+        (found.name, Cells(found.genome), found.seams, warning)
+    };
+    Ok(py.detach(|| naming::genomes(&name))?.into_iter().map(describe).collect())
+}

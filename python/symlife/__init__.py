@@ -1,0 +1,55 @@
+"""Evolve Game of Life patterns by having them compete in the two-colour Immigration Game.
+
+>>> import symlife
+>>> symlife.play("acorn", "glider", trials=100, rng_seed=1).trials
+100
+
+Wherever a genome is wanted, a `Genome`, an array of 0 and 1, or a name will do: a pattern file, a
+built-in such as "acorn", an apgcode, or "RUN:best". Tables are lists of rows, which
+`pandas.DataFrame` takes as they are.
+
+Bad input raises `ValueError` or `TypeError`, and a locked or damaged run `RuntimeError`. Long calls
+release the GIL and answer Ctrl-C. They take `threads` (default: SLURM_CPUS_PER_TASK, else all
+cores) and `backend` ("auto", "scalar", "avx2", "avx512" or "neon"), which never change a result.
+"""
+
+from ._evolution import Evolution, evolve, parameters
+from ._games import census, play, roles, score_matrix, step, tournament
+from ._genome import Genome, Individual
+from ._results import Census, Champion, Contest, Lineage, Roles, Stepped, Tournament
+from ._runs import Run, import_model_s
+from ._studies import analyze, experiment, experiment_status, report
+from ._symlife import VERSION as _VERSION
+
+__version__: str = _VERSION
+__all__ = [
+    "Census",
+    "Champion",
+    "Contest",
+    "Evolution",
+    "Genome",
+    "Individual",
+    "Lineage",
+    "Roles",
+    "Run",
+    "Stepped",
+    "Tournament",
+    "analyze",
+    "census",
+    "evolve",
+    "experiment",
+    "experiment_status",
+    "import_model_s",
+    "parameters",
+    "play",
+    "report",
+    "roles",
+    "score_matrix",
+    "step",
+    "tournament",
+]
+
+# Pickles name a class by its module, and must outlive any move between the private ones.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+del _name

@@ -1,0 +1,172 @@
+"""Contests, single boards, and what a genome does alone."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+from . import _arguments, _symlife
+from ._arguments import MAX_U64, hardware, optional_whole, seed, whole
+from ._genome import Genome, Individual, cells_of, each_of, is_name, only_named
+from ._results import Census, Contest, Roles, Stepped, Tournament
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    from ._genome import GenomeLike, Genomes
+
+LIFE = "B3/S23"
+MAX_TRIALS = 10**12
+MAX_BOARD_SIDE = 65_536
+
+
+class Game(TypedDict, total=False):
+    """The parameters of one game."""
+
+    rule: str
+    scoring: Literal["growth", "total"]
+    torus: str | tuple[int, int] | None
+    steps: int | None
+    width_factor: float
+    height_factor: float
+    time_factor: float
+
+
+def _checked(game: Mapping[str, object]) -> tuple[list[tuple[str, str]], str]:
+    """The parameters as text, and the rule."""
+    for name in game.keys() - Game.__annotations__.keys():
+        raise TypeError(f"unknown argument {name!r}: a game takes {', '.join(Game.__annotations__)}")
+    return _arguments.assignments(game), str(game.get("rule") or LIFE)
+
+
+def play(
+    red: GenomeLike,
+    blue: GenomeLike,
+    trials: int | None = None,
+    *,
+    rng_seed: int | None = None,
+    exact: bool = False,
+    threads: int | None = None,
+    backend: str | None = None,
+    **game: Unpack[Game],
+) -> Contest:
+    """Play a contest of `trials` games (default 1,000), each with the genomes turned and placed at random.
+
+    With `exact`, play every orientation and placement instead. Without `rng_seed`, one is drawn and
+    returned. `game` takes `rule`, `scoring` ("growth" or "total"), a fixed `torus` ("WxH") and
+    `steps`, and `width_factor`, `height_factor` and `time_factor`.
+
+    >>> play("block", "block", exact=True).red_score
+    0.5
+    """
+    if exact and trials is not None:
+        raise ValueError("exact odds play every game, so they take no trials")
+    count = None if exact else whole("trials", 1000 if trials is None else trials, 1, MAX_TRIALS)
+    settings, rule = _checked(game)
+    genomes = cells_of(red, rule), cells_of(blue, rule)
+    result = _symlife.play(*genomes, count, seed(rng_seed), settings, hardware(threads, backend))
+    red_name, blue_name = (str(genome) if is_name(genome) else None for genome in (red, blue))
+    return Contest(red=red_name, blue=blue_name, **json.loads(result))
+
+
+def tournament(
+    genomes: Genomes,
+    trials: int = 2,
+    *,
+    rng_seed: int | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    **game: Unpack[Game],
+) -> Tournament:
+    """Play a round robin of `trials` games a pair. `game` is as for `play`.
+
+    `genomes` is a list, an array of shape (count, height, width), or a name such as "RUN:elite".
+    """
+    import numpy as np
+
+    settings, rule = _checked(game)
+    names, cells = zip(*each_of("genomes", genomes, rule), strict=True)
+    count = whole("trials", trials, 1, MAX_TRIALS)
+    scores, rest = _symlife.tournament(list(cells), count, seed(rng_seed), settings, hardware(threads, backend))
+    result = Tournament(json.loads(rest), scores=np.ndarray((len(cells), len(cells)), np.float64, scores))
+    result["standings"] = [{"name": names[row["index"]] or str(row["index"]), **row} for row in result.standings]
+    return result
+
+
+def score_matrix(
+    genomes: Genomes,
+    trials: int = 2,
+    *,
+    rng_seed: int | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    **game: Unpack[Game],
+) -> NDArray[np.float64]:
+    """The mean points of genome i against genome j at [i, j], and ½ on the diagonal.
+
+    It is the `scores` of a `tournament`. A row's mean is the fitness that evolution would give.
+    """
+    return tournament(genomes, trials, rng_seed=rng_seed, threads=threads, backend=backend, **game).scores
+
+
+def step(
+    pattern: GenomeLike,
+    steps: int,
+    *,
+    torus: str | tuple[int, int] | bool | None = None,
+    rule: str | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> Stepped:
+    """Run one board, on a torus or on the unbounded plane.
+
+    In an array, 0 is dead, 1 live or red, and 2 blue, and [0, 0] is the top-left cell of the torus.
+    `torus` is "WxH", (width, height), or True for the array's own size. A pattern file's own torus
+    and rule hold unless others are given.
+
+    >>> step("r-pentomino", 1103).population
+    116
+    """
+    start: str | tuple[int, bytes]
+    if is_name(pattern):
+        start = _arguments.path("pattern", pattern)
+        if torus is True:
+            raise ValueError("torus=True takes the size of an array: for a name, give it as 'WxH'")
+    else:
+        array = pattern.genome if isinstance(pattern, Individual) else pattern
+        states = _arguments.states(array.to_numpy() if isinstance(array, Genome) else array, 2, MAX_BOARD_SIDE)
+        height, width = states.shape
+        start, torus = (width, states.tobytes()), (width, height) if torus is True else torus
+    size = None if torus is None or torus is False else _arguments.text("torus", torus)
+    return Stepped(json.loads(_symlife.step(start, whole("steps", steps), rule, size, hardware(threads, backend))))
+
+
+def census(genome: GenomeLike, *, rule: str = LIFE, max_steps: int | None = None) -> Census:
+    """Run a genome alone on the plane until it settles, then count its objects by apgcode.
+
+    One that has not settled within `max_steps` (default 100,000) has `settled` False and no objects.
+
+    >>> census("r-pentomino").objects["xs4_33"]
+    8
+    """
+    limit = optional_whole("max_steps", max_steps, 0, MAX_U64)
+    return Census(json.loads(_symlife.census(cells_of(genome, rule), rule, limit)))
+
+
+def roles(
+    genome: GenomeLike, seams: int | Iterable[int] | None = None, *, rule: str = LIFE, steps: int | None = None
+) -> Roles:
+    """Find the Management Game roles of a fusion's partners, over `steps` steps (default 1,000).
+
+    `seams` are the dead columns between the partners. They are known for a run's fusion that is
+    named as "RUN:ID", and for a plaintext file that marks them with "|".
+    """
+    cells, columns = only_named(genome, rule) if is_name(genome) else (cells_of(genome), [])
+    if seams is not None:
+        columns = [whole("seams", seam) for seam in _arguments.several("seams", seams)]
+    if not columns:
+        raise ValueError("the genome has no marked partners: give seams, or name a run's fusion as 'RUN:ID'")
+    return Roles(json.loads(_symlife.roles(cells, columns, rule, optional_whole("steps", steps))))

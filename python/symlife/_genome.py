@@ -1,0 +1,195 @@
+"""Genomes, and the many things that can stand for one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from . import _arguments, _symlife
+from ._arguments import PathLike
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+MAX_SIDE = 4096
+
+
+class Genome:
+    """A box of live and dead cells. Its dead margin counts, because the box sizes the board.
+
+    `cells` is an array of 0 and 1 of any dtype, indexed [y, x], or a list of rows of "." and "O".
+    A genome never changes. It can be compared, hashed and pickled, and draws itself in a notebook.
+
+    >>> Genome([[0, 1, 1], [1, 1, 0], [0, 1, 0]]) == Genome.read("r-pentomino")
+    True
+    """
+
+    __slots__ = ("_cells",)
+    _cells: _symlife.Cells
+
+    def __init__(self, cells: ArrayLike | Genome) -> None:
+        if isinstance(cells, str | os.PathLike):
+            raise TypeError(f"Genome takes an array: for a name or a file, use Genome.read({str(cells)[:60]!r})")
+        self._cells = cells_of(cells)
+
+    @staticmethod
+    def read(name: PathLike) -> Genome:
+        """The genome in a pattern file, or of a built-in name, an apgcode, "RUN:best" or "RUN:ID"."""
+        return wrapped(cells_of(_arguments.path("name", name)))
+
+    @staticmethod
+    def parse(text: str) -> Genome:
+        """The genome in the text of a pattern, such as RLE pasted from a forum."""
+        return wrapped(_symlife.Cells.parse(text))
+
+    @property
+    def width(self) -> int:
+        """Cells across."""
+        return self._cells.width
+
+    @property
+    def height(self) -> int:
+        """Cells down."""
+        return self._cells.height
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(height, width), as of its array."""
+        return self._cells.height, self._cells.width
+
+    @property
+    def area(self) -> int:
+        """Cells in the box."""
+        return self.width * self.height
+
+    @property
+    def population(self) -> int:
+        """Live cells."""
+        return self._cells.population
+
+    @property
+    def density(self) -> float:
+        """The share of the box that is live."""
+        return self.population / self.area
+
+    @property
+    def rows(self) -> list[str]:
+        """Its rows, in which "O" is live and "." dead."""
+        return self._cells.rows()
+
+    def similarity(self, other: GenomeLike) -> float:
+        """The share of equal cells in two genomes of one shape, and 0 for different shapes."""
+        return self._cells.similarity(cells_of(other))
+
+    def to_numpy(self) -> NDArray[np.uint8]:
+        """A new array of 0 and 1, indexed [y, x]."""
+        import numpy as np
+
+        return np.ndarray(self.shape, np.uint8, self._cells.bytes())
+
+    def to_rle(self, rule: str = "B3/S23") -> str:
+        """The text of an RLE file that Golly opens, and that keeps the dead margin."""
+        return self._cells.to_rle(rule)
+
+    def to_svg(self) -> str:
+        """A picture of it, as SVG."""
+        return self._cells.to_svg(f"A genome of {self.width} x {self.height}")
+
+    def to_png(self) -> bytes:
+        """A picture of it, as PNG."""
+        return self._cells.to_png()
+
+    def _repr_svg_(self) -> str | None:
+        # An SVG of a million cells would bloat the notebook, which then takes the PNG.
+        return self.to_svg() if self.area <= 40_000 else None
+
+    def _repr_png_(self) -> bytes:
+        return self.to_png()
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a genome's array is always a copy")
+        return self.to_numpy().astype(dtype or "uint8", copy=False)
+
+    def __reduce__(self) -> tuple[type[Genome], tuple[list[str]]]:
+        return Genome, (self.rows,)
+
+    def __eq__(self, other: object) -> bool:
+        return self._cells == other._cells if isinstance(other, Genome) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._cells)
+
+    def __repr__(self) -> str:
+        if self.area > 400:
+            return f"<Genome of {self.width} x {self.height}, {self.population} live>"
+        return f"Genome({self.rows})"
+
+
+class Individual(NamedTuple):
+    """A member of a population: its id in the run, its fitness when it was asked for, and its genome."""
+
+    id: int
+    fitness: float
+    genome: Genome
+
+
+if TYPE_CHECKING:
+    GenomeLike: TypeAlias = Genome | Individual | PathLike | ArrayLike
+    Genomes: TypeAlias = GenomeLike | Iterable[GenomeLike]
+
+
+def wrapped(cells: _symlife.Cells) -> Genome:
+    genome = Genome.__new__(Genome)
+    genome._cells = cells
+    return genome
+
+
+def individual(member: tuple[int, float, _symlife.Cells]) -> Individual:
+    return Individual(member[0], member[1], wrapped(member[2]))
+
+
+def is_name(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def only_named(name: object, rule: str | None) -> tuple[_symlife.Cells, list[int]]:
+    """The one genome of a name, and its seams. It warns if the source is meant for another rule."""
+    found = _symlife.named(_arguments.path("name", name), rule)
+    if len(found) != 1:
+        raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use RUN:best or RUN:ID")
+    _, cells, seams, warning = found[0]
+    _arguments.warn([warning])
+    return cells, seams
+
+
+def cells_of(genome: object, rule: str | None = None) -> _symlife.Cells:
+    """The one genome that an argument stands for."""
+    if isinstance(genome, Genome):
+        return genome._cells
+    if isinstance(genome, Individual):
+        return genome.genome._cells
+    if isinstance(genome, list | tuple) and genome and all(isinstance(row, str) for row in genome):
+        return _symlife.Cells.from_rows(list(genome))
+    if is_name(genome):
+        return only_named(genome, rule)[0]
+    states = _arguments.states(genome, 1, MAX_SIDE)
+    return _symlife.Cells(states.shape[1], states.shape[0], states.tobytes())
+
+
+def each_of(argument: str, genomes: object, rule: str | None = None) -> list[tuple[str | None, _symlife.Cells]]:
+    """The genomes of an argument that takes several, each with its name if it has one."""
+    is_one = isinstance(genomes, Individual) or getattr(genomes, "ndim", None) == 2
+    found: list[tuple[str | None, _symlife.Cells]] = []
+    for genome in [genomes] if is_one else _arguments.several(argument, genomes):
+        if is_name(genome):
+            named = _symlife.named(_arguments.path(argument, genome), rule)
+            _arguments.warn(warning for *_, warning in named[:1])
+            found += [(name, cells) for name, cells, *_ in named]
+        else:
+            found.append((None, cells_of(genome)))
+    if not found:
+        raise ValueError(f"{argument} is empty: it needs at least one genome")
+    return found

@@ -1,0 +1,142 @@
+"""What calls return: the JSON of the command of the same name, with its keys as attributes too."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ._genome import Genome
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Rows: TypeAlias = list[dict[str, Any]]
+
+
+class Record(dict[str, Any]):
+    """A dictionary whose keys are also attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(f"{type(self).__name__} has no {name!r}: it has {', '.join(self)}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+class Contest(Record):
+    """The result of `play`. For exact odds, the counts are weights that sum to `trials`.
+
+    `red_score` is red's mean points, with 1 for a win and ½ for a tie. `confidence_interval` holds
+    it with 95% confidence. `red` and `blue` are the genomes' names, where they were given by name.
+    """
+
+    red: str | None
+    blue: str | None
+    exact: bool
+    trials: int
+    red_wins: int
+    ties: int
+    blue_wins: int
+    red_score: float
+    confidence_interval: list[float] | None
+    cell_updates: int
+    rule: str
+    scoring: str
+    torus: str
+    steps: int
+    rng_seed: int | None
+    backend: str
+
+
+class Tournament(Record):
+    """The result of `tournament`.
+
+    `standings` has a row a genome, best first: name, index, score, wins, ties and losses.
+    `scores[i, j]` is the mean points of genome i against genome j.
+    """
+
+    standings: Rows
+    scores: NDArray[np.float64]
+    games: int
+    cell_updates: int
+    rng_seed: int
+    backend: str
+
+
+class Stepped(Record):
+    """The result of `step`.
+
+    `rows` is the whole torus, or else the box `bounds` (left, top, width, height) of the plane. It
+    is None above 10⁷ cells, but `rle` always has the pattern.
+    """
+
+    steps: int
+    rule: str
+    torus: str | None
+    population: int
+    red: int
+    blue: int
+    bounds: dict[str, int]
+    rows: list[str] | None
+    rle: str
+
+    def to_numpy(self) -> NDArray[np.uint8]:
+        """The cells of `rows`, indexed [y, x]: 0 is dead, 1 live or red, and 2 blue."""
+        import numpy as np
+
+        if self.rows is None:
+            raise ValueError("the pattern is too large for an array: use its rle")
+        cells = bytearray("".join(self.rows), "ascii").translate(bytes.maketrans(b".OAB", b"\0\1\1\2"))
+        return np.array(cells, np.uint8).reshape(len(self.rows), len(self.rows[0]) if self.rows else 0)
+
+
+class Census(Record):
+    """The result of `census`. `objects` maps apgcodes to counts, and `names` to common names."""
+
+    settled: bool
+    steps: int
+    population: int
+    productivity: int
+    diversity: int
+    objects: dict[str, int]
+    names: dict[str, str]
+
+
+class Roles(Record):
+    """The result of `roles`. `partners` has a row a partner, from left to right."""
+
+    partners: Rows
+    growth: int
+    success_by_sum: bool
+    success_by_maximum: bool
+    management: bool
+    mutualism: bool
+    interaction: bool
+
+
+class Lineage(Record):
+    """The result of `Run.lineage`.
+
+    `ancestors` has a row an ancestor, and `outline` only the milestones. `dot` is the outline for
+    Graphviz, and `phylogeny_csv` the whole in the ALife data standard.
+    """
+
+    subjects: list[int]
+    operators: dict[str, int]
+    outline: Rows
+    ancestors: Rows
+    dot: str
+    phylogeny_csv: str
+
+
+class Champion(Record):
+    """The result of `Run.champion`: `score` is its mean points in `games` fresh games."""
+
+    id: int
+    rank: int
+    score: float
+    games: int
+    genome: Genome

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import symlife
+
+
+def test_measures_equal_the_commands(command, small):
+    run = symlife.evolve("run", num_generations=4, **small)
+    rows = symlife.analyze(run, ["fitness", "area"], every=2, shuffles=5)
+    assert rows == command("analyze run --measure fitness --measure area --every 2 --shuffles 5")
+    assert pd.DataFrame(rows).pivot(index="generation", columns="measure", values="value").shape == (3, 2)
+    assert [row["generation"] for row in symlife.analyze([run], "area", at="last")] == [4]
+    with pytest.raises(ValueError, match="fitnes"):
+        symlife.analyze(run, "fitnes")
+    with pytest.raises(ValueError, match="absent"):
+        symlife.analyze("absent")
+
+
+def test_an_experiment_runs_reports_and_extends(small):
+    rows = symlife.experiment("replicates = 2\n[grid]\nlayer = [1, 2]", "study", generations=1, **small)
+    assert list(pd.DataFrame(rows).status) == ["done"] * 4 and rows == symlife.experiment_status("study")
+    assert Path("study/report.html").is_file()
+    assert {row["generation"] for row in symlife.experiment(None, "study", generations=2)} == {2}
+    assert len(symlife.analyze("study", "area", at=2)) == 4
+    assert "Two layers" in symlife.report("study", "page.html", title="Two layers").read_text("utf-8")
+
+
+def test_importing_names_what_is_missing():
+    Path("logs").mkdir()
+    with pytest.raises(ValueError, match="logs"):
+        symlife.import_model_s("logs", "run")
