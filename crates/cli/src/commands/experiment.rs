@@ -81,6 +81,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     options.measures = args.measures;
     options.patterns = args.patterns;
     let experiment = Experiment::plan(design.as_ref(), &args.out, &options)?;
+    let earlier = experiment.earlier_options(&options);
+    if design.is_some() && !earlier.is_empty() {
+        output::note(format_args!("Keeping what was given before: {}.", earlier.join(", ")));
+    }
 
     if args.status {
         tell_status(&experiment, context)
@@ -163,7 +167,7 @@ fn submit(experiment: &Experiment, slurm: &Slurm, context: &Context) -> Result<(
         output::line(format_args!("Submitted runs as job array {array}, with --rng-seed {}.", experiment.rng_seed()))?;
     }
     output::line(format_args!("Submitted the report as job {}. Logs go to {}.", jobs.report, jobs.logs.display()))?;
-    output::line(format_args!("Follow it with: symlife experiment --out {} --status", experiment.path().display()))
+    output::line("The same command with --status tells how the runs stand.")
 }
 
 fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
@@ -190,7 +194,7 @@ fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
 
     let (done, failed) = (count(&runs, Status::Done), count(&runs, Status::Failed));
     let write = || super::report::make(&[experiment.path()], &Default::default(), &engine)?.write(None, None);
-    let report = (done > 0).then(write).transpose().inspect_err(note_saved)?;
+    let report = (done > 0).then(write).transpose().inspect_err(note_saved)?.map(|path| path.display().to_string());
     if context.json {
         output::json(&json!({ "rng_seed": experiment.rng_seed(), "report": report, "runs": runs }))?;
     } else {
@@ -199,7 +203,7 @@ fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
         output::line(format_args!(
             "{done} of {all} runs are done. Together they took {evolution:.1} s to evolve and {analysis:.1} s to analyse."
         ))?;
-        report.map(|path| output::line(format_args!("The report is {}", path.display()))).transpose()?;
+        report.map(|path| output::line(format_args!("The report is {path}"))).transpose()?;
     }
     match failed {
         0 => Ok(()),

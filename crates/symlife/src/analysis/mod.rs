@@ -79,6 +79,9 @@ impl Analysis {
         let mut found = Measurements::default();
         for index in 0..self.runs.len() {
             let subject = self.subject(index)?;
+            if subject.run.last_generation().is_none() {
+                found.note(format!("{}: no generation is complete yet", subject.name));
+            }
             for measure in self.request.chosen() {
                 engine.monitor().check()?;
                 match measure {

@@ -50,6 +50,9 @@ impl Design {
 
     fn parse_in(text: &str, folder: &Path) -> Result<Design> {
         let mut table = parse_toml(text)?;
+        if table.is_empty() {
+            return Err(Error::Input("it sets nothing: `symlife experiment --help` shows an example".into()));
+        }
         let title = take(&mut table, "title", "text in quotes")?;
         let patterns: Option<PathBuf> = take(&mut table, "patterns", "a folder's name in quotes")?;
         let measures: Vec<String> = take(&mut table, "measures", "a list of names in quotes")?.unwrap_or_default();
@@ -175,6 +178,7 @@ mod tests {
     #[test]
     fn mistakes_are_named() {
         for (text, cause) in [
+            ("# lost", "it sets nothing"),
             ("replicate = 3", "nearest known one is replicates"),
             ("replicates = -3", "replicates is -3"),
             ("\nlayer = ", "line 2"),

@@ -35,7 +35,7 @@ pub(super) struct Manifest {
 struct Given {
     rng_seed: Option<u64>,
     replicates: Option<u32>,
-    generations: Option<u32>,
+    /// Each parameter as `KEY=VALUE`, latest last.
     set: Vec<String>,
     #[serde(flatten)]
     survey: Survey,
@@ -60,7 +60,6 @@ impl Configuration {
     fn new(variant: Variant, given: &Given, stored: Option<&Configuration>) -> Result<Configuration> {
         let Variant { name, replicates, mut overrides } = variant;
         given.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
-        given.generations.map(|generations| overrides.set("num_generations", generations)).transpose()?;
         if overrides.rng_seed.is_some() {
             let advice = "each run's follows from the experiment's, which is --rng-seed or at the top of the file";
             return Err(Error::Input(format!("a configuration cannot set rng_seed: {advice}")));
@@ -116,6 +115,13 @@ impl Manifest {
         write_atomically(&folder.join(FILE), (json + "\n").as_bytes())
     }
 
+    /// The recorded changes to the design that `options` does not repeat.
+    pub fn earlier_options(&self, options: &Options) -> Vec<String> {
+        let replicates = self.given.replicates.filter(|_| options.replicates.is_none());
+        let set = self.given.set.iter().filter(|assignment| !options.assignments().any(|new| new == **assignment));
+        replicates.map(|count| format!("replicates={count}")).into_iter().chain(set.cloned()).collect()
+    }
+
     /// The design that gives this manifest.
     pub fn design(&self) -> Design {
         let variant = |configuration: &Configuration| {
@@ -132,9 +138,10 @@ impl Manifest {
         let mut given = stored.map(|stored| stored.given.clone()).unwrap_or_default();
         given.rng_seed = options.rng_seed.or(given.rng_seed);
         given.replicates = options.replicates.or(given.replicates);
-        given.generations = options.generations.or(given.generations);
-        given.set.retain(|assignment| !options.set.contains(assignment));
-        given.set.extend(options.set.iter().cloned());
+        for assignment in options.assignments() {
+            given.set.retain(|earlier| earlier.split('=').next() != assignment.split('=').next());
+            given.set.push(assignment);
+        }
         given.survey.add(&Survey { measures: options.measures.clone(), patterns: options.patterns.clone() })?;
         let mut survey = Survey::default();
         survey.add(&design.survey)?;

@@ -58,6 +58,12 @@ pub struct Options {
     pub patterns: Option<PathBuf>,
 }
 
+impl Options {
+    fn assignments(&self) -> impl Iterator<Item = String> {
+        self.set.iter().cloned().chain(self.generations.map(|generations| format!("num_generations={generations}")))
+    }
+}
+
 /// An experiment and its folder, in which runs lie at `<configuration>/<replicate>`.
 pub struct Experiment {
     folder: PathBuf,
@@ -122,6 +128,12 @@ impl Experiment {
         self.manifest.title.as_deref()
     }
 
+    /// The sizes and parameters that earlier calls gave and that still hold, as `KEY=VALUE`.
+    #[doc(hidden)]
+    pub fn earlier_options(&self, options: &Options) -> Vec<String> {
+        self.manifest.earlier_options(options)
+    }
+
     pub(crate) fn survey(&self) -> &Survey {
         &self.manifest.survey
     }
@@ -155,6 +167,11 @@ fn runs_below(folder: &Path) -> Vec<PathBuf> {
     let walk = walkdir::WalkDir::new(folder).max_depth(3).follow_links(true).sort_by_key(order);
     let folders = walk.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
     folders.map(walkdir::DirEntry::into_path).filter(|path| Run::exists(path)).collect()
+}
+
+/// A path that is not Unicode is no reason to withhold results.
+fn path_as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
 }
 
 /// Refuses a folder that holds anything but the leavings of a start that was killed.

@@ -62,6 +62,7 @@ pub struct Submission {
     /// The report's job id.
     pub report: u64,
     /// The folder of the scripts and logs.
+    #[serde(serialize_with = "super::path_as_text")]
     pub logs: PathBuf,
 }
 

@@ -46,6 +46,7 @@ impl fmt::Display for Status {
 #[non_exhaustive]
 pub struct RunStatus {
     /// Its folder.
+    #[serde(serialize_with = "super::path_as_text")]
     pub path: PathBuf,
     /// Its configuration's name.
     pub configuration: String,
@@ -227,8 +228,8 @@ impl Experiment {
         let mut statuses = self.status();
         // A run that is locked, or whose disk is full, could not record its own failure.
         for ((replicate, _), result) in unfinished.iter().zip(results) {
-            if let Err(cause) = result
-                && let Some(status) = statuses.iter_mut().find(|status| status.path == replicate.path())
+            if let (Err(cause), path) = (result, replicate.path())
+                && let Some(status) = statuses.iter_mut().find(|status| status.path == path)
             {
                 (status.status, status.error) = (Status::Failed, Some(cause.to_string()));
             }

@@ -47,7 +47,7 @@ pub(super) struct Figure {
     pub y_label: &'static str,
     /// The least and greatest values that can occur, beyond which no band reaches.
     pub limits: (f64, f64),
-    /// A value that is marked with a line, such as an even score.
+    /// A value that is marked with a line if it is in view, such as an even score.
     pub baseline: Option<f64>,
     pub series: Vec<Series>,
 }
@@ -116,7 +116,7 @@ impl Figure {
     }
 
     fn frame(&self, top: f64) -> Frame {
-        let (mut xs, mut ys, mut least_step) = (Vec::new(), Vec::from_iter(self.baseline), 0.0);
+        let (mut xs, mut ys, mut least_step) = (Vec::new(), Vec::new(), 0.0);
         for series in &self.series {
             match &series.data {
                 Data::Curve { points, published } => {
@@ -210,7 +210,7 @@ impl Figure {
             svg += &text(x + 29.0, top + PLOT_HEIGHT + 19.0, "middle", MUTED, "published");
         }
         svg += &frame.axes(self.x_label, self.y_label);
-        if let Some(baseline) = self.baseline {
+        if let Some(baseline) = self.baseline.filter(|&value| (0.0..=1.0).contains(&frame.y.share(value))) {
             let rule = stroke(&format!("{LEFT} {:.1}H{}", frame.y(baseline), frame.right), MUTED, 1.0);
             svg += &format!(r#"<g stroke-dasharray="3 4">{rule}</g>"#);
         }

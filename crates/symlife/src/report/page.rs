@@ -136,9 +136,9 @@ fn gallery(group: &Group) -> String {
     let champions: String = group.samples.iter().map(champion).collect();
     let heading = format!("<header><h3>{}{}</h3></header>", group.style.key(), escape(&group.name));
     let widest = group.samples.iter().map(|sample| sample.champion.genome.width()).max().unwrap_or(0);
-    format!(
-        "<figure class=\"wide\">{heading}<ul class=\"gallery\" style=\"--widest:{widest}\">\n{champions}</ul></figure>\n"
-    )
+    let class = if group.samples.len() > 2 { "wide" } else { "narrow" };
+    let list = format!("<ul class=\"gallery\" style=\"--widest:{widest}\">\n{champions}</ul>");
+    format!("<figure class=\"{class}\">{heading}{list}</figure>\n")
 }
 
 fn setup(group: &Group) -> String {

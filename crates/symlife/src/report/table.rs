@@ -76,14 +76,24 @@ impl Cell {
         self.z.is_some_and(|z| z.abs() > AGREEMENT)
     }
 
-    fn to_html(self) -> String {
-        let number = |mean, spread: Option<f64>| {
-            let spread = spread.map(|spread| format!("<span class=\"spread\"> ± {}</span>", self.format.write(spread)));
-            self.format.write(mean) + &spread.unwrap_or_default()
+    /// The letters of its longer spread, with the sign.
+    fn spread_length(&self) -> usize {
+        let spreads =
+            [self.ours.and_then(|ours| ours.standard_deviation), self.published.and_then(|value| value.spread)];
+        spreads.into_iter().flatten().map(|spread| self.format.write(spread).len() + 2).max().unwrap_or(0)
+    }
+
+    /// Every spread of a column takes the same `room`, even if it is missing, so that the means line up.
+    fn to_html(self, room: usize) -> String {
+        let spread = |spread: Option<f64>| {
+            let text = spread.map(|spread| format!(" ± {}", self.format.write(spread))).unwrap_or_default();
+            if room == 0 { text } else { format!("<span class=\"spread\" style=\"min-width:{room}ch\">{text}</span>") }
         };
-        let mut html = self.ours.map_or("–".into(), |ours| number(ours.mean, ours.standard_deviation));
-        if let Some(Value { mean, spread }) = self.published {
-            html += &format!("<span class=\"published\" title=\"Published\">{}</span>", number(mean, spread));
+        let mut html = self.ours.map_or("–".into(), |ours| self.format.write(ours.mean));
+        html += &spread(self.ours.and_then(|ours| ours.standard_deviation));
+        if let Some(value) = self.published {
+            html +=
+                &format!("<span class=\"published\">{}{}</span>", self.format.write(value.mean), spread(value.spread));
         }
         if let Some(z) = self.z {
             let mark = if self.differs() { "≠ " } else { "" };
@@ -155,15 +165,16 @@ impl Table {
 
     pub fn to_html(&self) -> String {
         let head: String = self.columns.iter().map(|heading| heading.to_html("col")).collect();
+        let room = |column: usize| self.rows.iter().map(|(_, cells)| cells[column].spread_length()).max().unwrap_or(0);
+        let rooms: Vec<usize> = (0..self.columns.len()).map(room).collect();
         let row = |(heading, cells): &(Heading, Vec<Cell>)| {
-            format!(
-                "<tr>{}{}</tr>\n",
-                heading.to_html("row"),
-                cells.iter().map(|cell| cell.to_html()).collect::<String>()
-            )
+            let cells: String = cells.iter().zip(&rooms).map(|(cell, &room)| cell.to_html(room)).collect();
+            format!("<tr>{}{cells}</tr>\n", heading.to_html("row"))
         };
         let body: String = self.rows.iter().map(row).collect();
-        format!("<table><thead><tr><td></td>{head}</tr></thead><tbody>\n{body}</tbody></table>")
+        let has_published = self.cells().any(|cell| cell.published.is_some());
+        let key = if has_published { "ours, over <span class=\"published\">published</span>" } else { "" };
+        format!("<table><thead><tr><td>{key}</td>{head}</tr></thead><tbody>\n{body}</tbody></table>")
     }
 
     /// One record a cell, unrounded.

@@ -90,6 +90,16 @@ fn locks_show_as_running_and_keep_a_second_writer_out() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_folder_whose_name_is_not_unicode_works() {
+    use std::os::unix::ffi::OsStrExt;
+    let scratch = study();
+    let mut command = scratch.command("experiment study.toml --replicates 1 --json --out");
+    let output = command.arg(std::ffi::OsStr::from_bytes(b"caf\xE9")).output().unwrap();
+    assert_eq!(statuses(&serde_json::from_slice(&output.stdout).unwrap()), "done done");
+}
+
+#[test]
 fn paper_has_its_five_configurations_and_status_writes_nothing() {
     let scratch = Scratch::new();
     let printed = scratch.json("experiment paper --out paper --status");
