@@ -4,7 +4,7 @@
 //! copies of its last column and its first. A tile is 16 lanes. A list holds the tiles to step, and one
 //! that differs from two steps ago wakes itself and the neighbours on the sides where it does.
 
-use super::{COLOURS, Course, Opening, Queue, Stepper};
+use super::{COLOURS, Course, Opening, Queue};
 use crate::board::ones;
 use crate::circuit::{Circuit, Sum};
 use crate::vector::{LANES, Vector};
@@ -210,55 +210,49 @@ impl Cells {
     }
 }
 
-pub struct Tiles;
-
-impl Stepper for Tiles {
-    #[inline(always)]
-    fn play<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut dyn Queue) {
-        let (columns, bands) =
-            (course.torus.width().div_ceil(16) as usize, course.torus.height().div_ceil(16) as usize);
-        let mut agenda =
-            Agenda { columns, bands, next: Vec::new(), touched: Vec::new(), woken: vec![0; columns * bands] };
-        let mut cells = Cells::new(course.torus, &agenda);
-        let (mut opening, mut due) = (Opening::default(), Vec::new());
-        while let Some(ticket) = queue.next(&mut opening) {
-            let mut first = cells.open(&opening);
-            if !course.skip {
-                first = (0..bands as u16)
-                    .flat_map(|band| (0..columns as u16).map(move |column| Tile { column, band }))
-                    .collect();
-            }
-            for &tile in &first {
-                agenda.wake(tile, [true; 4], 1);
-            }
-            for step in 1..=course.steps {
-                std::mem::swap(&mut due, &mut agenda.next);
-                agenda.next.clear();
-                if course.is_stopped() {
-                    return;
-                } else if due.is_empty() {
-                    break;
-                }
-                let buffer = 1 - step as usize % 2;
-                for &tile in &due {
-                    let changed = cells.step(circuit, buffer, tile, bands);
-                    // The opening follows from no earlier board, so nothing can be inferred from it.
-                    let always = step == 1 || !course.skip;
-                    if always || changed.is_some() {
-                        agenda.wake(tile, changed.unwrap_or_default(), step + 1);
-                    }
-                }
-                for tile in due.iter().filter(|tile| tile.column == 0 || usize::from(tile.column) + 1 == columns) {
-                    cells.wrap(1 - buffer, tile.band.into());
-                }
-            }
-            let (buffer, touched) = (course.final_buffer(), &agenda.touched);
-            queue.finish(ticket, cells.count(buffer, touched), &|| cells.board(buffer, touched));
+#[inline(always)]
+pub fn play<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut dyn Queue) {
+    let (columns, bands) = (course.torus.width().div_ceil(16) as usize, course.torus.height().div_ceil(16) as usize);
+    let mut agenda = Agenda { columns, bands, next: Vec::new(), touched: Vec::new(), woken: vec![0; columns * bands] };
+    let mut cells = Cells::new(course.torus, &agenda);
+    let (mut opening, mut due) = (Opening::default(), Vec::new());
+    while let Some(ticket) = queue.next(&mut opening) {
+        let mut first = cells.open(&opening);
+        if !course.skip {
+            first = (0..bands as u16)
+                .flat_map(|band| (0..columns as u16).map(move |column| Tile { column, band }))
+                .collect();
+        }
+        for &tile in &first {
+            agenda.wake(tile, [true; 4], 1);
+        }
+        for step in 1..=course.steps {
+            std::mem::swap(&mut due, &mut agenda.next);
             agenda.next.clear();
-            for tile in agenda.touched.drain(..) {
-                cells.clear(tile);
-                agenda.woken[usize::from(tile.band) * columns + usize::from(tile.column)] = 0;
+            if course.is_stopped() {
+                return;
+            } else if due.is_empty() {
+                break;
             }
+            let buffer = 1 - step as usize % 2;
+            for &tile in &due {
+                let changed = cells.step(circuit, buffer, tile, bands);
+                // The opening follows from no earlier board, so nothing can be inferred from it.
+                let always = step == 1 || !course.skip;
+                if always || changed.is_some() {
+                    agenda.wake(tile, changed.unwrap_or_default(), step + 1);
+                }
+            }
+            for tile in due.iter().filter(|tile| tile.column == 0 || usize::from(tile.column) + 1 == columns) {
+                cells.wrap(1 - buffer, tile.band.into());
+            }
+        }
+        let (buffer, touched) = (course.final_buffer(), &agenda.touched);
+        queue.finish(ticket, cells.count(buffer, touched), &|| cells.board(buffer, touched));
+        agenda.next.clear();
+        for tile in agenda.touched.drain(..) {
+            cells.clear(tile);
+            agenda.woken[usize::from(tile.band) * columns + usize::from(tile.column)] = 0;
         }
     }
 }

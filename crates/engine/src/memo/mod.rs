@@ -8,6 +8,7 @@
 mod solo;
 mod table;
 
+use std::array::from_fn;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
@@ -75,7 +76,7 @@ impl Placed<'_> {
 
     /// The reach backwards and forwards along an axis.
     #[inline]
-    fn reach(&self, axis: usize) -> [&[i16; RUNGS.len()]; 2] {
+    fn reach(&self, axis: usize) -> [&Rungs; 2] {
         let (source, mirrored) = self.source(axis);
         [&self.solo.reach[2 * source + mirrored], &self.solo.reach[2 * source + 1 - mirrored]]
     }
@@ -159,7 +160,7 @@ impl Memo {
         if shape.width.max(shape.height) > MAX_SIDE || self.is_full() {
             return None;
         }
-        self.table.get_or_insert_with(Table::new);
+        self.table = self.table.take().or_else(Table::new);
         Some(*self.by_cells.entry(([shape.width, shape.height], shape.cells.clone())).or_insert_with(|| {
             self.solos.push(self.classes.follow(self.rule, shape));
             self.solos.len() as u32 - 1
@@ -183,7 +184,7 @@ impl Memo {
         // Each axis's offset forwards and backwards. Whether it has an odd half cell follows from the states.
         let offsets = [0, 1].map(|axis| {
             let size = stage.size[axis];
-            let forwards = if alone { 0 } else { (to[axis] - from[axis]).rem_euclid(size) };
+            let forwards = if alone { 0 } else { wrapped(to[axis] - from[axis], size) };
             [forwards, if forwards == 0 { 0 } else { size - forwards }].map(|offset| offset as u64 / 2)
         });
         let mut least = u64::MAX;
@@ -214,23 +215,39 @@ impl Memo {
 }
 
 /// The last rung up to which no cell has had both shapes, or one shape from both sides, as neighbours.
-#[inline]
+#[inline(never)]
 fn last_rung_apart(stage: Stage, red: &Placed, blue: &Placed) -> usize {
     /// Three cells, in half cells.
     const CLEAR: i16 = 6;
-    let (mut apart, mut unwrapped) = ([false; RUNGS.len()], [true; RUNGS.len()]);
-    for axis in 0..2 {
+    // By how much each condition holds. Written on whole arrays, this compiles to a few vector instructions.
+    let margins = |axis: usize| {
         let ([red_back, red_on], [blue_back, blue_on]) = (red.reach(axis), blue.reach(axis));
         let size = stage.size[axis];
         let gap = blue.centre[axis] - red.centre[axis];
-        let gap = if gap < 0 { gap + size } else { gap };
-        for rung in 0..RUNGS.len() {
-            apart[rung] |= (red_on[rung] + blue_back[rung] <= gap - CLEAR)
-                & (blue_on[rung] + red_back[rung] <= size - gap - CLEAR);
-            unwrapped[rung] &= (red_back[rung] + red_on[rung]).max(blue_back[rung] + blue_on[rung]) <= size - CLEAR;
-        }
-    }
-    let clear = u64::from_le_bytes(apart.map(u8::from)) & u64::from_le_bytes(unwrapped.map(u8::from));
+        let gap = gap + (size & (gap >> 15));
+        let apart: Rungs = from_fn(|i| (gap - red_on[i] - blue_back[i]).min(size - gap - blue_on[i] - red_back[i]));
+        let unwrapped: Rungs = from_fn(|i| size - (red_back[i] + red_on[i]).max(blue_back[i] + blue_on[i]));
+        (apart, unwrapped)
+    };
+    let (x, y) = (margins(0), margins(1));
+    let unclear: Rungs = from_fn(|i| x.0[i].max(y.0[i]).min(x.1[i]).min(y.1[i]) - CLEAR);
     // Rung 0 is always clear, having no steps before it.
-    ((clear ^ 0x0101_0101_0101_0101).trailing_zeros() / 8).min(stage.rungs) as usize - 1
+    (first_negative(unclear).min(stage.rungs) - 1) as usize
+}
+
+type Rungs = [i16; RUNGS.len()];
+
+/// The position of the first negative number, or the length if there is none.
+#[inline]
+fn first_negative(numbers: Rungs) -> u32 {
+    // SAFETY: plain integers of one size.
+    let signs = unsafe { std::mem::transmute::<Rungs, u128>(numbers) } & ((u128::MAX / 0xFFFF) << 15);
+    signs.trailing_zeros() / 16
+}
+
+/// `offset` modulo `size`, without a division unless a pattern has drifted far.
+#[inline]
+fn wrapped(offset: i16, size: i16) -> i16 {
+    let offset = offset + (size & (offset >> 15));
+    if (0..size).contains(&offset) { offset } else { offset.rem_euclid(size) }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use memmap2::{MmapMut, MmapRaw};
+
 use crate::Counts;
 
 /// The bits of a key.
@@ -14,21 +16,25 @@ const ENTRIES: usize = WAYS << (KEY_BITS - TAG_BITS);
 
 /// A key is scrambled one to one. Its high bits choose a bucket, and the rest are stored with the counts in
 /// one word. So an entry is never torn, and never mistaken for another key's.
-pub struct Table(Box<[AtomicU64]>);
+pub struct Table(MmapRaw);
 
 impl Table {
-    pub fn new() -> Table {
-        // SAFETY: zero is a valid AtomicU64. Zeroed pages cost nothing until they are used.
-        Table(unsafe { Box::new_zeroed_slice(ENTRIES + WAYS).assume_init() })
+    /// An empty table, if there is memory for one.
+    pub fn new() -> Option<Table> {
+        let memory = MmapMut::map_anon(8 * ENTRIES).ok()?;
+        // With small pages, finding an entry's address takes longer than making its key.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Some(Table(memory.into()))
     }
 
     #[inline]
     fn find(&self, key: u64) -> (&[AtomicU64], u64) {
         debug_assert!(key >> KEY_BITS == 0);
         let scrambled = (key ^ key >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15) & (u64::MAX >> (64 - KEY_BITS));
-        // Skipping a few entries keeps each bucket within one cache line.
-        let skip = (self.0.as_ptr().addr() / 8).wrapping_neg() % WAYS;
-        (&self.0[skip + WAYS * (scrambled >> TAG_BITS) as usize..][..WAYS], scrambled & ((1 << TAG_BITS) - 1))
+        // SAFETY: the mapping is aligned, starts as zeros, and is only ever reached through these atomics.
+        let entries = unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast::<AtomicU64>(), ENTRIES) };
+        (&entries[WAYS * (scrambled >> TAG_BITS) as usize..][..WAYS], scrambled & ((1 << TAG_BITS) - 1))
     }
 
     /// Starts to fetch a key's bucket, which is seldom in any cache.

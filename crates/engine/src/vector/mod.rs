@@ -4,8 +4,8 @@
 //! the kernels gain more from skipping in small pieces than from doing more at once. So AVX-512
 //! gives its three-input logic and its 32 registers, but not its width.
 //!
-//! Everything that handles vectors is `#[inline(always)]` and avoids closures, so that it is
-//! compiled with the instructions that its entry point in `kernel` enables.
+//! Everything that computes with vectors is `#[inline(always)]`, so that it ends up inside a call of
+//! [`Vector::outlined`], and is compiled with the instructions that this enables.
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -28,6 +28,12 @@ pub const LANES: usize = 16;
 pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     /// Whether [`ternary`](Self::ternary) is one instruction.
     const HAS_TERNARY: bool;
+
+    /// Whether its kernels are worth compiling once more for each special case.
+    const IS_TUNED: bool = true;
+
+    /// Calls an `#[inline(always)]` closure as a function of its own, compiled with this type's instructions.
+    fn outlined<R>(body: impl FnOnce() -> R) -> R;
 
     fn from_lanes(lanes: [u16; LANES]) -> Self;
 
@@ -74,6 +80,12 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     #[inline(always)]
     fn select(self, one: Self, zero: Self) -> Self {
         if Self::HAS_TERNARY { Self::ternary::<0xCA>(self, one, zero) } else { zero ^ (self & (zero ^ one)) }
+    }
+
+    /// As `select`, where each byte of `self` is all ones or all zeros.
+    #[inline(always)]
+    fn select_bytes(self, one: Self, zero: Self) -> Self {
+        self.select(one, zero)
     }
 
     #[inline(always)]

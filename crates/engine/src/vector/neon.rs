@@ -26,6 +26,11 @@ impl Neon {
 impl Vector for Neon {
     const HAS_TERNARY: bool = false;
 
+    #[inline(never)]
+    fn outlined<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     #[inline(always)]
     fn from_lanes(lanes: [u16; LANES]) -> Self {
         Self(unsafe { transmute::<[u16; LANES], [uint16x8_t; 2]>(lanes) })

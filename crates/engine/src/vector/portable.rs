@@ -18,6 +18,13 @@ bitwise!([const TERNARY: bool] Portable<TERNARY>, |a, b|
 impl<const TERNARY: bool> Vector for Portable<TERNARY> {
     const HAS_TERNARY: bool = TERNARY;
 
+    const IS_TUNED: bool = false;
+
+    #[inline(never)]
+    fn outlined<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     #[inline(always)]
     fn from_lanes(lanes: [u16; LANES]) -> Self {
         // SAFETY: plain integers of one size. Lane order is right because `lib.rs` requires little-endian.

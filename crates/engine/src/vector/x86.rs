@@ -1,7 +1,7 @@
 //! Vectors for AVX2 and AVX-512.
 //!
-//! SAFETY, for the whole file: only the entry points in `kernel` name these types, and they run
-//! only after the instructions have been detected.
+//! SAFETY, for the whole file: only `Kernel::run` names these types, and only after
+//! the instructions have been detected.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -18,6 +18,26 @@ bitwise!([const AVX512: bool] Ymm<AVX512>, |a, b|
 
 impl<const AVX512: bool> Vector for Ymm<AVX512> {
     const HAS_TERNARY: bool = AVX512;
+
+    #[inline(always)]
+    fn outlined<R>(body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
+        fn avx2<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
+        #[inline(never)]
+        fn avx512<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        unsafe { if AVX512 { avx512(body) } else { avx2(body) } }
+    }
+
+    #[inline(always)]
+    fn select_bytes(self, one: Self, zero: Self) -> Self {
+        if AVX512 { self.select(one, zero) } else { Self(unsafe { _mm256_blendv_epi8(zero.0, one.0, self.0) }) }
+    }
 
     #[inline(always)]
     fn from_lanes(lanes: [u16; LANES]) -> Self {

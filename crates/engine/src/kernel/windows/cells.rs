@@ -9,15 +9,19 @@
 //! Likewise each line has copies of the two columns at its other end on either side.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use super::columns::Columns;
-use crate::circuit::{Circuit, Sum};
+use crate::circuit::{Circuit, Life, Sum};
 use crate::kernel::{COLOURS, Opening, board_from};
-use crate::vector::{LANES, Vector};
+use crate::vector::Vector;
 use crate::{Board, Counts, Torus};
 
-/// Lanes before column 0, two of which hold copies.
-const MARGIN: usize = LANES;
+/// Lanes on either side of a line, two of which hold copies.
+const MARGIN: usize = 8;
+
+/// As the first slot's twin phase, this has the phase looked up at run time, which costs a fifth of a step.
+pub const ANY_TWIN: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -38,8 +42,8 @@ pub struct Report {
 pub struct Cells<const P: usize, M> {
     lanes: Vec<u16>,
     torus: Torus,
-    /// The twins of the first slot and of the last.
-    twins: [Slot; 2],
+    /// The first slot's twin. The last slot's is as far from the other end.
+    twin: Slot,
     /// For each row, its bits in each phase.
     rows: Vec<[u16; P]>,
     /// For each phase, the bits of slots 1 to H, which hold each row once.
@@ -48,8 +52,7 @@ pub struct Cells<const P: usize, M> {
 }
 
 impl<const P: usize, M: Columns> Cells<P, M> {
-    /// A window may start at the last column, so a line has room for one more.
-    const LINE: usize = MARGIN + 2 * M::PAIRS as usize + LANES;
+    const LINE: usize = MARGIN + 2 * M::PAIRS as usize + MARGIN;
     /// From red to blue.
     pub const PLANE: usize = P * Self::LINE;
     /// From even steps to odd ones.
@@ -58,14 +61,14 @@ impl<const P: usize, M: Columns> Cells<P, M> {
 
     pub fn new(torus: Torus, games: usize) -> Self {
         let height = torus.height() as usize;
-        assert!(height + 2 <= 16 * P && (2..=2 * M::PAIRS).contains(&torus.width()));
+        assert!(height + 2 <= 16 * P && (16..=2 * M::PAIRS).contains(&torus.width()));
         let (mut rows, mut once) = (vec![[0; P]; height], [0; P]);
         for slot in 0..16 * P {
             rows[(slot + height - 1) % height][slot % P] |= 1 << (slot / P);
             once[slot % P] |= u16::from((1..=height).contains(&slot)) << (slot / P);
         }
-        let twins = [height, 16 * P - 1 - height].map(|slot| Slot { phase: slot % P, bit: (slot / P) as u32 });
-        Cells { lanes: vec![0; games * Self::GAME], torus, twins, rows, once, columns: PhantomData }
+        let twin = Slot { phase: height % P, bit: (height / P) as u32 };
+        Cells { lanes: vec![0; games * Self::GAME], torus, twin, rows, once, columns: PhantomData }
     }
 
     /// The position of a game's red column 0 at even steps.
@@ -102,70 +105,10 @@ impl<const P: usize, M: Columns> Cells<P, M> {
         }
     }
 
-    /// A column's phases with the first and last slots put right.
+    /// Readies the stepping of windows.
     #[inline(always)]
-    fn mend<V: Vector>(&self, mut phases: [V; P]) -> [V; P] {
-        let [first, last] = self.twins;
-        let (first, last) = (phases[first.phase % P].shr(first.bit), phases[last.phase % P].shl(15 - last.bit));
-        phases[0] = V::splat(1).select(first, phases[0]);
-        phases[P - 1] = V::splat(1 << 15).select(last, phases[P - 1]);
-        phases
-    }
-
-    /// Steps the 16 columns at `at` from buffer `FROM` into the other. With `TWO_COLOURS`, `at` is in the red
-    /// plane; without, its plane is stepped as if it were alone.
-    ///
-    /// # Safety
-    /// `at` must be an `origin`, plus a column of the torus, plus `PLANE` for blue.
-    #[inline(always)]
-    pub unsafe fn step<V: Vector, C: Circuit<V>, const TWO_COLOURS: bool, const FROM: usize>(
-        &mut self,
-        circuit: &C,
-        at: usize,
-    ) -> Report {
-        // SAFETY, here and below: a line has a lane before the window and one after it.
-        let (from, to) = unsafe {
-            let at = self.lanes.as_mut_ptr().add(at);
-            (at.add(FROM * Self::BUFFER), at.add((1 - FROM) * Self::BUFFER))
-        };
-        let zero = V::splat(0);
-        let (mut live, mut blue) = ([zero; P], [zero; P]);
-        let (mut live_sums, mut blue_sums) = ([Sum(zero, zero); P], [Sum(zero, zero); P]);
-        for phase in 0..P {
-            let [mut left, mut centre, mut right] = unsafe { V::load_beside(from.add(phase * Self::LINE)) };
-            if TWO_COLOURS {
-                let blues = unsafe { V::load_beside(from.add(Self::PLANE + phase * Self::LINE)) };
-                (blue[phase], blue_sums[phase]) = (blues[1], C::blue_sum(blues[0], blues[1], blues[2]));
-                (left, centre, right) = (left | blues[0], centre | blues[1], right | blues[2]);
-            }
-            (live[phase], live_sums[phase]) = (centre, C::live_sum(left, centre, right));
-        }
-
-        let mut planes = [[zero; P]; 2];
-        for phase in 0..P {
-            let live_block = block(&live_sums, phase);
-            let next = circuit.live(live_block, live[phase]);
-            planes[0][phase] = next;
-            if TWO_COLOURS {
-                planes[1][phase] = C::blue(live_block, block(&blue_sums, phase), live[phase], blue[phase], next);
-                planes[0][phase] = next ^ planes[1][phase];
-            }
-        }
-
-        let (mut changed, mut occupied) = (zero, [0; 2]);
-        for colour in 0..1 + usize::from(TWO_COLOURS) {
-            let mut any = zero;
-            for (phase, next) in self.mend(planes[colour]).into_iter().enumerate() {
-                unsafe {
-                    let to = to.add(colour * Self::PLANE + phase * Self::LINE);
-                    changed = changed | (next ^ V::load(to));
-                    next.store(to);
-                }
-                any = any | next;
-            }
-            occupied[colour] = any.nonzero_pairs();
-        }
-        Report { changed: changed.nonzero_pairs(), occupied }
+    pub fn stepper(&mut self) -> Stepper<'_, P, M> {
+        Stepper { lanes: self.lanes.as_mut_ptr(), twin: self.twin, cells: PhantomData }
     }
 
     fn line(&self, origin: usize, buffer: usize, colour: usize, phase: usize) -> &[u16] {
@@ -196,6 +139,90 @@ impl<const P: usize, M: Columns> Cells<P, M> {
             let has = |colour| self.line(origin, buffer, colour, (y + 1) % P)[x] >> ((y + 1) / P) & 1 == 1;
             (0..2).find(|&colour| has(colour)).map(|colour| COLOURS[colour])
         })
+    }
+}
+
+/// All that a step needs, small enough to stay in registers.
+pub struct Stepper<'a, const P: usize, M> {
+    lanes: *mut u16,
+    twin: Slot,
+    cells: PhantomData<&'a mut Cells<P, M>>,
+}
+
+impl<const P: usize, M: Columns> Stepper<'_, P, M> {
+    const LINE: usize = Cells::<P, M>::LINE;
+    const PLANE: usize = Cells::<P, M>::PLANE;
+    const BUFFER: usize = Cells::<P, M>::BUFFER;
+
+    /// A column's phases with the first and last slots put right.
+    #[inline(always)]
+    fn mend<V: Vector, const TWIN: usize>(&self, mut phases: [V; P]) -> [V; P] {
+        let twin = if TWIN == ANY_TWIN { self.twin.phase } else { TWIN } % P;
+        let (first, last) = (phases[twin].shr(self.twin.bit), phases[P - 1 - twin].shl(self.twin.bit));
+        phases[0] = V::splat(1).select(first, phases[0]);
+        phases[P - 1] = V::splat(1 << 15).select(last, phases[P - 1]);
+        phases
+    }
+
+    /// Steps the 16 columns at `at` from buffer `FROM` into the other. With `TWO_COLOURS`, `at` is in the red
+    /// plane; without, its plane is stepped as if it were alone.
+    ///
+    /// # Safety
+    /// `at` must be an `origin`, plus the first column of a window within the torus, plus `PLANE` for blue.
+    #[inline(always)]
+    pub unsafe fn step<V: Vector, const TWIN: usize, const TWO_COLOURS: bool, const FROM: usize>(
+        &self,
+        at: usize,
+    ) -> Report {
+        // SAFETY, here and below: a line has a lane before the window and one after it.
+        let (from, to) = unsafe {
+            let at = self.lanes.add(at);
+            (at.add(FROM * Self::BUFFER), at.add((1 - FROM) * Self::BUFFER))
+        };
+        let zero = V::splat(0);
+        let (mut live, mut sums) = ([zero; P], [Sum(zero, zero); P]);
+        for phase in 0..P {
+            let [mut left, mut centre, mut right] = unsafe { V::load_beside(from.add(phase * Self::LINE)) };
+            if TWO_COLOURS {
+                let blue = unsafe { V::load_beside(from.add(Self::PLANE + phase * Self::LINE)) };
+                (left, centre, right) = (left | blue[0], centre | blue[1], right | blue[2]);
+            }
+            (live[phase], sums[phase]) = (centre, Life::live_sum(left, centre, right));
+        }
+        let mut planes = [[zero; P]; 2];
+        for phase in 0..P {
+            planes[0][phase] = Life.live(block(&sums, phase), live[phase]);
+        }
+
+        if TWO_COLOURS {
+            // Loading the cells again is cheaper than the spilling of registers that keeping them would bring.
+            compiler_fence(Ordering::SeqCst);
+            for phase in 0..P {
+                let [left, centre, right] = unsafe { V::load_beside(from.add(Self::PLANE + phase * Self::LINE)) };
+                (planes[1][phase], sums[phase]) = (centre, Life::blue_sum(left, centre, right));
+            }
+            for phase in 0..P {
+                // Life's colours need no live sums, and a live cell that is not blue is red.
+                let (blues, red) = (block(&sums, phase), unsafe { V::load(from.add(phase * Self::LINE)) });
+                planes[1][phase] = Life::blue(blues, blues, red, planes[1][phase], planes[0][phase]);
+                planes[0][phase] = planes[0][phase] ^ planes[1][phase];
+            }
+        }
+
+        let (mut changed, mut occupied) = (zero, [0; 2]);
+        for colour in 0..1 + usize::from(TWO_COLOURS) {
+            let mut any = zero;
+            for (phase, next) in self.mend::<V, TWIN>(planes[colour]).into_iter().enumerate() {
+                unsafe {
+                    let to = to.add(colour * Self::PLANE + phase * Self::LINE);
+                    changed = changed | (next ^ V::load(to));
+                    next.store(to);
+                }
+                any = any | next;
+            }
+            occupied[colour] = any.nonzero_pairs();
+        }
+        Report { changed: changed.nonzero_pairs(), occupied }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sets of a board's columns.
 
-use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// A set of columns, with one bit for each pair: bit i is columns 2i and 2i + 1.
 pub trait Columns:
@@ -9,6 +9,7 @@ pub trait Columns:
     + From<u8>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Not<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
@@ -18,6 +19,9 @@ pub trait Columns:
 
     /// The lowest pair.
     fn first(self) -> u32;
+
+    /// The 8 pairs from `pair` on.
+    fn window(self, pair: u32) -> u8;
 }
 
 macro_rules! columns {
@@ -30,6 +34,11 @@ macro_rules! columns {
             fn first(self) -> u32 {
                 self.trailing_zeros()
             }
+
+            #[inline(always)]
+            fn window(self, pair: u32) -> u8 {
+                (self >> pair) as u8
+            }
         }
     )*};
 }
@@ -40,13 +49,18 @@ columns!(u64, u128);
 pub struct Ring<M> {
     pub all: M,
     /// The pairs that hold the last two columns: two of them if the width is odd.
-    pub last_two: M,
+    last_two: M,
+    /// The pairs that lines hold copies of.
+    pub edges: M,
+    /// The last pair at which a window may start.
+    pub last_start: u32,
 }
 
 impl<M: Columns> Ring<M> {
     pub fn new(width: u32) -> Self {
         let pair = |column: u32| M::from(1) << (column / 2);
-        Ring { all: !M::NONE >> (M::PAIRS - width.div_ceil(2)), last_two: pair(width - 1) | pair(width - 2) }
+        let (pairs, last_two) = (width.div_ceil(2), pair(width - 1) | pair(width - 2));
+        Ring { all: !M::NONE >> (M::PAIRS - pairs), last_two, edges: last_two | pair(0), last_start: pairs - 8 }
     }
 
     /// Every column within two of `set`: as far as it reaches in two steps.
