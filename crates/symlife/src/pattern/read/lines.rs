@@ -7,6 +7,9 @@ use crate::pattern::Fault;
 /// What opens a block of code, and what closes it.
 const CODE_TAGS: [(&str, &str); 4] = [("[code", "[/code]"), ("<code", "</code>"), ("<pre", "</pre>"), ("```", "```")];
 
+/// How far into a line a code block may open. Searching megabytes of junk for each tag is slow.
+const MAX_LEAD_IN: usize = 10_000;
+
 /// A line, or its end.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -69,7 +72,8 @@ impl<'a> Line<'a> {
 
     /// What follows the first opening tag of a code block, and the tag that will close it.
     fn after_opening_tag(self) -> Option<(Line<'a>, &'static str)> {
-        let opened = |(opening, closing): (&str, _)| Some((self.skip(self.find(opening)? + opening.len()), closing));
+        let start = Line { text: &self.text[..self.text.floor_char_boundary(MAX_LEAD_IN)], ..self };
+        let opened = |(opening, closing): (&str, _)| Some((self.skip(start.find(opening)? + opening.len()), closing));
         let Some((mut rest, closing)) = CODE_TAGS.into_iter().find_map(opened) else {
             // Within a sentence, backticks around a `*` are no pattern.
             return self.trimmed().after("`").filter(|rest| rest.text.ends_with('`')).map(|rest| (rest, "`"));
