@@ -219,7 +219,8 @@ impl Experiment {
                 match task.result {
                     Some(Ok(())) => progress.done += 1,
                     Some(Err(_)) => progress.failed += 1,
-                    None => left += replicate.work_after(games + task.games),
+                    // Its analyses are still to come when its evolution is over.
+                    None => left += replicate.work_after(games + task.games).max(replicate.work_after(*games) / 30.0),
                 }
             }
             watch(Progress { share: if work > 0.0 { 1.0 - left / work } else { 1.0 }, ..progress });

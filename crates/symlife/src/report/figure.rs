@@ -147,10 +147,15 @@ impl Figure {
             if x > LEFT && x + width > WIDTH {
                 (x, y) = (LEFT, y + LEGEND_ROW);
             }
-            svg += &(style.mark(x + 5.0, y - 4.0, is_filled, "") + &text(x + 14.0, y, "start", INK, name));
+            svg += &style.mark(x + 5.0, y - 4.0, is_filled, "");
+            let letters: Vec<char> = name.chars().collect();
+            for (row, line) in letters.chunks(((WIDTH - LEFT - 14.0) / LETTER) as usize).enumerate() {
+                y += if row > 0 { 14.0 } else { 0.0 };
+                svg += &text(x + 14.0, y, "start", INK, &String::from_iter(line));
+            }
             x += width + 10.0;
         }
-        (svg, y + 16.0)
+        (svg, y + 18.0)
     }
 
     /// A series in three layers: its band, its line and its marks.
@@ -207,10 +212,10 @@ impl Figure {
         if self.published_curves() > 0 {
             let x = frame.right + 12.0;
             svg += &format!(r##"<rect x="{x}" y="{top}" width="58" height="{PLOT_HEIGHT}" rx="4" fill="#f4f4f2"/>"##);
-            svg += &text(x + 29.0, top + PLOT_HEIGHT + 19.0, "middle", MUTED, "published");
+            svg += &text(x + 29.0, top - 4.0, "middle", MUTED, "published");
         }
         svg += &frame.axes(self.x_label, self.y_label);
-        if let Some(baseline) = self.baseline.filter(|&value| (0.0..=1.0).contains(&frame.y.share(value))) {
+        if let Some(baseline) = self.baseline.filter(|&value| (0.001..=1.0).contains(&frame.y.share(value))) {
             let rule = stroke(&format!("{LEFT} {:.1}H{}", frame.y(baseline), frame.right), MUTED, 1.0);
             svg += &format!(r#"<g stroke-dasharray="3 4">{rule}</g>"#);
         }

@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use super::figure::Figure;
 use super::groups::{Group, Sample, Study};
 use super::published::{self, When};
-use super::table::{AGREEMENT, Table};
+use super::table::{AGREEMENT, Format, Table};
 use super::{comparisons, explanations, plots};
 use crate::analysis::Measure;
 use crate::evolution::Parameters;
@@ -31,7 +31,7 @@ struct Page {
 }
 
 fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", Format::Digits(0).write(count as f64), if count == 1 { "" } else { "s" })
 }
 
 fn list(items: &[String]) -> String {

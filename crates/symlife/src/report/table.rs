@@ -17,7 +17,7 @@ pub(super) enum Format {
 }
 
 impl Format {
-    fn write(self, value: f64) -> String {
+    pub fn write(self, value: f64) -> String {
         let text = match self {
             Format::Digits(0) if value >= 1000.0 => {
                 let whole = value.round() as u64;
@@ -69,7 +69,7 @@ impl Cell {
             let error = (ours.standard_error()?.powi(2) + theirs * theirs / published::RUNS as f64).sqrt();
             Some(if ours.mean == published.mean { 0.0 } else { (ours.mean - published.mean) / error })
         };
-        Cell { z: z().filter(|z| is_comparable && z.is_finite()), ..self }
+        Cell { z: z().filter(|_| is_comparable), ..self }
     }
 
     pub fn differs(&self) -> bool {
@@ -97,7 +97,13 @@ impl Cell {
         }
         if let Some(z) = self.z {
             let mark = if self.differs() { "≠ " } else { "" };
-            html += &format!("<span class=\"z\">{mark}z = {}</span>", Format::Digits(1).write(z));
+            // Runs that all end alike have no spread, and so any difference is infinite.
+            let relation = match z {
+                ..-99.0 => "&lt; −99".into(),
+                99.0.. => "&gt; 99".into(),
+                _ => format!("= {}", Format::Digits(1).write(z)),
+            };
+            html += &format!("<span class=\"z\">{mark}z {relation}</span>");
         }
         format!("<td{}>{html}</td>", if self.differs() { " class=\"differs\"" } else { "" })
     }
@@ -209,6 +215,7 @@ mod tests {
         assert!((z(5.0.into()).unwrap() - 5.0 / (5.0f64 / 3.0).sqrt()).abs() < 1e-12);
         assert!((z(Value { mean: 12.0, spread: Some(32f64.sqrt()) }).unwrap() + 1.0).abs() < 1e-12);
         assert_eq!(Cell::of_runs(&[25.0; 3], Format::Percent).beside(Some(25.0)).tested(true).z, Some(0.0));
+        assert!(Cell::of_runs(&[0.2; 3], Format::Percent).beside(Some(0.217)).tested(true).differs());
     }
 
     #[test]
