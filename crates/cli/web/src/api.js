@@ -10,8 +10,10 @@ export async function send(route, body, signal) {
   const response = await fetch(`/api/${route}`, { ...request, signal }).catch((cause) => {
     throw signal?.aborted ? cause : new Error("The server does not answer. Is symlife serve still running?");
   });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+  if (response.ok) return response;
+  // Messages start in lower case, and must stay so where they start with a name.
+  const message = await response.text();
+  throw new Error(message.replace(/^(?=(a|it|that|the|there|this) )./, (letter) => letter.toUpperCase()));
 }
 
 /**

@@ -146,10 +146,14 @@ export class DuelView {
   /** @param {number} [step] */
   #link(step) {
     const { red, blue } = this.#pair;
-    const { seed, ...values } = this.#values();
-    const changed = KEYS.filter((key) => values[key] !== DEFAULTS[key]).map((key) => [key, values[key]]);
+    const values = this.#values();
+    // The seed is always there, so that a link never ends in a `!`, which mail programs would cut off.
+    const changed = KEYS.filter((key) => key === "seed" || values[key] !== DEFAULTS[key]).map((key) => [
+      key,
+      values[key],
+    ]);
     const genomes = red && blue && { ...genomeKeys("red", red), ...genomeKeys("blue", blue) };
-    return address("duel", { ...genomes, ...Object.fromEntries(changed), step, seed });
+    return address("duel", { ...genomes, ...Object.fromEntries(changed), step });
   }
 
   /** @param {number} [step] */

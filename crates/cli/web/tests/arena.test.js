@@ -66,7 +66,7 @@ pageTest(
     await click(page, "Paste blue");
     await page.getByRole("textbox").last().fill("not a pattern");
     await click(page, "Use this pattern");
-    await sees(page, /^the pasted text/);
+    await sees(page, /^The pasted text/);
     await page.getByRole("textbox").last().fill("#N Bee\nx = 4, y = 3\nob2o$3o$bo!");
     await click(page, "Use this pattern");
     await page.locator(".scoreboard").getByText("Bee").waitFor();
@@ -75,7 +75,7 @@ pageTest(
     await page.getByRole("slider", { name: "Step" }).fill("33");
     const board = await paintedRows(page, 42, 21);
     await click(page, "Copy link");
-    assert.match(page.url(), /red=7x4:bobo\$3bo\$2o2b3o\$!.*trial=1&step=33&seed=7$/);
+    assert.match(page.url(), /red=7x4:bobo\$3bo\$2o2b3o\$!.*trial=1&seed=7&step=33$/);
 
     await page.reload();
     await sees(page, "Step 33 of 378");

@@ -44,6 +44,8 @@ export function symlife(line) {
 export function pageTest(name, { at, refusals = 0, ...options }, body) {
   test(name, async () => {
     const context = await browser.newContext({ baseURL: url, reducedMotion: "reduce", ...options });
+    // The game after Woods draws its RNG seed.
+    await context.addInitScript(() => (Math.random = () => 0));
     const page = await context.newPage();
     const errors = [];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
