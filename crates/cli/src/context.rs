@@ -21,6 +21,9 @@ pub struct Context {
     /// Instruction set: auto, scalar, avx2, avx512 or neon [default: auto]
     #[arg(long, global = true, value_name = "NAME")]
     pub backend: Option<Backend>,
+    /// Compute every cell of every game, as the benchmark does for comparison
+    #[arg(long, global = true, hide = true)]
+    dense: bool,
 }
 
 impl Context {
@@ -28,7 +31,8 @@ impl Context {
     /// so call this after reading input, which may block.
     pub fn engine(&self) -> Result<Engine> {
         let monitor = Monitor::with_stop_flag(signals::stop_flag());
-        Ok(Engine::new(self.threads, self.backend)?.with_monitor(monitor))
+        let engine = Engine::new(self.threads, self.backend)?.with_monitor(monitor);
+        Ok(if self.dense { engine.dense() } else { engine })
     }
 
     /// The given RNG seed, or one that is drawn and printed.
