@@ -2,6 +2,8 @@
 
 mod commands;
 mod context;
+mod files;
+mod flags;
 mod output;
 mod progress;
 mod signals;

@@ -39,3 +39,8 @@ pub fn warning(text: impl Display) {
 pub fn error(text: impl Display) {
     note(format_args!("{} {text}", style("error:").for_stderr().red().bold()));
 }
+
+/// A name from a file or a folder, made safe for one line of a terminal.
+pub fn printable(name: &str) -> String {
+    name.replace(char::is_control, "\u{FFFD}")
+}

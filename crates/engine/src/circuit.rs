@@ -1,11 +1,11 @@
-//! Rules as Boolean circuits, on 256 cells at once.
+//! Rules as Boolean circuits, on a whole register of cells at once.
 //!
 //! A cell's 3 × 3 block is summed in two stages: each row's three cells, and then three rows. A row's
 //! sum serves three cells. Of a cell's three rows, two come first as a pair, and the gates that read only
 //! the pair are the same for the cell above or below, so the compiler computes them once for both.
 
 use crate::Rule;
-use crate::vector::Vector;
+use crate::vector::Bits;
 
 /// The count of three cells, in two bits whose meaning is the circuit's own.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub struct Sum<V>(pub V, pub V);
 /// The sums of a cell's three rows, in any order but with its own among the first two.
 pub type Block<V> = [Sum<V>; 3];
 
-pub trait Circuit<V: Vector> {
+pub trait Circuit<V: Bits> {
     #[inline(always)]
     fn live_sum(left: V, centre: V, right: V) -> Sum<V> {
         add(left, centre, right)
@@ -40,7 +40,7 @@ pub trait Circuit<V: Vector> {
 
 /// A full adder: the ones and the twos.
 #[inline(always)]
-fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
+fn add<V: Bits>(a: V, b: V, c: V) -> Sum<V> {
     if V::HAS_TERNARY {
         Sum(V::ternary::<0x96>(a, b, c), V::ternary::<0xE8>(a, b, c))
     } else {
@@ -51,7 +51,7 @@ fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
 /// B3/S23. Its circuits were found by search, and the tests check them on every block.
 pub struct Life;
 
-impl<V: Vector> Circuit<V> for Life {
+impl<V: Bits> Circuit<V> for Life {
     #[inline(always)]
     fn blue_sum(left: V, centre: V, right: V) -> Sum<V> {
         if V::HAS_TERNARY {
@@ -94,7 +94,7 @@ pub struct LifeLike<V> {
     table: [[V; 2]; 10],
 }
 
-impl<V: Vector> LifeLike<V> {
+impl<V: Bits> LifeLike<V> {
     #[inline(always)]
     pub fn new(rule: Rule) -> Self {
         let mut table = [[V::splat(0); 2]; 10];
@@ -115,13 +115,13 @@ impl<V: Vector> LifeLike<V> {
 
 /// The four bits of a block's count, lowest first.
 #[inline(always)]
-fn count<V: Vector>([a, b, c]: Block<V>) -> [V; 4] {
+fn count<V: Bits>([a, b, c]: Block<V>) -> [V; 4] {
     let (ones, twos) = (add(a.0, b.0, c.0), add(a.1, b.1, c.1));
     let carry = ones.1 & twos.0;
     [ones.0, ones.1 ^ twos.0, twos.1 ^ carry, twos.1 & carry]
 }
 
-impl<V: Vector> Circuit<V> for LifeLike<V> {
+impl<V: Bits> Circuit<V> for LifeLike<V> {
     #[inline(always)]
     fn live(&self, block: Block<V>, live: V) -> V {
         let [odd, two, four, eight] = count(block);

@@ -6,10 +6,11 @@ use indicatif::HumanCount;
 use symlife::ash::{Census, CensusSettings, Unsettled, census};
 use symlife::{Result, Rule};
 
-use super::play::flags::whole_number;
-use super::play::{genome_for, printable};
 use crate::context::Context;
+use crate::flags::genome_for;
+use crate::flags::whole_number;
 use crate::output;
+use crate::output::printable;
 
 #[derive(clap::Args)]
 #[command(

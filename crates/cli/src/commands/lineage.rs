@@ -8,8 +8,8 @@ use symlife::lineage::{Lineage, Milestone};
 use symlife::run::Run;
 use symlife::{Error, Result, naming};
 
-use super::play::files;
 use crate::context::Context;
+use crate::files;
 use crate::output;
 
 #[derive(clap::Args)]

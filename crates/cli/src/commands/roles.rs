@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use symlife::roles::{Growth, RoleSettings, Roles, roles};
 use symlife::{Error, Result, Rule};
 
-use super::play::flags::{step_count, whole_number};
-use super::play::genome_for;
 use crate::context::Context;
+use crate::flags::genome_for;
+use crate::flags::{step_count, whole_number};
 use crate::output;
 
 #[derive(clap::Args)]

@@ -8,9 +8,9 @@ use serde_json::json;
 use symlife::pattern::{Bounds, Grid, Pattern};
 use symlife::{Colour, Error, Result, Rule, Torus, naming};
 
-use super::play::files;
-use super::play::flags::step_count;
 use crate::context::Context;
+use crate::files;
+use crate::flags::step_count;
 use crate::output;
 use crate::progress::{self, Status};
 

@@ -13,10 +13,11 @@ use symlife::run::Run;
 use symlife::tournament::Tournament;
 use symlife::{Error, Genome, Result};
 
-use super::play::flags::{GameFlags, whole_number};
-use super::play::{files, printable};
 use crate::context::Context;
+use crate::files;
+use crate::flags::{GameFlags, whole_number};
 use crate::output;
+use crate::output::printable;
 use crate::progress::{self, Status};
 
 /// A game costs the cube of the longest side, so one such genome can take longer than all the rest.

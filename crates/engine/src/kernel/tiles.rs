@@ -6,9 +6,9 @@
 
 use super::{COLOURS, Course, Opening, Queue};
 use crate::board::ones;
-use crate::circuit::{Circuit, Sum};
+use crate::circuit::{Circuit, Life, LifeLike, Sum};
 use crate::vector::{LANES, Vector};
-use crate::{Board, Counts, Torus};
+use crate::{Board, Counts, Rule, Torus};
 
 #[derive(Clone, Copy)]
 struct Tile {
@@ -210,8 +210,18 @@ impl Cells {
     }
 }
 
+pub fn play<V: Vector>(course: Course, queue: &mut dyn Queue) {
+    V::outlined(
+        #[inline(always)]
+        || match course.rule {
+            Rule::LIFE => play_with::<V, _>(&Life, course, queue),
+            rule => play_with::<V, _>(&LifeLike::new(rule), course, queue),
+        },
+    );
+}
+
 #[inline(always)]
-pub fn play<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut dyn Queue) {
+fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut dyn Queue) {
     let (columns, bands) = (course.torus.width().div_ceil(16) as usize, course.torus.height().div_ceil(16) as usize);
     let mut agenda = Agenda { columns, bands, next: Vec::new(), touched: Vec::new(), woken: vec![0; columns * bands] };
     let mut cells = Cells::new(course.torus, &agenda);

@@ -24,12 +24,14 @@ const MAX_CLASSES: usize = (1 << (STATE_BITS - 3)) - 1 - RUNGS.len();
 const OFFSET_BITS: u32 = 8;
 const MAX_BOARDS: usize = 1 << (KEY_BITS - 2 * STATE_BITS - 2 * OFFSET_BITS);
 
+type SidesAndCells = ([u16; 2], Box<[[u16; 2]]>);
+
 pub struct Memo {
     rule: Rule,
     /// Tells this memo's bookmarks from those of any other, before or beside it.
     serial: u64,
     solos: Vec<Solo>,
-    by_cells: FxHashMap<([u16; 2], Box<[[u16; 2]]>), u32>,
+    by_cells: FxHashMap<SidesAndCells, u32>,
     classes: Classes,
     boards: Vec<(Torus, u32)>,
     table: Option<Table>,

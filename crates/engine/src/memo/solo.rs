@@ -67,18 +67,18 @@ impl Frame {
     }
 
     /// The next step, unless it might not fit.
-    fn step<C: Circuit<Portable<false>>>(&self, circuit: &C) -> Option<Frame> {
+    fn step<C: Circuit<Portable>>(&self, circuit: &C) -> Option<Frame> {
         let Some([left, right, top, bottom]) = self.bounds else { return Some(Frame::new(self.rows, 0..0)) };
         if left < 1 || right > 62 || top < 2 || bottom > 58 {
             return None;
         }
         let four = |y: usize| -> [u64; 4] { self.rows[y..y + 4].try_into().expect("four rows") };
         let sum = |y: usize| -> Sum<_> {
-            C::live_sum(four(y).map(|row| row << 1).into(), four(y).into(), four(y).map(|row| row >> 1).into())
+            C::live_sum(Portable(four(y).map(|row| row << 1)), Portable(four(y)), Portable(four(y).map(|row| row >> 1)))
         };
         let mut rows = [0; 64];
         for y in (top - 1..=bottom + 1).step_by(4) {
-            let next: [u64; 4] = circuit.live([sum(y), sum(y - 1), sum(y + 1)], four(y).into()).into();
+            let Portable(next) = circuit.live([sum(y), sum(y - 1), sum(y + 1)], Portable(four(y)));
             rows[y..y + 4].copy_from_slice(&next);
         }
         Some(Frame::new(rows, top - 1..bottom + 2))

@@ -1,11 +1,10 @@
 //! The narrow vector interface over which every kernel is written once.
 //!
-//! A vector is 256 bits on every back end, seen as 16 lanes of 16 bits. Wider ones would not pay:
-//! the kernels gain more from skipping in small pieces than from doing more at once. So AVX-512
-//! gives its three-input logic and its 32 registers, but not its width.
+//! [`Bits`] is a register of any width, which is enough for the circuits and for games side by side. A [`Vector`]
+//! is 256 bits on every back end, since the kernels that skip space gain more from small pieces than from wide ones.
 //!
 //! Everything that computes with vectors is `#[inline(always)]`, so that it ends up inside a call of
-//! [`Vector::outlined`], and is compiled with the instructions that this enables.
+//! [`Bits::outlined`], and is compiled with the instructions that this enables.
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -19,31 +18,26 @@ use std::ops::{BitAnd, BitOr, BitXor};
 pub use neon::Neon;
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
-pub use x86::Ymm;
+pub use x86::{Ymm, Zmm};
 
 /// The 16-bit lanes in a vector.
 pub const LANES: usize = 16;
 
-/// 256 bits. A type that needs special instructions may be used only once they have been detected.
-pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+/// A whole number of 128-bit *blocks*, each of 8 lanes of 16 bits.
+///
+/// # Safety
+/// The type must be plain bytes. One that needs special instructions may be used only once they have been detected.
+pub unsafe trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     /// Whether [`ternary`](Self::ternary) is one instruction.
     const HAS_TERNARY: bool;
-
-    /// Whether its kernels are worth compiling once more for each special case.
-    const IS_TUNED: bool = true;
 
     /// Calls an `#[inline(always)]` closure as a function of its own, compiled with this type's instructions.
     fn outlined<R>(body: impl FnOnce() -> R) -> R;
 
-    fn from_lanes(lanes: [u16; LANES]) -> Self;
-
-    fn lanes(self) -> [u16; LANES];
+    fn splat(lane: u16) -> Self;
 
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
-
-    /// Shifts each lane towards its high bit, by less than 16.
-    fn shl(self, bits: u32) -> Self;
 
     /// Shifts each lane towards its low bit, by less than 16.
     fn shr(self, bits: u32) -> Self;
@@ -51,11 +45,20 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     /// Adds lane to lane. No sum may overflow.
     fn add(self, other: Self) -> Self;
 
-    /// Bit i says whether lane 2i or lane 2i + 1 is not zero.
-    fn nonzero_pairs(self) -> u8;
-
-    /// Rearranges the bytes of each 128-bit half.
+    /// Rearranges the bytes of each block.
     fn rotate(self, rotation: &Rotation) -> Self;
+
+    #[inline(always)]
+    fn blocks(&self) -> &[[u8; 16]] {
+        // SAFETY: the trait's promise.
+        unsafe { std::slice::from_raw_parts((&raw const *self).cast(), size_of::<Self>() / 16) }
+    }
+
+    #[inline(always)]
+    fn blocks_mut(&mut self) -> &mut [[u8; 16]] {
+        // SAFETY: likewise.
+        unsafe { std::slice::from_raw_parts_mut((&raw mut *self).cast(), size_of::<Self>() / 16) }
+    }
 
     /// The function of three bits whose value at (a, b, c) is bit 4a + 2b + c of `TABLE`.
     /// This plain form serves only to test the circuits where the instruction is lacking.
@@ -87,18 +90,25 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     fn select_bytes(self, one: Self, zero: Self) -> Self {
         self.select(one, zero)
     }
+}
 
-    #[inline(always)]
-    fn splat(lane: u16) -> Self {
-        Self::from_lanes([lane; LANES])
-    }
+/// 256 bits, as 16 lanes.
+pub trait Vector: Bits {
+    /// Whether its kernels are worth compiling once more for each special case.
+    const IS_TUNED: bool = true;
+
+    /// Shifts each lane towards its high bit, by less than 16.
+    fn shl(self, bits: u32) -> Self;
+
+    /// Bit i says whether lane 2i or lane 2i + 1 is not zero.
+    fn nonzero_pairs(self) -> u8;
 
     /// # Safety
     /// `from` must point at 16 readable lanes.
     #[inline(always)]
     unsafe fn load(from: *const u16) -> Self {
         // SAFETY: the caller's promise.
-        Self::from_lanes(unsafe { from.cast::<[u16; LANES]>().read() })
+        unsafe { from.cast::<Self>().read_unaligned() }
     }
 
     /// The 16 lanes at `from`, between those one lane to the left and one to the right.
@@ -116,11 +126,12 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     #[inline(always)]
     unsafe fn store(self, to: *mut u16) {
         // SAFETY: the caller's promise.
-        unsafe { to.cast::<[u16; LANES]>().write(self.lanes()) }
+        const { assert!(size_of::<Self>() == 2 * LANES) };
+        unsafe { to.cast::<Self>().write_unaligned(self) }
     }
 }
 
-/// A rotation of the first `length` bytes of each half of a vector, which clears the rest.
+/// A rotation of the first `length` bytes of each block, which clears the rest.
 #[derive(Clone, Copy)]
 pub struct Rotation {
     /// The byte that each byte comes from. A top bit stands for zero, as in `pshufb` and `tbl`.

@@ -5,7 +5,7 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::{LANES, Rotation, Vector, bitwise};
+use super::{Bits, Rotation, Vector, bitwise};
 
 #[derive(Clone, Copy)]
 pub struct Neon([uint16x8_t; 2]);
@@ -23,7 +23,7 @@ impl Neon {
     }
 }
 
-impl Vector for Neon {
+unsafe impl Bits for Neon {
     const HAS_TERNARY: bool = false;
 
     #[inline(never)]
@@ -32,23 +32,13 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    fn from_lanes(lanes: [u16; LANES]) -> Self {
-        Self(unsafe { transmute::<[u16; LANES], [uint16x8_t; 2]>(lanes) })
-    }
-
-    #[inline(always)]
-    fn lanes(self) -> [u16; LANES] {
-        unsafe { transmute::<[uint16x8_t; 2], [u16; LANES]>(self.0) }
+    fn splat(lane: u16) -> Self {
+        Self([unsafe { vdupq_n_u16(lane) }; 2])
     }
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         Self(unsafe { [vbicq_u16(self.0[0], other.0[0]), vbicq_u16(self.0[1], other.0[1])] })
-    }
-
-    #[inline(always)]
-    fn shl(self, bits: u32) -> Self {
-        self.shift(bits as i16)
     }
 
     #[inline(always)]
@@ -62,17 +52,24 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
+    fn rotate(self, rotation: &Rotation) -> Self {
+        let sources = unsafe { vld1q_u8(rotation.sources.as_ptr()) };
+        Self(self.0.map(|half| unsafe { vreinterpretq_u16_u8(vqtbl1q_u8(vreinterpretq_u8_u16(half), sources)) }))
+    }
+}
+
+impl Vector for Neon {
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        self.shift(bits as i16)
+    }
+
+    #[inline(always)]
     fn nonzero_pairs(self) -> u8 {
         unsafe {
             let pairs = vpmaxq_u16(self.0[0], self.0[1]);
             let bits = transmute::<[u16; 8], uint16x8_t>([1, 2, 4, 8, 16, 32, 64, 128]);
             vaddvq_u16(vandq_u16(vtstq_u16(pairs, pairs), bits)) as u8
         }
-    }
-
-    #[inline(always)]
-    fn rotate(self, rotation: &Rotation) -> Self {
-        let sources = unsafe { vld1q_u8(rotation.sources.as_ptr()) };
-        Self(self.0.map(|half| unsafe { vreinterpretq_u16_u8(vqtbl1q_u8(vreinterpretq_u8_u16(half), sources)) }))
     }
 }

@@ -1,24 +1,32 @@
-//! Vectors as four 64-bit words, for any processor.
+//! Vectors as 64-bit words, for any processor.
 
 use std::array::from_fn;
 
-use super::{LANES, Rotation, Vector, bitwise};
+use super::{Bits, Rotation, Vector, bitwise};
 
-/// With `TERNARY`, it takes the circuits meant for AVX-512, so that tests cover them everywhere.
+/// Tests stand in for AVX-512 with 8 `WORDS`, and with `TERNARY`, which takes its circuits.
 #[derive(Clone, Copy)]
-pub struct Portable<const TERNARY: bool>([u64; 4]);
+pub struct Portable<const WORDS: usize = 4, const TERNARY: bool = false>(pub [u64; WORDS]);
 
 const EACH_LANE: u64 = 0x0001_0001_0001_0001;
 
-bitwise!([const TERNARY: bool] Portable<TERNARY>, |a, b|
-    [a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]],
-    [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]],
-    [a[0] ^ b[0], a[1] ^ b[1], a[2] ^ b[2], a[3] ^ b[3]]);
+/// A plain loop, which leaves the compiler less to inline than `from_fn` would.
+macro_rules! zip {
+    ($a:ident $operator:tt $b:ident) => {{
+        let (mut words, mut word) = ($a, 0);
+        while word < WORDS {
+            words[word] = $a[word] $operator $b[word];
+            word += 1;
+        }
+        words
+    }};
+}
 
-impl<const TERNARY: bool> Vector for Portable<TERNARY> {
+bitwise!([const WORDS: usize, const TERNARY: bool] Portable<WORDS, TERNARY>, |a, b| zip!(a & b), zip!(a | b), zip!(a ^ b));
+
+// SAFETY: it is plain words, whose bytes are in the right order because `lib.rs` requires little-endian.
+unsafe impl<const WORDS: usize, const TERNARY: bool> Bits for Portable<WORDS, TERNARY> {
     const HAS_TERNARY: bool = TERNARY;
-
-    const IS_TUNED: bool = false;
 
     #[inline(never)]
     fn outlined<R>(body: impl FnOnce() -> R) -> R {
@@ -26,15 +34,8 @@ impl<const TERNARY: bool> Vector for Portable<TERNARY> {
     }
 
     #[inline(always)]
-    fn from_lanes(lanes: [u16; LANES]) -> Self {
-        // SAFETY: plain integers of one size. Lane order is right because `lib.rs` requires little-endian.
-        Self(unsafe { std::mem::transmute::<[u16; LANES], [u64; 4]>(lanes) })
-    }
-
-    #[inline(always)]
-    fn lanes(self) -> [u16; LANES] {
-        // SAFETY: as above.
-        unsafe { std::mem::transmute::<[u64; 4], [u16; LANES]>(self.0) }
+    fn splat(lane: u16) -> Self {
+        Self([u64::from(lane) * EACH_LANE; WORDS])
     }
 
     #[inline(always)]
@@ -43,49 +44,37 @@ impl<const TERNARY: bool> Vector for Portable<TERNARY> {
     }
 
     #[inline(always)]
-    fn shl(self, bits: u32) -> Self {
-        Self(self.0.map(|word| word << bits & (u64::from(u16::MAX << bits) * EACH_LANE)))
-    }
-
-    #[inline(always)]
     fn shr(self, bits: u32) -> Self {
-        Self(self.0.map(|word| word >> bits & (u64::from(u16::MAX >> bits) * EACH_LANE)))
+        Self(self.0.map(|word| word >> bits)) & Self::splat(u16::MAX >> bits)
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self(from_fn(|i| self.0[i] + other.0[i]))
+        Self(from_fn(|word| self.0[word] + other.0[word]))
+    }
+
+    #[inline]
+    fn rotate(mut self, &Rotation { length, by, .. }: &Rotation) -> Self {
+        let used = u128::MAX >> (128 - 8 * length);
+        for block in self.blocks_mut() {
+            let bytes = u128::from_le_bytes(*block) & used;
+            *block = ((bytes >> (8 * by) | bytes.unbounded_shl(8 * (length - by))) & used).to_le_bytes();
+        }
+        self
+    }
+}
+
+impl<const TERNARY: bool> Vector for Portable<4, TERNARY> {
+    const IS_TUNED: bool = false;
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(self.0.map(|word| word << bits)) & Self::splat(u16::MAX << bits)
     }
 
     #[inline(always)]
     fn nonzero_pairs(self) -> u8 {
-        self.0
-            .iter()
-            .rev()
-            .fold(0, |bits, word| bits << 2 | u8::from(word >> 32 != 0) << 1 | u8::from(*word as u32 != 0))
-    }
-
-    #[inline(always)]
-    fn rotate(self, &Rotation { length, by, .. }: &Rotation) -> Self {
-        let used = u128::MAX >> (128 - 8 * length);
-        let [low, high] = [0, 2].map(|at| {
-            let half = (u128::from(self.0[at + 1]) << 64 | u128::from(self.0[at])) & used;
-            (half >> (8 * by) | half.unbounded_shl(8 * (length - by))) & used
-        });
-        Self([low as u64, (low >> 64) as u64, high as u64, (high >> 64) as u64])
-    }
-}
-
-impl<const TERNARY: bool> From<[u64; 4]> for Portable<TERNARY> {
-    #[inline(always)]
-    fn from(words: [u64; 4]) -> Self {
-        Self(words)
-    }
-}
-
-impl<const TERNARY: bool> From<Portable<TERNARY>> for [u64; 4] {
-    #[inline(always)]
-    fn from(vector: Portable<TERNARY>) -> Self {
-        vector.0
+        let pairs = |word: u64| u8::from(word >> 32 != 0) << 1 | u8::from(word as u32 != 0);
+        self.0.iter().rev().fold(0, |bits, &word| bits << 2 | pairs(word))
     }
 }

@@ -1,25 +1,25 @@
 //! `symlife play`.
 
-pub(super) mod files;
-pub(super) mod flags;
 mod watch;
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use console::Term;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
+use symlife::Result;
 use symlife::contest::{Engine, Game, GameSettings, Tally};
-use symlife::naming::{self, NamedGenome};
 use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::Picture;
-use symlife::{Result, Rule};
 
 use crate::context::Context;
+use crate::files;
+use crate::flags::genome_for;
+use crate::flags::{GameFlags, whole_number};
 use crate::output;
+use crate::output::printable;
 use crate::progress::{self, Status};
-use flags::{GameFlags, whole_number};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -67,18 +67,6 @@ struct Showing {
     /// Which game to show, counting from 0
     #[arg(long, value_name = "N", default_value = "0", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
     trial: u64,
-}
-
-/// The one genome of this name, with a warning if its source is for another rule.
-pub(super) fn genome_for(rule: Rule, name: &OsStr) -> Result<NamedGenome> {
-    let named = naming::genome(name)?;
-    named.rule_warning(rule).into_iter().for_each(output::warning);
-    Ok(named)
-}
-
-/// A name from a file or a folder, made safe for one line of a terminal.
-pub(super) fn printable(name: &str) -> String {
-    name.replace(char::is_control, "\u{FFFD}")
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {

@@ -1,7 +1,7 @@
-//! How 16 games' cells are stored and stepped.
+//! How the games' cells are stored and stepped.
 //!
-//! A byte is one cell of 8 games, and each half of a vector is up to 16 cells of one row, so a vector serves 16
-//! games. A row is dealt out to a few vectors, its *phases*: cell x is byte x / phases of vector x % phases. A
+//! A byte is one cell of 8 games, and each 128-bit block of a vector is up to 16 cells of one row, so each block
+//! serves 8 games. A row is dealt out to a few vectors, its *phases*: cell x is byte x / phases of vector x % phases. A
 //! cell's neighbours are then the same byte of other vectors, and only the first and last phase need a byte
 //! rotation, which also wraps the torus. If the phases do not divide the width, the last byte of the last few
 //! holds the row's first cells again.
@@ -11,14 +11,14 @@
 
 use crate::circuit::{Circuit, Sum};
 use crate::kernel::{COLOURS, Opening, board_from};
-use crate::vector::{LANES, Rotation, Vector};
+use crate::vector::{Bits, Rotation};
 use crate::{Board, Counts, Torus};
 
 #[derive(Clone, Copy)]
 pub struct Layout {
     torus: Torus,
     phases: usize,
-    /// The bytes in use in each half of a vector.
+    /// The bytes in use in each block.
     bytes: usize,
     /// The cells that a row holds twice.
     repeated: usize,
@@ -70,7 +70,7 @@ struct Strip<V, const WIDTH: usize, const LEFT: u8, const RIGHT: u8> {
     edges: [Edge<V>; 2],
 }
 
-impl<V: Vector, const WIDTH: usize, const LEFT: u8, const RIGHT: u8> Strip<V, WIDTH, LEFT, RIGHT> {
+impl<V: Bits, const WIDTH: usize, const LEFT: u8, const RIGHT: u8> Strip<V, WIDTH, LEFT, RIGHT> {
     /// The sums of a row's cells and their neighbours on either side.
     ///
     /// # Safety
@@ -165,22 +165,24 @@ pub struct Cells<V> {
     columns: Vec<(usize, usize)>,
 }
 
-/// Those bytes of each half for which `wanted` holds.
+/// The vector whose byte i of block b is `byte(b, i)`.
 #[inline(always)]
-fn bytes_where<V: Vector>(wanted: impl Fn(usize) -> bool) -> V {
-    V::from_lanes(std::array::from_fn(|lane| {
-        u16::from_le_bytes([0, 1].map(|byte| 0xFF * u8::from(wanted(lane % 8 * 2 + byte))))
-    }))
+fn from_bytes<V: Bits>(byte: impl Fn(usize, usize) -> u8) -> V {
+    let mut vector = V::splat(0);
+    for (index, block) in vector.blocks_mut().iter_mut().enumerate() {
+        *block = std::array::from_fn(|at| byte(index, at));
+    }
+    vector
 }
 
-impl<V: Vector> Cells<V> {
+impl<V: Bits> Cells<V> {
     #[inline(always)]
     pub fn new(layout: Layout) -> Self {
         let Layout { phases, bytes, repeated, .. } = layout;
         let last_strip = (phases - 1) / 2 * 2;
         let edge = |strip: usize, phases: [usize; 2], byte: usize, by: usize| Edge {
             phases: phases.map(|phase| phase as isize - strip as isize),
-            wrapping_byte: bytes_where(|at| at == byte),
+            wrapping_byte: from_bytes(|_, at| if at == byte { 0xFF } else { 0 }),
             rotation: Rotation::new(bytes as u32, by as u32),
         };
         Cells {
@@ -217,7 +219,7 @@ impl<V: Vector> Cells<V> {
 
     /// Steps all games out of `buffer`. With `COMPARE`, returns those that differ from two steps ago.
     #[inline(always)]
-    pub fn step<C: Circuit<V>, const COMPARE: bool>(&mut self, circuit: &C, buffer: usize) -> u16 {
+    pub fn step<C: Circuit<V>, const COMPARE: bool>(&mut self, circuit: &C, buffer: usize) -> u32 {
         let (phases, buffer) = (self.layout.phases, buffer % 2);
         let mut changed = V::splat(0);
         for phase in (0..phases).step_by(2) {
@@ -233,10 +235,8 @@ impl<V: Vector> Cells<V> {
                     _ => self.strip::<C, COMPARE, 2, INNER, INNER>(circuit, buffer, phase),
                 };
         }
-        let lanes = changed.lanes();
-        let half = |lanes: &[u16]| lanes.iter().fold(0, |all, lane| all | lane).to_le_bytes();
-        let (low, high) = (half(&lanes[..8]), half(&lanes[8..]));
-        u16::from_le_bytes([low[0] | low[1], high[0] | high[1]])
+        let games = |block: &[u8; 16]| u32::from(block.iter().fold(0, |games, byte| games | byte));
+        changed.blocks().iter().rev().fold(0, |all, block| all << 8 | games(block))
     }
 
     fn buffer(&self, buffer: usize) -> &[Word<V>] {
@@ -246,17 +246,14 @@ impl<V: Vector> Cells<V> {
     /// Sets out a game in a lane that is empty.
     #[inline(always)]
     pub fn open(&mut self, game: usize, opening: &Opening) {
-        const { assert!(size_of::<V>() == 32) };
         let (width, bit) = (self.layout.torus.width() as usize, 1 << (game % 8));
         for (cells, blue_bit) in opening.iter().zip([0, bit]) {
             for &[x, y] in cells {
                 let mut x = usize::from(x);
                 while let Some(&(phase, byte)) = self.columns.get(x) {
-                    let word = &raw mut self.words[usize::from(y) * self.layout.phases + phase];
-                    // SAFETY: a vector is 32 plain bytes.
-                    let [live, blue] = unsafe { &mut *word.cast::<Word<[u8; 32]>>() };
-                    live[(game / 8 * 16 + byte) % 32] |= bit;
-                    blue[(game / 8 * 16 + byte) % 32] |= blue_bit;
+                    let [live, blue] = &mut self.words[usize::from(y) * self.layout.phases + phase];
+                    live.blocks_mut()[game / 8][byte % 16] |= bit;
+                    blue.blocks_mut()[game / 8][byte % 16] |= blue_bit;
                     x += width;
                 }
             }
@@ -265,8 +262,8 @@ impl<V: Vector> Cells<V> {
 
     /// Empties the lanes of these games.
     #[inline(always)]
-    pub fn clear(&mut self, games: u16) {
-        let bits = V::from_lanes(std::array::from_fn(|lane| u16::from(games.to_le_bytes()[lane / 8]) * 0x0101));
+    pub fn clear(&mut self, games: u32) {
+        let bits = from_bytes::<V>(|block, _| games.to_le_bytes()[block]);
         for vector in self.words[..self.layout.words()].as_flattened_mut() {
             *vector = vector.and_not(bits);
         }
@@ -289,15 +286,16 @@ impl<V: Vector> Cells<V> {
                 *total = total.add(bytes.shr(8)).add(bytes & V::splat(0xFF));
             }
         }
-        let sum =
-            |total: V| total.lanes()[game / 8 * 8 % LANES..][..8].iter().map(|&lane| u32::from(lane)).sum::<u32>();
+        let sum = |total: V| {
+            total.blocks()[game / 8].as_chunks().0.iter().map(|&lane| u32::from(u16::from_le_bytes(lane))).sum::<u32>()
+        };
         Counts { red: sum(totals[0]) - sum(totals[1]), blue: sum(totals[1]) }
     }
 
     pub fn board(&self, game: usize, buffer: usize) -> Board {
         board_from(self.layout.torus, |x, y| {
             let (phase, byte) = self.columns[x];
-            let bit = |vector: V| vector.lanes()[game / 8 * 8 + byte / 2] >> (byte % 2 * 8 + game % 8) & 1;
+            let bit = |vector: V| vector.blocks()[game / 8][byte] >> (game % 8) & 1;
             let [live, blue] = self.buffer(buffer)[y * self.layout.phases + phase].map(bit);
             (live == 1).then(|| COLOURS[usize::from(blue)])
         })

@@ -201,11 +201,12 @@ impl<const P: usize, M: Columns> Stepper<'_, P, M> {
                 let [left, centre, right] = unsafe { V::load_beside(from.add(Self::PLANE + phase * Self::LINE)) };
                 (planes[1][phase], sums[phase]) = (centre, Life::blue_sum(left, centre, right));
             }
+            let [reds, blues] = &mut planes;
             for phase in 0..P {
                 // Life's colours need no live sums, and a live cell that is not blue is red.
-                let (blues, red) = (block(&sums, phase), unsafe { V::load(from.add(phase * Self::LINE)) });
-                planes[1][phase] = Life::blue(blues, blues, red, planes[1][phase], planes[0][phase]);
-                planes[0][phase] = planes[0][phase] ^ planes[1][phase];
+                let (block, red) = (block(&sums, phase), unsafe { V::load(from.add(phase * Self::LINE)) });
+                blues[phase] = Life::blue(block, block, red, blues[phase], reds[phase]);
+                reds[phase] = reds[phase] ^ blues[phase];
             }
         }
 

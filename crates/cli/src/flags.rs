@@ -1,7 +1,12 @@
-//! The flags that decide a game, shared with `tournament`.
+//! Arguments that several commands take.
+
+use std::ffi::OsStr;
 
 use symlife::contest::{GameSettings, Scoring};
+use symlife::naming::{self, NamedGenome};
 use symlife::{Result, Rule, Torus};
+
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The game", allow_negative_numbers = true)]
@@ -55,4 +60,11 @@ pub fn whole_number<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> 
 
 pub fn step_count() -> impl Fn(&str) -> Result<u32, String> + Clone {
     whole_number(0, GameSettings::MAX_STEPS.into())
+}
+
+/// The one genome of this name, with a warning if its source is for another rule.
+pub fn genome_for(rule: Rule, name: &OsStr) -> Result<NamedGenome> {
+    let named = naming::genome(name)?;
+    named.rule_warning(rule).into_iter().for_each(output::warning);
+    Ok(named)
 }
