@@ -18,7 +18,7 @@ const BATCH: u64 = 1 << 17;
 const OPEN: u64 = 1 << 16;
 const INSIDE: u64 = OPEN - 1;
 
-type Work<'a> = &'a (dyn Fn() + Sync);
+type Work<'a> = &'a (dyn Fn(usize) + Sync);
 
 #[derive(Default)]
 struct Shared {
@@ -48,17 +48,17 @@ impl Pool {
         self.threads
     }
 
-    /// Calls `work` here, and on each helper that turns up before that call returns.
+    /// Calls `work(0)` here, and `work(i)` on each helper i that turns up before that call returns.
     pub fn run(&mut self, work: Work) {
         if self.threads == 1 {
-            return work();
+            return work(0);
         }
         if self.owner == 0 {
             self.owner = std::process::id();
             // With fewer threads than asked for, the work is only slower.
-            let spawn = |_| {
+            let spawn = |index| {
                 let shared = Arc::clone(&self.shared);
-                thread::Builder::new().name("symlife-engine".into()).spawn(move || help(&shared)).ok()
+                thread::Builder::new().name("symlife-engine".into()).spawn(move || help(&shared, index)).ok()
             };
             self.helpers = (1..self.threads).map_while(spawn).collect();
         }
@@ -66,7 +66,7 @@ impl Pool {
         shared.work.store((&raw const work).cast_mut().cast(), Relaxed);
         shared.state.fetch_add(BATCH | OPEN, Release);
         self.helpers.iter().for_each(|helper| helper.thread().unpark());
-        let own = catch_unwind(AssertUnwindSafe(work));
+        let own = catch_unwind(AssertUnwindSafe(|| work(0)));
         shared.state.fetch_and(!OPEN, Relaxed);
         wait_until(|| shared.state.load(Acquire) & INSIDE == 0, || thread::sleep(SPIN / 4));
         if let Err(panic) = own {
@@ -90,7 +90,7 @@ impl Drop for Pool {
     }
 }
 
-fn help(shared: &Shared) {
+fn help(shared: &Shared, index: usize) {
     let mut last_batch = 0;
     loop {
         let is_new = |state: u64| state & OPEN != 0 && state / BATCH != last_batch;
@@ -104,7 +104,7 @@ fn help(shared: &Shared) {
         last_batch = state / BATCH;
         // SAFETY: this thread entered an open batch, and `run` keeps the work alive until it has left.
         let work = unsafe { *shared.work.load(Relaxed).cast::<Work>() };
-        if catch_unwind(AssertUnwindSafe(work)).is_err() {
+        if catch_unwind(AssertUnwindSafe(|| work(index))).is_err() {
             shared.panicked.store(true, Relaxed);
         }
         shared.state.fetch_sub(1, Release);

@@ -8,7 +8,6 @@
 mod solo;
 mod table;
 
-use std::array::from_fn;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
@@ -217,24 +216,29 @@ impl Memo {
 }
 
 /// The last rung up to which no cell has had both shapes, or one shape from both sides, as neighbours.
-#[inline(never)]
+#[inline]
 fn last_rung_apart(stage: Stage, red: &Placed, blue: &Placed) -> usize {
+    let mut margins = [[i16::MIN; RUNGS.len()], [i16::MAX; RUNGS.len()]];
+    for axis in 0..2 {
+        let (size, gap) = (stage.size[axis], blue.centre[axis] - red.centre[axis]);
+        add_margins(&mut margins, red.reach(axis), blue.reach(axis), gap + (size & (gap >> 15)), size);
+    }
+    // Rung 0 is always clear, having no steps before it.
+    (first_negative(margins[0]).min(first_negative(margins[1])).min(stage.rungs) - 1) as usize
+}
+
+/// Takes in by how much, along one axis, the shapes keep clear of each other (either axis will do) and of
+/// themselves (both must). As a function of its own, this compiles to a few vector instructions.
+#[inline(never)]
+fn add_margins([apart, unwrapped]: &mut [Rungs; 2], red: [&Rungs; 2], blue: [&Rungs; 2], gap: i16, size: i16) {
     /// Three cells, in half cells.
     const CLEAR: i16 = 6;
-    // By how much each condition holds. Written on whole arrays, this compiles to a few vector instructions.
-    let margins = |axis: usize| {
-        let ([red_back, red_on], [blue_back, blue_on]) = (red.reach(axis), blue.reach(axis));
-        let size = stage.size[axis];
-        let gap = blue.centre[axis] - red.centre[axis];
-        let gap = gap + (size & (gap >> 15));
-        let apart: Rungs = from_fn(|i| (gap - red_on[i] - blue_back[i]).min(size - gap - blue_on[i] - red_back[i]));
-        let unwrapped: Rungs = from_fn(|i| size - (red_back[i] + red_on[i]).max(blue_back[i] + blue_on[i]));
-        (apart, unwrapped)
-    };
-    let (x, y) = (margins(0), margins(1));
-    let unclear: Rungs = from_fn(|i| x.0[i].max(y.0[i]).min(x.1[i]).min(y.1[i]) - CLEAR);
-    // Rung 0 is always clear, having no steps before it.
-    (first_negative(unclear).min(stage.rungs) - 1) as usize
+    let ([red_back, red_on], [blue_back, blue_on]) = (red.map(|reach| *reach), blue.map(|reach| *reach));
+    for i in 0..RUNGS.len() {
+        let between = (gap - red_on[i] - blue_back[i]).min(size - gap - blue_on[i] - red_back[i]);
+        apart[i] = apart[i].max(between - CLEAR);
+        unwrapped[i] = unwrapped[i].min(size - CLEAR - (red_back[i] + red_on[i]).max(blue_back[i] + blue_on[i]));
+    }
 }
 
 type Rungs = [i16; RUNGS.len()];
