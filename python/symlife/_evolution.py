@@ -11,7 +11,7 @@ from . import _arguments, _symlife
 from ._arguments import MAX_U64, PathLike, hardware, optional_whole, whole
 from ._genome import Genome, Individual, cells_of, each_of, individual, wrapped
 from ._results import Rows
-from ._runs import Run, id_of
+from ._runs import Run, id_of, ids_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -185,7 +185,7 @@ class Evolution:
     def insert(
         self,
         child: GenomeLike,
-        parents: Individual | Iterable[Individual | int] = (),
+        parents: Individual | int | Iterable[Individual | int] = (),
         operator: str = "custom",
         *,
         seam: int | None = None,
@@ -195,8 +195,8 @@ class Evolution:
         At most two `parents`, the name of the `operator` and a fusion's `seam` go into the record.
         The area cap is not applied: see `fits`.
         """
-        ids = [parents.id] if isinstance(parents, Individual) else list(map(id_of, parents))
-        return individual(self._native.insert(cells_of(child), ids, operator, optional_whole("seam", seam)))
+        ids, column = ids_of("parents", parents), optional_whole("seam", seam)
+        return individual(self._native.insert(cells_of(child), ids, operator, column))
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""

@@ -17,6 +17,13 @@ def id_of(member: object) -> int:
     return member.id if isinstance(member, Individual) else whole("an individual's id", member, 0, MAX_U64)
 
 
+def ids_of(argument: str, members: object) -> list[int]:
+    """The ids of one individual or of several."""
+    if isinstance(members, Individual):
+        return [members.id]
+    return list(map(id_of, members if type(members) is list else _arguments.several(argument, members)))
+
+
 class Run:
     """A run as it stood at its last checkpoint. It can be opened while it is still being written.
 
@@ -87,10 +94,7 @@ class Run:
 
     def lineage(self, of: Individual | int | Iterable[Individual | int] | None = None) -> Lineage:
         """The ancestry of one or several individuals (default: the best of the last generation)."""
-        members = (
-            self.elite()[:1] if of is None else [of] if isinstance(of, Individual) else _arguments.several("of", of)
-        )
-        traced, dot, phylogeny_csv = self._native.lineage(list(map(id_of, members)))
+        traced, dot, phylogeny_csv = self._native.lineage(ids_of("of", self.elite()[0] if of is None else of))
         return Lineage(json.loads(traced), dot=dot, phylogeny_csv=phylogeny_csv)
 
     def __fspath__(self) -> str:

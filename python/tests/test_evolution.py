@@ -110,7 +110,7 @@ def test_the_built_in_operators_can_be_stepped_by_hand(small):
         if evolution.births % 2:
             evolution.step(parent)
         else:
-            evolution.insert(evolution.flip(parent), [parent.id], "flip")
+            evolution.insert(evolution.flip(parent), parent.id, "flip")
     assert evolution.elite() == symlife.evolve("run", layer=1, num_generations=2, **small).elite()
 
 
