@@ -119,7 +119,9 @@ def workloads(bench: Bench) -> list[Workload]:
         tournament(5, 5, 0.375, 100),
         tournament(11, 5, 0.25, 10),
         tournament(24, 5, 0.25, 2),
-        Workload("`play --torus 1440x720`, 24 × 5 genomes", lambda _: ["play", *vast, "--trials", 16], lambda _: vast, 2),
+        Workload(
+            "`play --torus 1440x720`, 24 × 5 genomes", lambda _: ["play", *vast, "--trials", 16], lambda _: vast, 2
+        ),
     ]
 
 
@@ -152,7 +154,9 @@ def main() -> None:
         for workload in (workload for workload in workloads(bench) if options.only in workload.name):
             rounds = [measure(bench, workload) for _ in range(options.repeats)]
             rate = statistics.median(rates[0] for rates in rounds) / 1e9
-            dense, numpy, bgolly = (statistics.median(rates[0] / rates[rival] for rates in rounds) for rival in (1, 2, 3))
+            dense, numpy, bgolly = (
+                statistics.median(rates[0] / rates[rival] for rates in rounds) for rival in (1, 2, 3)
+            )
             print(f"| {workload.name} | {rate:,.0f} | {dense:.1f} | {numpy:,.0f} | {bgolly:,.0f} |", flush=True)
 
 

@@ -66,16 +66,21 @@ def print_ash(experiment: Path) -> None:
         return f"{fmean(ours):.{digits}f} ± {stdev(ours) / len(ours) ** 0.5:.{digits}f} ({theirs})"
 
     table = [
-        [label, *(beside(values(rows, measure), theirs) for rows, theirs in zip(layers, published.split()))]
+        [
+            label,
+            *(beside(values(rows, measure), theirs) for rows, theirs in zip(layers, published.split(), strict=True)),
+        ]
         for measure, (label, published) in PUBLISHED_ASH.items()
     ]
     objects: list[Counter[str]] = [Counter() for _ in layers]
-    for counts, rows in zip(objects, layers):
+    for counts, rows in zip(objects, layers, strict=True):
         for row in rows:
             if row["measure"] == "ash_objects":
                 counts[row["object"]] += round(row["value"])
-    table.append(["Objects, all genomes", *(f"{a.total():,} ({b:,})" for a, b in zip(objects, PUBLISHED_OBJECTS))])
-    table.append(["Types, all genomes", *(f"{len(a)} ({b})" for a, b in zip(objects, PUBLISHED_TYPES))])
+    table.append(
+        ["Objects, all genomes", *(f"{a.total():,} ({b:,})" for a, b in zip(objects, PUBLISHED_OBJECTS, strict=True))]
+    )
+    table.append(["Types, all genomes", *(f"{len(a)} ({b})" for a, b in zip(objects, PUBLISHED_TYPES, strict=True))])
     print(f"The elites of generation {last}: mean ± standard error over runs, with Turney's figure in brackets.\n")
     print_table(["", *(f"Layer {layer}" for layer in LAYERS)], table)
 
@@ -149,7 +154,10 @@ def print_roles(experiment: Path) -> None:
     print_table(
         ["", "Two managers", "Manager and worker", "Two workers", "All"],
         (
-            [label, *(f"{figure(group)} ({theirs})" for group, theirs in zip(groups, published.split("; ")))]
+            [
+                label,
+                *(f"{figure(group)} ({theirs})" for group, theirs in zip(groups, published.split("; "), strict=True)),
+            ]
             for label, figure, published in rows
         ),
     )

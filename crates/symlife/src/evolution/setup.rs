@@ -118,7 +118,7 @@ impl Setup {
         for (name, ours, theirs) in [("from", &self.from, &other.from), ("against", &self.against, &other.against)] {
             if ours != theirs {
                 differences
-                    .push(format!("{name} has {}", if ours.is_empty() { "no genomes" } else { "other genomes" }));
+                    .push(format!("{name} {}", if ours.is_empty() { "is not set" } else { "has other genomes" }));
             }
         }
         differences
