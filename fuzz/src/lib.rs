@@ -28,7 +28,7 @@ fn check(data: &[u8]) -> Option<Pattern> {
         assert!(again.cells().eq(pattern.cells()) && again.grid() == pattern.grid());
         assert_eq!(again.life_like_rule().ok(), pattern.life_like_rule().ok());
     }
-    if bounds.area() < 2000 {
+    if (1..2000).contains(&bounds.area()) {
         let genome = pattern.to_genome().unwrap();
         assert_eq!(Pattern::parse(genome.to_rle(Rule::LIFE), "written").unwrap().to_genome().unwrap(), genome);
         if *pattern.grid() == Grid::Plane {

@@ -188,6 +188,19 @@ fn step_runs_the_plane_and_writes_what_it_cannot_draw() {
 }
 
 #[test]
+fn a_board_that_has_died_out_reads_back_but_is_no_genome() {
+    let scratch = Scratch::new();
+    for rule in ["B3/S23", "B36/S23:T5,4", "Immigration:T5,4", "B3/S23:T0,6"] {
+        scratch.write("lone.rle", format!("x = 1, y = 1, rule = {rule}\no!"));
+        let dead = scratch.json("step lone.rle --steps 1 --out dead.rle");
+        assert_eq!((&dead["population"], &scratch.json("step dead.rle --steps 1")), (&json!(0), &dead), "{rule}");
+        assert!(scratch.stderr(2, "show dead.rle").contains("no live cell"));
+        scratch.write("lost.rle", scratch.read("dead.rle").replace("#C symlife-empty\n", ""));
+        assert!(scratch.stderr(2, "step lost.rle --steps 1").contains("no live cell"));
+    }
+}
+
+#[test]
 fn step_takes_its_grid_from_the_flags_or_else_the_file() {
     let scratch = Scratch::new();
     let rows = |grid: &str, flags: &str| {

@@ -6,6 +6,9 @@ use crate::{Colour, Genome, Rule};
 /// The comment that makes an RLE header's `x` and `y` a genome's box.
 pub(super) const GENOME_MARK: &str = "symlife-genome";
 
+/// The comment that tells a board that has died out from a file that has lost its cells.
+pub(super) const EMPTY_MARK: &str = "symlife-empty";
+
 const LINE_LENGTH: usize = 70;
 
 /// The tags of dead, red and blue cells.
@@ -108,6 +111,7 @@ impl Pattern {
         let Bounds { left, top, width, height } = self.view();
         let cells = self.cells().map(|(x, y, colour)| (x.abs_diff(left), y.abs_diff(top), colour));
         let (grid, body) = (&self.grid, body(cells, tags, LINE_LENGTH));
-        format!("#CXRLE Pos={left},{top}\nx = {width}, y = {height}, rule = {rule}{grid}\n{body}\n")
+        let mark = if self.cells.is_empty() { format!("#C {EMPTY_MARK}\n") } else { String::new() };
+        format!("#CXRLE Pos={left},{top}\n{mark}x = {width}, y = {height}, rule = {rule}{grid}\n{body}\n")
     }
 }

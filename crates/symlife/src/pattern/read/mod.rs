@@ -12,6 +12,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::write::EMPTY_MARK;
 use super::{Fault, Grid, Pattern, SourceRule, apgcode, quoted, rules};
 use crate::{Colour, Error, Result};
 use lines::{Line, Lines};
@@ -42,7 +43,7 @@ fn too_many_cells() -> Fault {
     format!("pattern too large: the limit is {} live cells", Pattern::MAX_CELLS)
 }
 
-/// Only a genome file, which states its box, may have no live cell.
+/// Refuses a pattern with no live cell, unless it is a genome file, which states its box.
 pub(super) fn with_cells(pattern: Pattern) -> Result<Pattern, Fault> {
     if pattern.cells.is_empty() && pattern.genome_box.is_none() {
         return Err("no live cell: a pattern needs at least one".into());
@@ -142,7 +143,10 @@ fn read_text(text: &str) -> Result<Pattern, Fault> {
 }
 
 fn read_stream(reader: impl Read) -> Result<Pattern, Fault> {
-    with_cells(read_text(&bytes::to_text(reader)?)?)
+    let text = bytes::to_text(reader)?;
+    let pattern = read_text(&text)?;
+    let is_marked = || Lines::new(&text).any(|line| line.comment('C') == Some(EMPTY_MARK));
+    if pattern.cells.is_empty() && is_marked() { Ok(pattern) } else { with_cells(pattern) }
 }
 
 impl Pattern {
