@@ -3,6 +3,7 @@
 use symlife::contest::{Engine, Monitor};
 use symlife::{Backend, Result};
 
+use crate::flags::whole_number;
 use crate::{output, signals};
 
 #[derive(clap::Args, Clone)]
@@ -16,7 +17,7 @@ pub struct Context {
     pub rng_seed: Option<u64>,
     /// Threads to use [default: SLURM_CPUS_PER_TASK, else all cores]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=Engine::MAX_THREADS as u64))]
+    #[arg(value_parser = whole_number::<usize>(1, Engine::MAX_THREADS as u64))]
     pub threads: Option<usize>,
     /// Instruction set: auto, scalar, avx2, avx512 or neon [default: auto]
     #[arg(long, global = true, value_name = "NAME")]

@@ -8,17 +8,36 @@ use symlife::{Error, Result};
 
 use crate::output;
 
+/// Refuses a folder where a flag wants a file.
+pub fn check_not_folder(flag: &str, path: &Path) -> Result<()> {
+    match path.is_dir() {
+        true => Err(Error::Input(format!("{flag} {}: it is a folder, and a file is wanted", path.display()))),
+        false => Ok(()),
+    }
+}
+
 /// Refuses, before any long work, a file that could not be made.
 fn check_target(flag: &str, path: Option<&Path>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    let problem = match path.parent() {
-        _ if path.is_dir() => "it is a folder, and a file is wanted".into(),
-        Some(folder) if !folder.as_os_str().is_empty() && !folder.is_dir() => {
-            format!("there is no folder {}", folder.display())
+    check_not_folder(flag, path)?;
+    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Some(folder) => {
+            Err(Error::Input(format!("{flag} {}: there is no folder {}", path.display(), folder.display())))
         }
-        _ => return Ok(()),
-    };
-    Err(Error::Input(format!("{flag} {}: {problem}", path.display())))
+        None => Ok(()),
+    }
+}
+
+/// The format that the extension of `--out` stands for. `choices` lists the values of `--to`.
+pub fn format_of<F: Copy>(out: &Path, extensions: &[(&str, F)], choices: &str) -> Result<F> {
+    let extension = out.extension().unwrap_or_default();
+    let found = extensions.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+    found.map(|&(_, format)| format).ok_or_else(|| {
+        Error::Input(format!(
+            "--out {}: its extension names no format that can be written: add --to {choices}",
+            out.display()
+        ))
+    })
 }
 
 /// Writes a file, or standard output if it is named `-`.
@@ -31,7 +50,7 @@ pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn is_standard_output(path: &Path) -> bool {
+pub fn is_standard_output(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 

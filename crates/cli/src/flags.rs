@@ -8,6 +8,9 @@ use symlife::{Result, Rule, Torus};
 
 use crate::output;
 
+pub const GENOME_HELP: &str =
+    "A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID";
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "The game", allow_negative_numbers = true)]
 pub struct GameFlags {

@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use symlife::contest::Monitor;
 
 use crate::output;
 
@@ -35,6 +36,12 @@ pub fn show<T>(unit: &str, status: impl Fn() -> Status + Send, work: impl FnOnce
         let _running = running;
         work()
     })
+}
+
+/// Runs `work`, and meanwhile shows how many of `total` games it has played.
+pub fn show_games<T>(monitor: Monitor, total: u64, message: &str, work: impl FnOnce() -> T) -> T {
+    let before = monitor.games();
+    show("games", || Status { done: monitor.games() - before, total, message: message.into() }, work)
 }
 
 struct Meter<'a> {

@@ -29,6 +29,14 @@ pub enum Error {
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Says where bad input lies.
+pub(crate) fn within<T>(place: impl std::fmt::Display, result: Result<T>) -> Result<T> {
+    result.map_err(|error| match error {
+        Error::Input(cause) => Error::Input(format!("{place}: {cause}")),
+        other => other,
+    })
+}
+
 /// Adds the file's name to a system error.
 pub(crate) trait AtPath<T> {
     fn at(self, path: &Path) -> Result<T>;

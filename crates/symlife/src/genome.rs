@@ -142,7 +142,8 @@ impl Genome {
         self.0.shape.get_or_init(|| Shape::new(self.width() as u16, self.height() as u16, self.cells()))
     }
 
-    pub(crate) fn longest_side(&self) -> u32 {
+    /// The greater of its width and height, which sizes the board of a game.
+    pub fn longest_side(&self) -> u32 {
         self.width().max(self.height())
     }
 }

@@ -45,5 +45,5 @@ pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
 pub mod internal {
     pub use crate::files::write_atomically;
     pub use crate::random::{Purpose, Stream};
-    pub use crate::text::*;
+    pub use crate::text::{counted, csv_table, csv_text, decode, escape_markup, natural_order};
 }

@@ -1,10 +1,9 @@
-//! Running one given board: a pattern on the plane, a torus or a tube, or a game for its film.
+//! Running one given board: a pattern on the plane, a torus or a tube.
 
 use symlife_engine::plane::{Colouring, Halt, Plane};
 
-use crate::contest::{Engine, Game, GameSettings, Monitor};
+use crate::contest::{Engine, GameSettings, Monitor};
 use crate::pattern::{Grid, Pattern, SourceRule};
-use crate::picture::Film;
 use crate::{Board, Colour, Error, Result, Rule, Torus};
 
 /// The most live cells of a result, which takes 24 bytes for each.
@@ -77,18 +76,6 @@ impl Engine {
         let two_colours = pattern.has_two_colours() && rule.allows_two_colours();
         let named = if two_colours { SourceRule::Immigration(rule) } else { SourceRule::LifeLike(rule) };
         Ok(end.with_rule(named).with_grid(grid.clone()))
-    }
-
-    /// A game as an animated GIF. A long game shows every so many steps.
-    pub fn film(&mut self, rule: Rule, game: &Game) -> Result<Vec<u8>> {
-        let (mut film, mut board) = (Film::new(game.opening.torus())?, game.opening.clone());
-        film.push(&board)?;
-        let stride = Film::stride(game.steps.into()) as u32;
-        for step in (0..game.steps).step_by(stride as usize) {
-            board = self.advance(rule, &board, stride.min(game.steps - step))?;
-            film.push(&board)?;
-        }
-        film.finish()
     }
 
     /// Runs a tube as a torus so long that nothing reaches its ends in the time.

@@ -1,4 +1,4 @@
-//! Users' text on its way in (any ordinary encoding) and out (HTML and CSV).
+//! Users' text on its way in (any ordinary encoding) and out (messages, HTML and CSV).
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -60,6 +60,44 @@ pub fn csv_text(text: &str) -> Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
 }
 
+/// A CSV field, which is empty where there is no value.
+pub(crate) fn csv_field(value: Option<impl ToString>) -> String {
+    value.map_or_else(String::new, |value| value.to_string())
+}
+
+/// A header and records of the same length, as CSV.
+pub fn csv_table(header: &[impl AsRef<str>], records: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for record in std::iter::once(header.iter().map(|name| name.as_ref().into()).collect()).chain(records) {
+        writer.write_record(record).expect("the records are of equal length");
+    }
+    String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("the fields are text")
+}
+
+/// A user's text for a message: quoted, short, and harmless to a terminal.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// A number with commas between its thousands.
+pub(crate) fn with_commas(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
+}
+
+/// Such as `1 game` or `1,000 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
+}
+
+/// A key that puts `run-2` before `run-10`.
+pub fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+    let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    pieces.map(|piece| (if piece[0].is_ascii_digit() { piece.len() } else { usize::MAX }, piece.to_vec())).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -74,6 +112,12 @@ mod tests {
             assert_eq!(decode(&units(mark, u16::to_le_bytes)), "x = 1\né\n");
             assert_eq!(decode(&units(mark, u16::to_be_bytes)), "x = 1\né\n");
         }
+    }
+
+    #[test]
+    fn numbers_read_and_sort_as_people_expect() {
+        assert_eq!([0, 1, 1_000_020].map(|count| counted(count, "game")), ["0 games", "1 game", "1,000,020 games"]);
+        assert!(["2", "10", "run-2", "run-2-b", "run-10", "run-10-a"].is_sorted_by_key(|name| natural_order(name)));
     }
 
     #[test]

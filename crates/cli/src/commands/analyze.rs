@@ -1,17 +1,15 @@
 //! `symlife analyze`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use symlife::Result;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
-use symlife::internal::write_atomically;
 
 use crate::context::Context;
-use crate::output;
-use crate::progress::{self, Status};
+use crate::{files, output, progress};
 
 #[derive(clap::Args)]
-#[command(after_help = measures_help())]
+#[command(allow_negative_numbers = true, after_help = measures_help())]
 pub struct Args {
     /// Folders of runs, finished or not, or of experiments
     #[arg(required = true, value_name = "RUN")]
@@ -20,10 +18,10 @@ pub struct Args {
     #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
     measures: Vec<Measure>,
     /// Measure only this generation: a number, or `last`
-    #[arg(long, value_name = "GENERATION", value_parser = generation, allow_negative_numbers = true)]
+    #[arg(long, value_name = "GENERATION", value_parser = generation)]
     at: Option<Sampling>,
     /// Measure only the generations 0, K, 2K…
-    #[arg(long, value_name = "K", conflicts_with = "at", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", conflicts_with = "at")]
     every: Option<u32>,
     /// For designed: the opponents, from this folder and below it
     #[arg(long, value_name = "FOLDER")]
@@ -64,6 +62,7 @@ fn measures_help() -> String {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
     let mut request = Request::default();
     request.measures = args.measures;
     request.sampling = args.at.or(args.every.map(Sampling::Every)).unwrap_or_default();
@@ -78,17 +77,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
     let total = analysis.games_left()?;
     let mut engine = context.engine()?;
-    let monitor = engine.monitor().clone();
-    let status = || Status { done: monitor.games(), total, message: "measuring".into() };
-    let found = progress::show("games", status, || analysis.measure(&mut engine))?;
+    let found = progress::show_games(engine.monitor().clone(), total, "measuring", || analysis.measure(&mut engine))?;
 
     found.notes.iter().for_each(output::warning);
-    if let Some(path) = &args.out {
-        write_atomically(path, found.to_csv().as_bytes())?;
+    if !context.json || args.out.is_some() {
+        files::save(args.out.as_deref().unwrap_or(Path::new("-")), found.to_csv().as_bytes())?;
     }
-    match (context.json, args.out) {
-        (true, _) => output::json(&found.rows),
-        (false, None) => output::bytes(found.to_csv().as_bytes()),
-        (false, Some(_)) => Ok(()),
-    }
+    if context.json { output::json(&found.rows) } else { Ok(()) }
 }

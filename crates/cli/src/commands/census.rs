@@ -4,13 +4,12 @@ use std::ffi::OsString;
 
 use indicatif::HumanCount;
 use symlife::ash::{Census, CensusSettings, Unsettled, census};
+use symlife::internal::counted;
 use symlife::{Result, Rule};
 
 use crate::context::Context;
-use crate::flags::genome_for;
-use crate::flags::whole_number;
-use crate::output;
-use crate::output::printable;
+use crate::flags::{GENOME_HELP, genome_for, whole_number};
+use crate::output::{self, printable};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,7 +19,7 @@ use crate::output::printable;
   symlife census runs/first:best --json"
 )]
 pub struct Args {
-    /// A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID
+    #[arg(help = GENOME_HELP)]
     genome: OsString,
     /// A Life-like rule without B0
     #[arg(long, value_name = "RULE", default_value_t = Rule::LIFE)]
@@ -45,7 +44,6 @@ fn describe(name: &str, found: &Census) -> String {
         let advice = if reason == Unsettled::StepLimit { " (see --max-steps)" } else { "" };
         return format!("{name} has not settled after {steps} steps, with {population} cells: {reason}{advice}");
     }
-    let counted = |count: u64, noun: &str| format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" });
     let (objects, kinds) = (counted(found.productivity(), "object"), counted(found.diversity() as u64, "kind"));
     if found.objects.is_empty() {
         return format!("{name} dies out within {steps} steps, and leaves no objects");

@@ -8,9 +8,11 @@ use serde_json::json;
 use symlife::analysis::Measure;
 use symlife::contest::Engine;
 use symlife::experiment::{Design, Experiment, Options, Progress, RunStatus, Slurm, Status};
+use symlife::internal::counted;
 use symlife::{Error, Result};
 
 use crate::context::Context;
+use crate::flags::whole_number;
 use crate::{output, progress};
 
 #[derive(clap::Args)]
@@ -55,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true)]
     sbatch: Vec<String>,
     /// The most Slurm tasks at a time
-    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = whole_number::<u32>(1, u32::MAX.into()))]
     max_running: Option<u32>,
     /// Do just this run of an experiment that was started before, as a Slurm task does
     #[arg(long, value_name = "CONFIGURATION/REPLICATE", allow_hyphen_values = true)]
@@ -136,7 +138,7 @@ fn table(runs: &[RunStatus]) -> String {
 }
 
 fn estimate(experiment: &Experiment, engine: &Engine) -> String {
-    let threads = if engine.threads() == 1 { "1 thread".into() } else { format!("{} threads", engine.threads()) };
+    let threads = counted(engine.threads() as u64, "thread");
     format!("Estimated time: about {} on {threads}.", HumanDuration(experiment.estimate(engine)))
 }
 

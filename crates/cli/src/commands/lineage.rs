@@ -9,8 +9,7 @@ use symlife::run::Run;
 use symlife::{Error, Result, naming};
 
 use crate::context::Context;
-use crate::files;
-use crate::output;
+use crate::{files, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -48,15 +47,9 @@ enum Format {
 
 impl Format {
     fn of_file(path: &Path) -> Result<Format> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("txt" | "") => Ok(Format::Table),
-            Some("dot" | "gv") => Ok(Format::Dot),
-            Some("csv") => Ok(Format::Csv),
-            _ => Err(Error::Input(format!(
-                "--out {}: its extension names no format that can be written: add --to table, dot or csv",
-                path.display()
-            ))),
-        }
+        use Format::*;
+        let extensions = [("", Table), ("txt", Table), ("dot", Dot), ("gv", Dot), ("csv", Csv)];
+        files::format_of(path, &extensions, "table, dot or csv")
     }
 }
 

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use symlife::Result;
 use symlife::analysis::Measure;
 use symlife::contest::Engine;
 use symlife::report::{Options, Report};
-use symlife::{Error, Result};
 
 use crate::context::Context;
-use crate::output;
-use crate::progress::{self, Status};
+use crate::{files, output, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,15 +35,11 @@ pub struct Args {
 
 /// Makes a report, and shows the progress of the measures that it still needs.
 pub fn make(paths: &[impl AsRef<Path>], options: &Options, engine: &Engine) -> Result<Report> {
-    let before = engine.monitor().games();
-    let status = || Status { done: engine.monitor().games() - before, total: 0, message: "measuring".into() };
-    progress::show("games", status, || Report::new(paths, options, engine))
+    progress::show_games(engine.monitor().clone(), 0, "measuring", || Report::new(paths, options, engine))
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    if let Some(out) = args.out.as_ref().filter(|out| out.is_dir()) {
-        return Err(Error::Input(format!("--out {} is a folder: name a file, such as report.html", out.display())));
-    }
+    args.out.iter().try_for_each(|out| files::check_not_folder("--out", out))?;
     let mut options = Options::default();
     options.title = args.title;
     options.measures = args.measures;

@@ -6,8 +6,7 @@ use symlife::roles::{Growth, RoleSettings, Roles, roles};
 use symlife::{Error, Result, Rule};
 
 use crate::context::Context;
-use crate::flags::genome_for;
-use crate::flags::{step_count, whole_number};
+use crate::flags::{genome_for, step_count, whole_number};
 use crate::output;
 
 #[derive(clap::Args)]

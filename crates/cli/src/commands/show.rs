@@ -5,24 +5,23 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use symlife::internal::write_atomically;
 use symlife::naming::{self, NamedGenome};
 use symlife::pattern::SourceRule;
 use symlife::picture::Picture;
 use symlife::{Error, Result, Rule};
 
 use crate::context::Context;
-use crate::output;
+use crate::flags::GENOME_HELP;
+use crate::{files, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  symlife show acorn\n  symlife show runs/first:best --out best.png\n  \
                         symlife show xq4_153 --to rle\n  symlife show --list")]
 pub struct Args {
-    /// A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID
-    #[arg(required_unless_present = "list")]
+    #[arg(help = GENOME_HELP, required_unless_present = "list")]
     genome: Option<OsString>,
     /// Format to write [default: that of --out's extension, else a drawing]
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", alias = "format", ignore_case = true)]
     to: Option<Format>,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
@@ -47,16 +46,9 @@ enum Format {
 
 impl Format {
     fn of_file(path: &Path) -> Result<Format> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("rle" | "") => Ok(Format::Rle),
-            Some("cells" | "txt") => Ok(Format::Cells),
-            Some("png") => Ok(Format::Png),
-            Some("svg") => Ok(Format::Svg),
-            _ => Err(Error::Input(format!(
-                "--out {}: its extension names no format that can be written: add --to rle, cells, png or svg",
-                path.display()
-            ))),
-        }
+        use Format::*;
+        let extensions = [("", Rle), ("rle", Rle), ("cells", Cells), ("txt", Cells), ("png", Png), ("svg", Svg)];
+        files::format_of(path, &extensions, "rle, cells, png or svg")
     }
 
     fn write(self, NamedGenome { name, genome, rule, .. }: &NamedGenome) -> Vec<u8> {
@@ -91,7 +83,8 @@ fn list(context: &Context) -> Result<()> {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let Some(name) = args.genome else { return list(context) };
-    let out = args.out.filter(|path| path.as_os_str() != "-");
+    let out = args.out.filter(|path| !files::is_standard_output(path));
+    files::check_targets(&[("--out", out.as_deref())], context.json)?;
     let format = args.to.map(Ok).or_else(|| out.as_deref().map(Format::of_file)).transpose()?;
     if format == Some(Format::Png) && out.is_none() && (context.json || io::stdout().is_terminal()) {
         return Err(Error::Input("--to png writes binary data: add --out FILE".into()));
@@ -103,8 +96,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     }
     let converted = format.map(|format| format.write(&named));
     if let (Some(path), Some(contents)) = (&out, &converted) {
-        write_atomically(path, contents)?;
-        output::note(format_args!("Wrote {}", path.display()));
+        files::save(path, contents)?;
     }
     let printed = converted.filter(|_| out.is_none());
     if context.json {

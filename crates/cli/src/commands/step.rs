@@ -9,10 +9,9 @@ use symlife::pattern::{Bounds, Grid, Pattern};
 use symlife::{Colour, Error, Result, Rule, Torus, naming};
 
 use crate::context::Context;
-use crate::files;
 use crate::flags::step_count;
-use crate::output;
 use crate::progress::{self, Status};
+use crate::{files, output};
 
 /// The longest side of a board that is drawn in the terminal.
 const MAX_DRAWN_SIDE: u64 = 200;

@@ -3,22 +3,19 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::json;
 use symlife::contest::GameSettings;
-use symlife::internal::csv_text;
+use symlife::internal::{counted, csv_table, csv_text};
 use symlife::naming::{self, NamedGenome};
 use symlife::run::Run;
 use symlife::tournament::Tournament;
 use symlife::{Error, Genome, Result};
 
 use crate::context::Context;
-use crate::files;
 use crate::flags::{GameFlags, whole_number};
-use crate::output;
-use crate::output::printable;
-use crate::progress::{self, Status};
+use crate::output::{self, printable};
+use crate::{files, progress};
 
 /// A game costs the cube of the longest side, so one such genome can take longer than all the rest.
 const SLOW_SIDE: u32 = 300;
@@ -94,7 +91,7 @@ impl Field<'_> {
 
     fn enter(&mut self, named: NamedGenome, warns: bool) {
         let (width, height) = (named.genome.width(), named.genome.height());
-        let side = width.max(height);
+        let side = named.genome.longest_side();
         if let Some(most) = self.max_side.filter(|&most| u64::from(side) > most) {
             return self.skip(&named.name, &format!("its box of {width} x {height} exceeds --max-side {most}"));
         }
@@ -150,8 +147,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let (rng_seed, mut engine) = (context.rng_seed_or_draw(), context.engine()?);
     let (monitor, count) = (engine.monitor().clone(), genomes.len() as u64);
     let total = (count * count.saturating_sub(1) / 2).saturating_mul(args.trials);
-    let status = || Status { done: monitor.games(), total, ..Status::default() };
-    let result = progress::show("games", status, || engine.tournament(&settings, &genomes, args.trials, rng_seed))?;
+    let result =
+        progress::show_games(monitor, total, "", || engine.tournament(&settings, &genomes, args.trials, rng_seed))?;
 
     let standings = result.standings();
     let rows = standings.iter().map(|standing| Row {
@@ -170,12 +167,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if context.json {
         output::json(&json!({
             "games": result.games(), "cell_updates": result.cell_updates(), "trials": args.trials,
-            "standings": rows, "skipped": skipped, "rng_seed": rng_seed, "backend": engine.backend(),
+            "standings": rows, "skipped": skipped, "rule": settings.rule, "scoring": settings.scoring,
+            "rng_seed": rng_seed, "backend": engine.backend(),
         }))?;
     } else if !is_piped {
         output::line(table(&rows))?;
         let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
-        output::line(format_args!("{} games among {count} genomes{left_out}", HumanCount(result.games())))?;
+        output::line(format_args!("{} among {count} genomes{left_out}", counted(result.games(), "game")))?;
     }
     saved
 }
@@ -192,21 +190,21 @@ fn table(rows: &[Row]) -> String {
 }
 
 fn save_tables(args: &Args, result: &Tournament, names: &[String], rows: &[Row]) -> Result<()> {
-    let save = |path: &Option<PathBuf>, fill: &dyn Fn(&mut csv::Writer<Vec<u8>>) -> csv::Result<()>| {
-        let Some(path) = path else { return Ok(()) };
-        let mut table = csv::Writer::from_writer(Vec::new());
-        fill(&mut table).expect("the rows are of one length, and go to memory");
-        files::save(path, &table.into_inner().expect("writing to memory succeeds"))
-    };
-    save(&args.standings, &|table| {
-        rows.iter().try_for_each(|row| table.serialize(Row { name: &csv_text(row.name), ..*row }))
-    })?;
-    save(&args.matrix, &|table| {
-        let labels: Vec<_> = names.iter().map(|name| csv_text(name)).collect();
-        table.write_record(std::iter::once("name").chain(labels.iter().map(AsRef::as_ref)))?;
-        labels.iter().enumerate().try_for_each(|(row, label)| {
-            table.write_field(&**label)?;
-            table.write_record((0..labels.len()).map(|column| result.score(row, column).to_string()))
-        })
-    })
+    if let Some(path) = &args.standings {
+        let header = ["rank", "name", "score", "wins", "ties", "losses", "width", "height"];
+        let records = rows.iter().map(|Row { rank, name, score, wins, ties, losses, width, height }| {
+            let fields: [&dyn ToString; 8] = [rank, &csv_text(name), score, wins, ties, losses, width, height];
+            fields.map(ToString::to_string).into()
+        });
+        files::save(path, csv_table(&header, records).as_bytes())?;
+    }
+    if let Some(path) = &args.matrix {
+        let labels: Vec<String> = names.iter().map(|name| csv_text(name).into()).collect();
+        let records = labels.iter().enumerate().map(|(row, label)| {
+            let scores = (0..labels.len()).map(|column| result.score(row, column).to_string());
+            std::iter::once(label.clone()).chain(scores).collect()
+        });
+        files::save(path, csv_table(&[&["name".into()], &labels[..]].concat(), records).as_bytes())?;
+    }
+    Ok(())
 }

@@ -17,10 +17,6 @@ fn evolved() -> Scratch {
     scratch
 }
 
-fn births(scratch: &Scratch) -> Vec<std::collections::HashMap<String, String>> {
-    csv::Reader::from_path(scratch.path("run/births.csv")).unwrap().into_deserialize().map(Result::unwrap).collect()
-}
-
 #[test]
 fn a_census_names_objects_or_says_why_it_cannot() {
     let scratch = Scratch::new();
@@ -54,7 +50,7 @@ fn roles_come_from_marked_partners() {
 #[test]
 fn a_fusions_partners_grow_alone_as_its_parents_do() {
     let scratch = evolved();
-    let births = births(&scratch);
+    let births = scratch.table("run/births.csv");
     let fusion = births.iter().find(|birth| birth["operator"] == "fusion").unwrap();
     let growth = |parent: &str| {
         let population =
@@ -72,7 +68,7 @@ fn a_lineage_agrees_with_the_table_of_births_in_every_format() {
     let mut expected = std::collections::BTreeSet::from([lineage["subjects"][0].as_u64().unwrap()]);
     let best = scratch.read("run/elite.csv");
     assert!(best.contains(&format!("\n12,0,{},", expected.first().unwrap())));
-    for birth in births(&scratch).iter().rev() {
+    for birth in scratch.table("run/births.csv").iter().rev() {
         if expected.contains(&birth["id"].parse().unwrap()) {
             expected.extend(["parent_a", "parent_b"].iter().filter_map(|parent| birth[*parent].parse::<u64>().ok()));
         }

@@ -1,7 +1,11 @@
 //! Running the command in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+
+/// A record of a CSV file, by column.
+pub type Row = BTreeMap<String, String>;
 
 pub struct Scratch(tempfile::TempDir);
 
@@ -22,6 +26,10 @@ impl Scratch {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn table(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 
     /// The command with these arguments, split at spaces. Add others with `arg`.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::csv_text;
+use crate::text::{csv_table, csv_text};
 
 /// Declares each measure once, with its name and its one line of help.
 macro_rules! measures {
@@ -145,17 +145,8 @@ impl Measurements {
         ];
         let filled = COLUMNS[4..].iter().filter(|(_, field)| self.rows.iter().any(|row| field(row).is_some()));
         let columns: Vec<_> = COLUMNS[..4].iter().chain(filled).collect();
-        let header = columns.iter().map(|(name, _)| name.to_string()).collect();
+        let header: Vec<_> = columns.iter().map(|&&(name, _)| name).collect();
         let rows = self.rows.iter().map(|row| columns.iter().map(|(_, get)| get(row).unwrap_or_default()).collect());
-        to_csv(std::iter::once(header).chain(rows))
+        csv_table(&header, rows)
     }
-}
-
-/// Records of equal length as CSV.
-pub(crate) fn to_csv(records: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for record in records {
-        writer.write_record(record).expect("the records are of equal length");
-    }
-    String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("the fields are text")
 }

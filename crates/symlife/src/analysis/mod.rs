@@ -25,9 +25,9 @@ mod survey;
 
 use std::path::Path;
 
-pub(crate) use measure::to_csv;
 pub use measure::{Measure, Measurement, Measurements};
 pub use request::{Request, Sampling};
+pub(crate) use statistics::mean;
 pub use statistics::{Correlation, Summary, WelchTest, correlation, welch_test};
 pub(crate) use survey::Survey;
 

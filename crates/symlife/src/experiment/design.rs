@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::analysis::{Measure, Survey};
+use crate::error::within;
 use crate::evolution::{Overrides, parse_toml};
 use crate::{Error, Result, text};
 
@@ -38,7 +39,8 @@ impl Design {
     }
 
     /// Reads an experiment file. The paths in it count from its own folder.
-    pub fn read(path: &Path) -> Result<Design> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Design> {
+        let path = path.as_ref();
         let text = text::read_text(path, MAX_FILE_BYTES)?;
         within(path.display(), Design::parse_in(&text, path.parent().unwrap_or(Path::new(""))))
     }
@@ -142,14 +144,6 @@ fn take<'a, T: serde::Deserialize<'a>>(table: &mut Table, key: &str, allowed: &s
         value.clone().try_into().map_err(|_| Error::Input(format!("{key} is {value}: it must be {allowed}")))
     };
     table.remove(key).map(read).transpose()
-}
-
-/// Says where bad input lies.
-pub(super) fn within<T>(place: impl std::fmt::Display, result: Result<T>) -> Result<T> {
-    result.map_err(|error| match error {
-        Error::Input(cause) => Error::Input(format!("{place}: {cause}")),
-        other => other,
-    })
 }
 
 #[cfg(test)]

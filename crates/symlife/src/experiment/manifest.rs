@@ -6,10 +6,10 @@ use std::path::{self, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::design::{MAX_RUNS, Variant, within};
+use super::design::{MAX_RUNS, Variant};
 use super::{Design, Options, check_name};
 use crate::analysis::Survey;
-use crate::error::AtPath;
+use crate::error::{AtPath, within};
 use crate::evolution::{Overrides, Parameters, Setup};
 use crate::files::write_atomically;
 use crate::{Error, Genome, Result, draw_rng_seed};

@@ -1,14 +1,12 @@
 //! Configurations × replicates, each run evolved and analysed, here or on a Slurm cluster.
 //!
 //! ```no_run
-//! use std::path::Path;
-//!
 //! use symlife::contest::Engine;
 //! use symlife::experiment::{Design, Experiment, Options};
 //! use symlife::report;
 //!
 //! let design = Design::parse("replicates = 4 \n [grid] \n layer = [1, 4]")?;
-//! let experiment = Experiment::plan(Some(&design), Path::new("layers"), &Options::default())?;
+//! let experiment = Experiment::plan(Some(&design), "layers", &Options::default())?;
 //! let engine = Engine::default();
 //! experiment.run(&engine, |_| {})?;
 //! report::Report::new(&["layers"], &report::Options::default(), &engine)?.write(None, None)?;
@@ -26,11 +24,13 @@ mod work;
 use std::path::{Path, PathBuf};
 
 pub use design::Design;
+#[doc(hidden)]
 pub use slurm::{Slurm, Submission};
 pub use work::{Progress, RunStatus, Status};
 
 use crate::analysis::{Measure, Survey};
 use crate::run::{Lock, Run, check_unused};
+use crate::text::natural_order;
 use crate::{Error, Result};
 use manifest::Manifest;
 
@@ -72,12 +72,13 @@ pub struct Experiment {
 
 impl Experiment {
     /// Whether `folder` holds an experiment.
-    pub fn exists(folder: &Path) -> bool {
-        folder.join(manifest::FILE).is_file()
+    pub fn exists(folder: impl AsRef<Path>) -> bool {
+        folder.as_ref().join(manifest::FILE).is_file()
     }
 
     /// The experiment that `folder` holds.
-    pub fn open(folder: &Path) -> Result<Experiment> {
+    pub fn open(folder: impl AsRef<Path>) -> Result<Experiment> {
+        let folder = folder.as_ref();
         if !Experiment::exists(folder) {
             let name = folder.display();
             return Err(Error::Input(format!("{name} holds no experiment: start one from a file, or from `paper`")));
@@ -87,7 +88,8 @@ impl Experiment {
 
     /// Checks a design against what `folder` holds, and writes nothing. Without a design, it is
     /// the one that the folder recorded.
-    pub fn plan(design: Option<&Design>, folder: &Path, options: &Options) -> Result<Experiment> {
+    pub fn plan(design: Option<&Design>, folder: impl AsRef<Path>, options: &Options) -> Result<Experiment> {
+        let folder = folder.as_ref();
         let manifest = match design {
             Some(design) if !Experiment::exists(folder) => {
                 check_is_free(folder)?;
@@ -159,11 +161,7 @@ pub fn find_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
 
 /// The runs in a folder and a few levels below it, with numbered ones in numerical order.
 fn runs_below(folder: &Path) -> Vec<PathBuf> {
-    let order = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        (stem.to_owned(), name.len(), name.into_owned())
-    };
+    let order = |entry: &walkdir::DirEntry| natural_order(&entry.file_name().to_string_lossy());
     let walk = walkdir::WalkDir::new(folder).max_depth(3).follow_links(true).sort_by_key(order);
     let folders = walk.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
     folders.map(walkdir::DirEntry::into_path).filter(|path| Run::exists(path)).collect()

@@ -123,6 +123,7 @@ impl JobList {
 impl Experiment {
     /// Submits the runs that are neither done nor running, and a report that follows them whether
     /// or not they succeed. A run saves and requeues itself before its time limit.
+    #[doc(hidden)]
     pub fn submit(&self, slurm: &Slurm) -> Result<Submission> {
         let user_options = slurm.user_options()?;
         let folder = path::absolute(&self.folder).at(&self.folder)?;

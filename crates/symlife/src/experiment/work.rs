@@ -200,6 +200,7 @@ impl Experiment {
     }
 
     /// A guess, good to a factor of two or three, at how long [`run`](Self::run) takes on this engine.
+    #[doc(hidden)]
     pub fn estimate(&self, engine: &Engine) -> Duration {
         let work: f64 = self.unfinished().iter().map(|(replicate, games)| replicate.work_after(*games)).sum();
         let seconds = work / estimate::rate(engine.backend()) / engine.threads() as f64;

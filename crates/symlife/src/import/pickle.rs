@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
 
-use crate::pattern::quoted;
+use crate::text::quoted;
 
 /// An elite of the paper's size takes half a megabyte, and 15,000 steps.
 const MAX_BYTES: u64 = 128 << 20;

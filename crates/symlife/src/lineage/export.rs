@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Lineage, Milestone};
 use crate::evolution::Operator;
+use crate::text::{csv_field, csv_table};
 
 impl Lineage {
     /// A Graphviz graph of the [`outline`](Self::outline), or of every ancestor if `in_full`.
@@ -38,32 +39,27 @@ impl Lineage {
 
     /// Every ancestor as CSV in the ALife data standard's phylogeny format. Times are generations.
     pub fn to_phylogeny_csv(&self) -> String {
-        fn text(value: Option<impl ToString>) -> String {
-            value.map_or_else(String::new, |value| value.to_string())
-        }
         let header =
-            "id,ancestor_list,origin_time,destruction_time,operator,mutation,fitness,width,height,live,seam,rle\n";
-        let mut table = csv::Writer::from_writer(header.as_bytes().to_vec());
-        for ancestor in &self.ancestors {
+            "id,ancestor_list,origin_time,destruction_time,operator,mutation,fitness,width,height,live,seam,rle";
+        let records = self.ancestors.iter().map(|ancestor| {
             let mut parents: Vec<_> = ancestor.parents.iter().map(u64::to_string).collect();
             parents.dedup();
             let genome = &ancestor.genome;
-            let row = [
+            vec![
                 ancestor.id.to_string(),
                 if parents.is_empty() { "[none]".into() } else { format!("[{}]", parents.join(",")) },
-                text(ancestor.generation),
+                csv_field(ancestor.generation),
                 ancestor.replaced_in.map_or("inf".into(), |generation| generation.to_string()),
-                text(ancestor.operator.as_ref()),
-                text(ancestor.mutation.as_ref()),
-                text(ancestor.fitness),
+                csv_field(ancestor.operator.as_ref()),
+                csv_field(ancestor.mutation.as_ref()),
+                csv_field(ancestor.fitness),
                 genome.width().to_string(),
                 genome.height().to_string(),
                 genome.population().to_string(),
-                text(ancestor.seam),
+                csv_field(ancestor.seam),
                 genome.to_rle_body(),
-            ];
-            table.write_record(row).expect("writing to memory succeeds");
-        }
-        String::from_utf8_lossy(&table.into_inner().expect("writing to memory succeeds")).into_owned()
+            ]
+        });
+        csv_table(&Vec::from_iter(header.split(',')), records)
     }
 }

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use crate::contest::Monitor;
+use crate::error::within;
 use crate::evolution::{Birth, Operator};
 use crate::run::Run;
 use crate::{Error, Genome, Result};
@@ -81,10 +82,7 @@ impl Lineage {
     /// Traces the individuals with these ids back to the run's founders.
     pub fn trace(run: &Run, ids: &[u64], monitor: &Monitor) -> Result<Lineage> {
         let births = run.births()?.map(|birth| monitor.check().and(birth));
-        Lineage::from_births(births, ids).map_err(|error| match error {
-            Error::Input(cause) => Error::Input(format!("{}: {cause}", run.path().display())),
-            other => other,
-        })
+        within(run.path().display(), Lineage::from_births(births, ids))
     }
 
     fn from_births(births: impl Iterator<Item = Result<Birth>>, ids: &[u64]) -> Result<Lineage> {

@@ -1,4 +1,4 @@
-//! Thinning thousands of ancestors to the few dozen that tell the story.
+//! Thinning thousands of ancestors to the few dozen that matter most.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -43,7 +43,7 @@ impl fmt::Display for Descent<'_> {
 }
 
 impl Lineage {
-    /// The ancestors that tell the story, oldest first: every fusion and fission with its parents,
+    /// The ancestors that matter most, oldest first: every fusion and fission with its parents,
     /// the founders that their lines and the subjects' lead back to, and waypoints between.
     /// A small lineage is shown whole.
     pub fn outline(&self) -> Vec<Milestone<'_>> {

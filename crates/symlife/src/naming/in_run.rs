@@ -24,8 +24,14 @@ fn read(name: &str, folder: &str, wanted: &str) -> Result<Vec<NamedGenome>> {
         let rule = Some(SourceRule::LifeLike(run.parameters().rule));
         Ok(NamedGenome { name, genome, rule, seams: seam.into_iter().collect(), individual: Some((folder.into(), id)) })
     };
+    let name_of = |id| if wanted.starts_with("elite") { format!("{folder}:{id}") } else { name.into() };
+    ids_in_run(&run, name, wanted)?.into_iter().map(|id| named(name_of(id), id)).collect()
+}
+
+/// The individuals that `wanted`, the part of `name` after its colon, stands for in an open run.
+pub fn ids_in_run(run: &Run, name: &str, wanted: &str) -> Result<Vec<u64>> {
     if let Ok(id) = wanted.parse() {
-        return Ok(vec![named(name.into(), id)?]);
+        return Ok(vec![id]);
     }
     let malformed =
         || Error::Input(format!("{name}: after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION or :ID"));
@@ -38,9 +44,6 @@ fn read(name: &str, folder: &str, wanted: &str) -> Result<Vec<NamedGenome>> {
     }
     let generation =
         generation.ok_or_else(|| Error::Input(format!("{name}: the run has no complete generation yet")))?;
-    let elite = run.elite(generation)?.into_iter();
-    match kind {
-        "best" => elite.take(1).map(|best| named(name.into(), best.id)).collect(),
-        _ => elite.map(|member| named(format!("{folder}:{}", member.id), member.id)).collect(),
-    }
+    let count = if kind == "best" { 1 } else { usize::MAX };
+    Ok(run.elite(generation)?.iter().take(count).map(|member| member.id).collect())
 }

@@ -18,7 +18,10 @@ use std::sync::OnceLock;
 use crate::pattern::{Pattern, SourceRule, is_apgcode};
 use crate::{Error, Genome, Result, Rule};
 use built_ins::{BUILT_INS, Entry};
+#[doc(hidden)]
 pub use folder::{Found, walk};
+#[doc(hidden)]
+pub use in_run::ids_in_run;
 
 /// A genome, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -38,6 +41,7 @@ pub struct NamedGenome {
 
 impl NamedGenome {
     /// A pattern as a genome. An error begins with the name.
+    #[doc(hidden)]
     pub fn from_pattern(name: impl Into<String>, pattern: &Pattern) -> Result<NamedGenome> {
         let name = name.into();
         let genome = pattern.to_genome().map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
@@ -51,6 +55,7 @@ impl NamedGenome {
     }
 
     /// A warning, if the source names a rule whose live cells behave otherwise than under this one.
+    #[doc(hidden)]
     pub fn rule_warning(&self, played: Rule) -> Option<String> {
         let named = self.rule.as_ref().filter(|named| named.life_like() != Some(played))?;
         Some(format!("{} is for rule {named}, but the rule here is {played}", self.name))

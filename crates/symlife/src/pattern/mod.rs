@@ -22,13 +22,7 @@ pub use golly::{immigration_rule_file, immigration_rule_name};
 pub use rules::{Grid, SourceRule};
 pub use sparse::{Bounds, Pattern};
 
+use crate::text::quoted;
+
 /// Why some text is not a pattern. Whoever knows the source's name puts it in front.
 type Fault = String;
-
-/// A user's text for a message: quoted, short, and harmless to a terminal.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}

@@ -144,6 +144,7 @@ impl Pattern {
     }
 
     /// The box that it has as a genome: the one that a genome file states, else [`bounds`](Self::bounds).
+    #[doc(hidden)]
     pub fn genome_bounds(&self) -> Bounds {
         self.genome_box.unwrap_or_else(|| self.bounds())
     }
@@ -175,7 +176,7 @@ impl Pattern {
         Some(rows.into_iter().map(|row| row.into_iter().map(char::from).collect()).collect())
     }
 
-    /// The live cells of either colour, in the box of [`genome_bounds`](Self::genome_bounds).
+    /// The live cells of either colour, in the box that a genome file states, else in [`bounds`](Self::bounds).
     pub fn to_genome(&self) -> Result<Genome> {
         let Bounds { left, top, width, height } = self.genome_bounds();
         if width == 0 {

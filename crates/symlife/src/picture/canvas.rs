@@ -4,7 +4,7 @@ use super::palette::{self, Rgb};
 use crate::Colour;
 
 /// The longest side of a PNG, in pixels. Where there are more cells than that, several share a pixel.
-pub const MAX_SIDE: u32 = 4096;
+pub(super) const MAX_SIDE: u32 = 4096;
 
 /// What a cell or a pixel is painted with. Its number is its place in [`PALETTE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

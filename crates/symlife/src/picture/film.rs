@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 
 use super::canvas::{Layout, PALETTE, palette_bytes};
-use crate::{Board, Error, Result, Torus};
+use crate::contest::{Engine, Game};
+use crate::{Board, Error, Result, Rule, Torus};
 
 /// The longer side that a small board is enlarged towards, and the most that it may be, in pixels.
 const WANTED_SIDE: u32 = 640;
 const MAX_SIDE: u32 = 1280;
+
+const MAX_FRAMES: u32 = 1000;
 
 // How long frames stay, in hundredths of a second.
 const FIRST_DELAY: u16 = 100;
@@ -17,8 +20,22 @@ const LAST_DELAY: u16 = 250;
 /// The index of a pixel that stays as it was.
 const UNCHANGED: u8 = PALETTE.len() as u8;
 
+impl Engine {
+    /// A game as an animated GIF. A long game shows every so many steps.
+    pub fn film(&mut self, rule: Rule, game: &Game) -> Result<Vec<u8>> {
+        let (mut film, mut board) = (Film::new(game.opening.torus())?, game.opening.clone());
+        film.push(&board)?;
+        let stride = game.steps.div_ceil(MAX_FRAMES - 1).max(1);
+        for step in (0..game.steps).step_by(stride as usize) {
+            board = self.advance(rule, &board, stride.min(game.steps - step))?;
+            film.push(&board)?;
+        }
+        film.finish()
+    }
+}
+
 /// A looping GIF, built a board at a time. It lingers on the first board and the last.
-pub struct Film {
+pub(super) struct Film {
     torus: Torus,
     layout: Layout,
     encoder: gif::Encoder<Vec<u8>>,
@@ -35,14 +52,6 @@ fn failed(cause: gif::EncodingError) -> Error {
 }
 
 impl Film {
-    /// The most frames.
-    pub const MAX_FRAMES: u32 = 1000;
-
-    /// The steps to leave between frames so that a game, with its first and last boards, fits in a film.
-    pub fn stride(steps: u64) -> u64 {
-        steps.div_ceil(u64::from(Self::MAX_FRAMES) - 1).max(1)
-    }
-
     /// A film of boards of this size, with no frame yet.
     pub fn new(torus: Torus) -> Result<Film> {
         let layout = Layout::new(torus.width().into(), torus.height().into(), WANTED_SIDE, MAX_SIDE);
@@ -60,8 +69,8 @@ impl Film {
         if board.torus() != self.torus {
             return Err(Error::Input(format!("a board of {} cannot join a film of {}", board.torus(), self.torus)));
         }
-        if self.frames == Self::MAX_FRAMES {
-            return Err(Error::Input(format!("a GIF has at most {} frames", Self::MAX_FRAMES)));
+        if self.frames == MAX_FRAMES {
+            return Err(Error::Input(format!("a GIF has at most {} frames", MAX_FRAMES)));
         }
         if self.frames > 0 {
             self.write_held(if self.frames == 1 { FIRST_DELAY } else { DELAY })?;

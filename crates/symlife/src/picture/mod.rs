@@ -2,11 +2,9 @@
 
 mod canvas;
 mod film;
-pub mod palette;
+pub(crate) mod palette;
 mod still;
 #[cfg(test)]
 mod tests;
 
-pub use canvas::MAX_SIDE;
-pub use film::Film;
 pub use still::Picture;

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::Colour;
-
 /// Red, green and blue from 0 to 255. It displays as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rgb(pub [u8; 3]);
@@ -25,11 +23,3 @@ pub const LIVE: Rgb = Rgb([0x22, 0x26, 0x2e]);
 pub const RED: Rgb = Rgb([0xd5, 0x5e, 0x00]);
 /// The second player.
 pub const BLUE: Rgb = Rgb([0x00, 0x72, 0xb2]);
-
-/// A player's colour.
-pub const fn of(colour: Colour) -> Rgb {
-    match colour {
-        Colour::Red => RED,
-        Colour::Blue => BLUE,
-    }
-}

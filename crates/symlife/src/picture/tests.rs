@@ -1,6 +1,8 @@
 use std::io::Cursor;
 
-use super::{Film, MAX_SIDE, Picture, palette};
+use super::canvas::MAX_SIDE;
+use super::film::Film;
+use super::{Picture, palette};
 use crate::pattern::Pattern;
 use crate::{Board, Colour, Genome, Torus};
 
@@ -18,7 +20,8 @@ fn middles(pixels: &[u8], width: usize, bytes: usize) -> Vec<palette::Rgb> {
 }
 
 fn expected(board: &Board) -> Vec<palette::Rgb> {
-    (0..6).map(|index| board.get(index % 3, index / 3).map_or(palette::DEAD, palette::of)).collect()
+    let of = |colour| if colour == Colour::Red { palette::RED } else { palette::BLUE };
+    (0..6).map(|index| board.get(index % 3, index / 3).map_or(palette::DEAD, of)).collect()
 }
 
 fn decode_png(file: Vec<u8>) -> (png::OutputInfo, Vec<u8>) {

@@ -9,7 +9,7 @@ use super::plots::label;
 use super::published::{self, LAYER_4, When, roles};
 use super::table::{Cell, Format, Table};
 use crate::Rule;
-use crate::analysis::{Measure, Measurement, Summary};
+use crate::analysis::{self, Measure, Measurement};
 use crate::ash::common_name;
 
 const MOST_OBJECTS: usize = 20;
@@ -100,7 +100,7 @@ fn fusions(group: &Group) -> Vec<Fusion<'_>> {
 type Quantity = fn(&Fusion) -> Option<f64>;
 
 fn mean<'a>(fusions: impl IntoIterator<Item = &'a Fusion<'a>>, quantity: Quantity) -> Option<f64> {
-    Summary::of(&fusions.into_iter().filter_map(quantity).collect::<Vec<_>>()).map(|summary| summary.mean)
+    analysis::mean(&fusions.into_iter().filter_map(quantity).collect::<Vec<_>>())
 }
 
 /// For each group with fusions, their growth by how many parts are managers in the sense of 2021.

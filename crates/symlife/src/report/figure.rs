@@ -3,8 +3,8 @@
 use super::axis::Axis;
 use super::marks::Style;
 use super::published::Value;
-use crate::analysis::{Summary, to_csv};
-use crate::text::{csv_text, escape_markup};
+use crate::analysis::Summary;
+use crate::text::{csv_field, csv_table, csv_text, escape_markup};
 
 const WIDTH: f64 = 520.0;
 const PLOT_HEIGHT: f64 = 250.0;
@@ -227,15 +227,16 @@ impl Figure {
     /// Our values in the figure.
     pub fn to_csv(&self) -> String {
         let column = |label: &str| label.to_lowercase().replace(' ', "_");
-        let mut records = vec![match self.series.first().map(|series| &series.data) {
+        let header: Vec<String> = match self.series.first().map(|series| &series.data) {
             Some(Data::Dots { .. }) => vec!["group".into(), "run".into(), column(self.x_label), column(self.y_label)],
             _ => ["group", "generation", "runs", "mean", "standard_deviation"].map(String::from).into(),
-        }];
+        };
+        let mut records = Vec::new();
         for Series { name, data, .. } in &self.series {
             let name = || csv_text(name).into_owned();
             match data {
                 Data::Curve { points, .. } => records.extend(points.iter().map(|(generation, runs)| {
-                    let spread = runs.standard_deviation.map(|spread| spread.to_string()).unwrap_or_default();
+                    let spread = csv_field(runs.standard_deviation);
                     vec![name(), generation.to_string(), runs.count.to_string(), runs.mean.to_string(), spread]
                 })),
                 Data::Dots { dots, .. } => records.extend(
@@ -243,6 +244,6 @@ impl Figure {
                 ),
             }
         }
-        to_csv(records)
+        csv_table(&header, records)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::marks::Style;
 use super::published::{self, LAYER_4, SHUFFLED, Source, Value, When};
-use crate::analysis::{Measure, Measurement, Summary};
+use crate::analysis::{self, Measure, Measurement};
 use crate::evolution::{Parameters, Ranked};
 use crate::run::Run;
 
@@ -39,7 +39,7 @@ impl Sample {
 }
 
 pub(super) fn mean<'a>(rows: impl Iterator<Item = &'a Measurement>) -> Option<f64> {
-    Summary::of(&rows.map(|row| row.value).collect::<Vec<_>>()).map(|summary| summary.mean)
+    analysis::mean(&rows.map(|row| row.value).collect::<Vec<_>>())
 }
 
 pub(super) struct Group {

@@ -5,12 +5,12 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use super::figure::Figure;
 use super::groups::{Group, Sample, Study};
 use super::published::{self, When};
-use super::table::{AGREEMENT, Format, Table};
+use super::table::{AGREEMENT, Table};
 use super::{comparisons, explanations, plots};
 use crate::analysis::Measure;
 use crate::evolution::Parameters;
 use crate::picture::Picture;
-use crate::text::escape_markup as escape;
+use crate::text::{counted, escape_markup as escape};
 
 /// What stands at the head and foot of the page.
 pub(super) struct Heading<'a> {
@@ -28,10 +28,6 @@ struct Page {
     body: String,
     /// Each figure and table as files: their names and contents.
     files: Vec<(String, String)>,
-}
-
-fn plural(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", Format::Digits(0).write(count as f64), if count == 1 { "" } else { "s" })
 }
 
 fn list(items: &[String]) -> String {
@@ -146,7 +142,7 @@ fn setup(group: &Group) -> String {
     let mut changes =
         Vec::from_iter(group.changes(&Parameters::default()).iter().map(|(key, value)| format!("{key} = {value}")));
     for (key, genomes) in [("from", run.from()), ("against", run.against())] {
-        changes.extend((!genomes.is_empty()).then(|| format!("{key} {}", plural(genomes.len(), "genome"))));
+        changes.extend((!genomes.is_empty()).then(|| format!("{key} {}", counted(genomes.len() as u64, "genome"))));
     }
     let changes: Vec<_> = changes.iter().map(|change| format!("<code>{}</code>", escape(change))).collect();
     let seed = |sample: &Sample| {
@@ -158,7 +154,7 @@ fn setup(group: &Group) -> String {
         escape(&group.name),
         if changes.is_empty() { "none".into() } else { changes.join(" ") },
         group.last,
-        plural(group.samples.len(), "run"),
+        counted(group.samples.len() as u64, "run"),
         list(&group.samples.iter().map(seed).collect::<Vec<_>>()),
     )
 }
@@ -167,10 +163,10 @@ fn method(study: &Study, notes: &[String]) -> String {
     let columns = ["Changes from the paper's parameters", "Last generation", "RNG seeds"];
     let head: String = columns.iter().map(|column| format!("<th scope=\"col\">{column}</th>")).collect();
     let rows: String = study.groups.iter().map(setup).collect();
-    let notes = match notes.len() {
+    let notes = match notes.len() as u64 {
         0 => String::new(),
         count => {
-            format!("<details><summary>{} on the measures</summary>{}</details>", plural(count, "note"), list(notes))
+            format!("<details><summary>{} on the measures</summary>{}</details>", counted(count, "note"), list(notes))
         }
     };
     format!(
@@ -181,11 +177,11 @@ fn method(study: &Study, notes: &[String]) -> String {
 
 fn facts(study: &Study, rng_seed: Option<u64>) -> String {
     let games = study.samples().map(|sample| sample.run.games()).sum::<u64>();
-    let mut facts = vec![plural(study.samples().count(), "run"), plural(study.groups.len(), "group")];
-    facts.push(plural(study.groups.iter().map(|group| group.last).max().unwrap_or(0) as usize, "generation"));
+    let mut facts = vec![counted(study.samples().count() as u64, "run"), counted(study.groups.len() as u64, "group")];
+    facts.push(counted(study.groups.iter().map(|group| group.last).max().unwrap_or(0).into(), "generation"));
     facts.extend(match games {
         0 => None,
-        1..1_000_000 => Some(plural(games as usize, "game")),
+        1..1_000_000 => Some(counted(games, "game")),
         _ => Some(format!("{:.1} million games", games as f64 / 1e6)),
     });
     facts.extend(rng_seed.map(|seed| format!("RNG seed {seed}")));

@@ -3,8 +3,8 @@
 use super::groups::Group;
 use super::marks::Style;
 use super::published::{self, Value};
-use crate::analysis::{Summary, to_csv};
-use crate::text::{csv_text, escape_markup};
+use crate::analysis::Summary;
+use crate::text::{csv_field, csv_table, csv_text, escape_markup, with_commas};
 
 /// How many standard errors two means may differ by and still agree.
 pub(super) const AGREEMENT: f64 = 3.0;
@@ -19,10 +19,7 @@ pub(super) enum Format {
 impl Format {
     pub fn write(self, value: f64) -> String {
         let text = match self {
-            Format::Digits(0) if value >= 1000.0 => {
-                let whole = value.round() as u64;
-                format!("{},{:03}", self.write((whole / 1000) as f64), whole % 1000)
-            }
+            Format::Digits(0) if value >= 1000.0 => with_commas(value.round() as u64),
             Format::Digits(digits) => format!("{value:.digits$}"),
             Format::Percent => format!("{:.0}%", 100.0 * value),
             Format::Probability if value >= 0.1 => format!("{value:.2}"),
@@ -186,19 +183,18 @@ impl Table {
     /// One record a cell, unrounded.
     pub fn to_csv(&self) -> String {
         let header = ["row", "column", "value", "standard_deviation", "published", "published_standard_deviation", "z"];
-        let mut records = vec![header.map(String::from).into()];
+        let mut records = Vec::new();
         for (row, cells) in &self.rows {
             for (column, Cell { ours, published, z, .. }) in self.columns.iter().zip(cells) {
                 let ours = [ours.map(|ours| ours.mean), ours.and_then(|ours| ours.standard_deviation)];
                 let published = [published.map(|value| value.mean), published.and_then(|value| value.spread)];
-                let numbers = ours.into_iter().chain(published).chain([*z]);
-                let numbers = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+                let numbers = ours.into_iter().chain(published).chain([*z]).map(csv_field);
                 records.push(
                     [row, column].map(|heading| csv_text(&heading.0).into()).into_iter().chain(numbers).collect(),
                 );
             }
         }
-        to_csv(records)
+        csv_table(&header, records)
     }
 }
 

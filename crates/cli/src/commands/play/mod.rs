@@ -6,20 +6,17 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use console::Term;
-use indicatif::HumanCount;
 use serde_json::{Value, json};
 use symlife::Result;
 use symlife::contest::{Engine, Game, GameSettings, Tally};
+use symlife::internal::counted;
 use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::Picture;
 
 use crate::context::Context;
-use crate::files;
-use crate::flags::genome_for;
-use crate::flags::{GameFlags, whole_number};
-use crate::output;
-use crate::output::printable;
-use crate::progress::{self, Status};
+use crate::flags::{GENOME_HELP, GameFlags, genome_for, whole_number};
+use crate::output::{self, printable};
+use crate::{files, progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,7 +24,7 @@ use crate::progress::{self, Status};
   symlife play runs/first:best acorn --watch
   symlife play mine.rle glider --rng-seed 1 --gif game.gif --rle game.rle")]
 pub struct Args {
-    /// A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID
+    #[arg(help = GENOME_HELP)]
     red: OsString,
     /// Its opponent, named in the same ways
     blue: OsString,
@@ -76,8 +73,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let is_piped = files::check_targets(&targets.map(|(flag, path)| (flag, path.as_deref())), context.json)?;
     let shows = showing.watch || targets.iter().any(|(_, path)| path.is_some());
     let (red, blue) = (genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?);
-    let side = [&red, &blue].map(|named| named.genome.width().max(named.genome.height()));
-    let (torus, steps) = settings.board(side[0].max(side[1]))?;
+    let (torus, steps) = settings.board(red.genome.longest_side().max(blue.genome.longest_side()))?;
     let rng_seed = (shows || !args.exact).then(|| context.rng_seed_or_draw());
     let mut engine = context.engine()?;
 
@@ -92,10 +88,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         return Ok(());
     }
 
-    let monitor = engine.monitor().clone();
-    let (before, total) = (monitor.games(), if args.exact { 0 } else { args.trials });
-    let status = || Status { done: monitor.games() - before, total, ..Status::default() };
-    let tally = progress::show("games", status, || match rng_seed.filter(|_| !args.exact) {
+    let total = if args.exact { 0 } else { args.trials };
+    let tally = progress::show_games(engine.monitor().clone(), total, "", || match rng_seed.filter(|_| !args.exact) {
         Some(rng_seed) => engine.play(&settings, &red.genome, &blue.genome, args.trials, rng_seed),
         None => engine.exact_odds(&settings, &red.genome, &blue.genome),
     })?;
@@ -113,7 +107,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     shown.map_or(Ok(()), |(_, sentence)| output::line(format_args!("{sentence}\n")))?;
     let games = match args.exact {
         true => "Every orientation and placement".into(),
-        false => format!("{} {}", HumanCount(tally.trials), if tally.trials == 1 { "game" } else { "games" }),
+        false => counted(tally.trials, "game"),
     };
     let GameSettings { rule, scoring, .. } = settings;
     output::line(format_args!("{games}: torus {torus}, {steps} steps, {rule}, {scoring} scoring"))?;

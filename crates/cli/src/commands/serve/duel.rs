@@ -62,7 +62,7 @@ impl Request {
             settings.steps = Some(whole_number("steps", &self.steps)?);
         }
         let (red, blue) = (self.red.genome()?, self.blue.genome()?);
-        let (torus, steps) = settings.board(red.width().max(red.height()).max(blue.width()).max(blue.height()))?;
+        let (torus, steps) = settings.board(red.longest_side().max(blue.longest_side()))?;
         Replay::check_size(torus, steps)?;
         if torus.area() * u64::from(steps) > MAX_GAME {
             return Err(Error::Input(format!(

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use symlife::internal::natural_order;
 use symlife::run::Run;
 use symlife::{Error, Result};
 
@@ -125,10 +126,4 @@ impl Folder {
         contents.files.sort_by_cached_key(|name| natural_order(name));
         contents
     }
-}
-
-/// A key that puts `run-2` before `run-10`.
-fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    pieces.map(|piece| (if piece[0].is_ascii_digit() { piece.len() } else { usize::MAX }, piece.to_vec())).collect()
 }

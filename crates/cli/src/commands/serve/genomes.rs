@@ -129,12 +129,8 @@ fn cells_in_link(name: &str) -> Option<(u32, u32, &str)> {
 }
 
 fn in_run(name: &str, run: &Run, member: &str) -> Result<PageGenome> {
-    let refusal = || Error::Input(format!("{member:?} is not one genome of a run: write best, best@30 or an id"));
-    let best = |generation| run.elite(generation).map(|elite| elite[0].id);
-    let id = match member.strip_prefix("best@") {
-        Some(generation) => best(generation.parse().map_err(|_| refusal())?)?,
-        None if member == "best" => best(run.last_generation().unwrap_or(0))?,
-        None => member.parse().map_err(|_| refusal())?,
+    let [id] = naming::ids_in_run(run, &format!("{name}:{member}"), member)?[..] else {
+        return Err(Error::Input(format!("{member:?} is not one genome of a run: write best, best@30 or an id")));
     };
     Ok(PageGenome::of_individual(name, run, id, &run.individual(id)?.genome))
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use symlife::analysis::{self, Analysis, Measure, Sampling};
 use symlife::contest::Engine;
 use symlife::evolution::{Parameters, Ranked, Summary};
+use symlife::internal::counted;
 use symlife::run::{Run, Source};
 use symlife::{Genome, Result};
 
@@ -76,11 +77,7 @@ fn describe(arena: &Arena, name: &str) -> Result<Value> {
 fn facts(run: &Run) -> Vec<String> {
     let mut facts = Vec::from_iter((run.source() == Source::Import).then(|| "imported".to_owned()));
     for (phrase, noun, genomes) in [("from", "founder", run.from()), ("against", "opponent", run.against())] {
-        match genomes.len() {
-            0 => {}
-            1 => facts.push(format!("{phrase} 1 {noun}")),
-            count => facts.push(format!("{phrase} {count} {noun}s")),
-        }
+        facts.extend((!genomes.is_empty()).then(|| format!("{phrase} {}", counted(genomes.len() as u64, noun))));
     }
     let (given, defaults) = (json!(run.parameters()), json!(Parameters::default()));
     for (name, value) in given.as_object().into_iter().flatten() {

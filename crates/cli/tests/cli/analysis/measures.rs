@@ -183,6 +183,8 @@ fn bad_requests_are_refused_by_name() {
         ("run --measure fitnes", "choose from area"),
         ("run --at 4", "generations 0 to 3"),
         ("run --every 0", "--every is 0"),
+        ("run --out nowhere/a.csv", "there is no folder nowhere"),
+        ("run --out - --json", "cannot share standard output"),
         ("run --measure designed", "needs --patterns"),
         ("run --patterns nowhere", "nowhere"),
         ("run --measure versus", "needs --against"),

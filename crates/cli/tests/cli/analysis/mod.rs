@@ -18,10 +18,7 @@ impl Scratch {
         self.ok(&format!("evolve --config tiny.toml --threads 1 --out {out} {options}"));
     }
 
-    /// One column of a run's table, whose fields hold no commas.
     fn csv_column(&self, file: &str, name: &str) -> Vec<String> {
-        let text = self.read(file);
-        let index = text.lines().next().unwrap().split(',').position(|column| column == name).unwrap();
-        text.lines().skip(1).map(|line| line.split(',').nth(index).unwrap().to_owned()).collect()
+        self.table(file).iter().map(|row| row[name].clone()).collect()
     }
 }

@@ -1,20 +1,13 @@
-use std::collections::BTreeMap;
 use std::fs;
 
 use serde_json::{Value, json};
 use symlife::Genome;
 
 use super::copy_data;
-use crate::support::Scratch;
+use crate::support::{Row, Scratch};
 
 const PY2_LOG: &str = "log-2026-12-25-06h-10m-57s";
 const PY3_LOG: &str = "log-2026-12-25-06h-17m-24s";
-
-type Row = BTreeMap<String, String>;
-
-fn table(scratch: &Scratch, path: &str) -> Vec<Row> {
-    csv::Reader::from_path(scratch.path(path)).unwrap().deserialize().map(Result::unwrap).collect()
-}
 
 fn rows(birth: &Row) -> Value {
     let side = |name: &str| birth[name].parse().unwrap();
@@ -27,7 +20,7 @@ fn both_pythons_give_their_elites() {
         let scratch = Scratch::new();
         let expected = copy_data(&scratch, &format!("model-s/{python}"), "old");
         assert_eq!(scratch.json("import old --out run")["generations"], 3);
-        let (births, elite) = (table(&scratch, "run/births.csv"), table(&scratch, "run/elite.csv"));
+        let (births, elite) = (scratch.table("run/births.csv"), scratch.table("run/elite.csv"));
         assert_eq!(elite.len(), 16);
         for (index, member) in elite.iter().enumerate() {
             let seed = &expected[&format!("{log}-pickle-{}.bin", member["generation"])][index % 4];
@@ -46,7 +39,7 @@ fn stored_seeds_become_births() {
     let scratch = Scratch::new();
     let expected = copy_data(&scratch, "model-s/py3", "old");
     assert_eq!(scratch.stderr(0, "import old --out run"), "");
-    let (births, seeds) = (table(&scratch, "run/births.csv"), expected["all_seed_storage.bin"].as_array().unwrap());
+    let (births, seeds) = (scratch.table("run/births.csv"), expected["all_seed_storage.bin"].as_array().unwrap());
     assert_eq!(births.len(), seeds.len());
     for (birth, seed) in births.iter().zip(seeds) {
         assert_eq!((&birth["id"], rows(birth)), (&seed["id"].to_string(), seed["rows"].clone()));
