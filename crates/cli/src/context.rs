@@ -14,6 +14,7 @@ pub struct Context {
     pub json: bool,
     /// Seed of all randomness [default: drawn and printed]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = whole_number::<u64>(0, u64::MAX))]
     pub rng_seed: Option<u64>,
     /// Threads to use [default: SLURM_CPUS_PER_TASK, else all cores]
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]

@@ -2,29 +2,46 @@
 
 use std::path::Path;
 
-use symlife::internal::write_atomically;
+use symlife::internal::{owner_of, write_atomically};
 use symlife::pattern::{Pattern, SourceRule, immigration_rule_file, immigration_rule_name};
 use symlife::{Error, Result};
 
 use crate::output;
 
-/// Refuses a folder where a flag wants a file.
-pub fn check_not_folder(flag: &str, path: &Path) -> Result<()> {
-    match path.is_dir() {
-        true => Err(Error::Input(format!("{flag} {}: it is a folder, and a file is wanted", path.display()))),
-        false => Ok(()),
+/// Refuses, before any long work, a file that could not be made or must not be replaced.
+fn check_target(flag: &str, path: Option<&Path>) -> Result<()> {
+    let Some(path) = path.filter(|path| !is_standard_output(path)) else { return Ok(()) };
+    let problem = if path.is_dir() {
+        "it is a folder, and a file is wanted".into()
+    } else if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        format!("there is no folder {}", folder.display())
+    } else if let Some(owner) = owner_of(path) {
+        format!("it is one of the {owner}'s own files: choose another name")
+    } else {
+        return Ok(());
+    };
+    Err(Error::Input(format!("{flag} {}: {problem}", path.display())))
+}
+
+/// Refuses, before any long work, a folder that could not be made.
+pub fn check_folder(flag: &str, folder: &Path) -> Result<()> {
+    match folder.ancestors().find(|part| part.exists()).filter(|part| !part.is_dir()) {
+        Some(file) => Err(Error::Input(format!(
+            "{flag} {}: {} is a file, and a folder is wanted",
+            folder.display(),
+            file.display()
+        ))),
+        None => Ok(()),
     }
 }
 
-/// Refuses, before any long work, a file that could not be made.
-fn check_target(flag: &str, path: Option<&Path>) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    check_not_folder(flag, path)?;
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Some(folder) => {
-            Err(Error::Input(format!("{flag} {}: there is no folder {}", path.display(), folder.display())))
-        }
-        None => Ok(()),
+/// Warns if a flag that always writes one format, given as its extension, names a file of another.
+pub fn warn_of_extension(flag: &str, path: Option<&Path>, format: &str) {
+    const KNOWN: [&str; 12] = ["rle", "cells", "lif", "mc", "gz", "png", "gif", "svg", "html", "csv", "json", "dot"];
+    let Some((path, extension)) = path.and_then(|path| Some((path, path.extension()?))) else { return };
+    if let Some(other) = KNOWN.iter().find(|&&known| known != format && extension.eq_ignore_ascii_case(known)) {
+        let (path, format) = (path.display(), format.to_uppercase());
+        output::warning(format_args!("{flag} {path}: the file will hold {format}, although its name ends in .{other}"));
     }
 }
 

@@ -10,6 +10,11 @@ use crate::error::AtPath;
 /// How the names of files that are still being written begin. A crash can leave one behind.
 pub(crate) const PARTIAL_PREFIX: &str = ".symlife-partial-";
 
+/// Compares a file's name as macOS and Windows do, without regard to letter case.
+pub(crate) fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name))
+}
+
 /// Writes and syncs a file beside `path`, then renames it into place.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     // Renaming would replace a device or a pipe, such as /dev/stdout, instead of writing to it.

@@ -43,6 +43,7 @@ pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
 /// Helpers for symlife's own command and bindings. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::experiment::finding::{find_started_runs, owner_of};
     pub use crate::files::write_atomically;
     pub use crate::random::{Purpose, Stream};
     pub use crate::text::{counted, csv_table, csv_text, decode, escape_markup, natural_order};

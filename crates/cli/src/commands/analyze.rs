@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use symlife::Result;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
+use symlife::internal::find_started_runs;
 
 use crate::context::Context;
 use crate::{files, output, progress};
@@ -63,17 +64,21 @@ fn measures_help() -> String {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
+    files::warn_of_extension("--out", args.out.as_deref(), "csv");
+    let mut left_out = Vec::new();
+    let runs = find_started_runs(&args.runs, &mut left_out)?;
     let mut request = Request::default();
     request.measures = args.measures;
     request.sampling = args.at.or(args.every.map(Sampling::Every)).unwrap_or_default();
     request.rng_seed = context.rng_seed;
     request.patterns = args.patterns;
     request.max_area = args.max_area;
-    request.against = symlife::experiment::find_runs(&args.against)?;
+    request.against = find_started_runs(&args.against, &mut left_out)?;
     request.shuffles = args.shuffles;
     request.trials = args.trials;
     request.lag = args.lag;
-    let analysis = Analysis::new(&symlife::experiment::find_runs(&args.runs)?, &request)?;
+    left_out.iter().for_each(output::warning);
+    let analysis = Analysis::new(&runs, &request)?;
 
     let total = analysis.games_left()?;
     let mut engine = context.engine()?;

@@ -9,6 +9,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use symlife::contest::Engine;
 use symlife::evolution::{Champion, Overrides, Parameters};
+use symlife::internal::counted;
 use symlife::naming::{self, NamedGenome};
 use symlife::run::{Run, Writer};
 use symlife::{Error, Result};
@@ -79,7 +80,10 @@ impl clap::FromArgMatches for ParameterFlags {
 impl Args {
     /// What the user asked for, and the genomes that flags named.
     fn overrides(&self, context: &Context) -> Result<(Overrides, Vec<NamedGenome>)> {
-        let mut overrides = self.config.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
+        let mut warnings = Vec::new();
+        let read = |path| Overrides::read_noting(path, &mut warnings);
+        let mut overrides = self.config.as_deref().map(read).transpose()?.unwrap_or_default();
+        warnings.iter().for_each(output::warning);
         self.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
         let (mut flags, mut named) = (Overrides::default(), Vec::new());
         self.parameters.0.iter().try_for_each(|(name, value)| flags.set(name, value))?;
@@ -103,7 +107,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let writer = Writer::open(&args.out, &overrides)?;
     let rule = writer.evolution().setup().parameters.rule;
     named.iter().filter_map(|genome| genome.rule_warning(rule)).for_each(output::warning);
-    announce(&args.out, &writer, &engine);
+    announce(&args.out, &writer, &engine, overrides.num_generations());
     let earlier_games = writer.evolution().games();
     let run = finish(writer, &mut engine).inspect_err(|error| {
         let resume = format!("symlife evolve --out {}", quoted(&args.out.display().to_string()));
@@ -124,26 +128,30 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     output::line(closing_text(&run, &champion))
 }
 
-fn announce(path: &Path, writer: &Writer, engine: &Engine) {
+fn announce(path: &Path, writer: &Writer, engine: &Engine, asked_generations: Option<u32>) {
     let (path, evolution) = (path.display(), writer.evolution());
-    let (setup, threads) = (evolution.setup(), engine.threads());
+    let setup = evolution.setup();
     let Parameters { layer, pop_size, num_generations, .. } = setup.parameters;
     if writer.is_finished() {
-        let generation = evolution.generation().unwrap_or(0);
-        return output::note(format_args!(
-            "{path} already has {generation} generations. A larger --generations extends it."
-        ));
+        let generations = counted(evolution.generation().unwrap_or(0).into(), "generation");
+        return output::note(format_args!("{path} already has {generations}. A larger --generations extends it."));
     }
     setup.warnings().iter().for_each(output::warning);
+    if let Some(asked) = asked_generations.filter(|&asked| asked < num_generations) {
+        output::note(format_args!(
+            "--generations {asked} is below the recorded total, so the run goes on to {num_generations}."
+        ));
+    }
     let opening = match evolution.generation() {
         Some(generation) => format!("Resuming {path} after generation {generation}"),
         None => format!("Evolving {path}"),
     };
     output::note(format_args!(
-        "{opening}: layer {layer}, {pop_size} genomes, {num_generations} generations, --rng-seed {} ({}, {threads} thread{})",
+        "{opening}: layer {layer}, {pop_size} genomes, {}, --rng-seed {} ({}, {})",
+        counted(num_generations.into(), "generation"),
         setup.rng_seed,
         engine.backend(),
-        if threads == 1 { "" } else { "s" },
+        counted(engine.threads() as u64, "thread"),
     ));
 }
 

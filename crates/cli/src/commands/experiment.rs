@@ -87,6 +87,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if design.is_some() && !earlier.is_empty() {
         output::note(format_args!("Keeping what was given before: {}.", earlier.join(", ")));
     }
+    experiment.notes().iter().for_each(output::note);
 
     if args.status {
         tell_status(&experiment, context)
@@ -197,18 +198,19 @@ fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
     let (done, failed) = (count(&runs, Status::Done), count(&runs, Status::Failed));
     let write = || super::report::make(&[experiment.path()], &Default::default(), &engine)?.write(None, None);
     let report = (done > 0).then(write).transpose().inspect_err(note_saved)?.map(|path| path.display().to_string());
-    if context.json {
-        output::json(&json!({ "rng_seed": experiment.rng_seed(), "report": report, "runs": runs }))?;
+    let printed = if context.json {
+        output::json(&json!({ "rng_seed": experiment.rng_seed(), "report": report, "runs": runs }))
     } else {
         let evolution: f64 = runs.iter().map(|run| run.evolution_seconds).sum();
         let analysis: f64 = runs.iter().map(|run| run.analysis_seconds).sum();
+        let report = report.map(|path| format!("\nThe report is {path}")).unwrap_or_default();
         output::line(format_args!(
-            "{done} of {all} runs are done. Together they took {evolution:.1} s to evolve and {analysis:.1} s to analyse."
-        ))?;
-        report.map(|path| output::line(format_args!("The report is {path}"))).transpose()?;
-    }
+            "{done} of {all} runs are done. Together they took {evolution:.1} s to evolve and {analysis:.1} s to analyse.{report}"
+        ))
+    };
+    // A closed pipe counts as success, so it must not hide a failed run.
     match failed {
-        0 => Ok(()),
+        0 => printed,
         _ => Err(Error::Failed(format!("{failed} of {all} runs failed: the same command tries them again"))),
     }
 }

@@ -9,7 +9,7 @@ use symlife::internal::write_atomically;
 use symlife::{Error, Result};
 
 use crate::context::Context;
-use crate::{Cli, output};
+use crate::{Cli, files, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -33,6 +33,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         (man.get_filename(), page)
     };
     if let Some(folder) = &args.out {
+        files::check_folder("--out", folder)?;
         std::fs::create_dir_all(folder).map_err(|source| Error::Io { path: folder.clone(), source })?;
         let mut names = Vec::new();
         for (name, page) in std::iter::once(&root).chain(root.get_subcommands()).map(manual) {

@@ -16,7 +16,7 @@ pub struct Args {
     /// Runs, folders of runs, or an experiment's folder. Runs with equal parameters form a group
     #[arg(required = true, value_name = "RUN|DIR")]
     runs: Vec<PathBuf>,
-    /// The HTML file [default: report.html, in the folder if only one is named]
+    /// The HTML file (- is standard output) [default: report.html, in the folder if only one is named]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Also write each figure and table into this folder, as SVG and CSV
@@ -39,7 +39,9 @@ pub fn make(paths: &[impl AsRef<Path>], options: &Options, engine: &Engine) -> R
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    args.out.iter().try_for_each(|out| files::check_not_folder("--out", out))?;
+    let is_piped = files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
+    files::warn_of_extension("--out", args.out.as_deref(), "html");
+    args.figures.iter().try_for_each(|folder| files::check_folder("--figures", folder))?;
     let mut options = Options::default();
     options.title = args.title;
     options.measures = args.measures;
@@ -47,6 +49,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     options.rng_seed = context.rng_seed;
     let report = make(&args.runs, &options, &context.engine()?)?;
     report.warnings().iter().for_each(output::warning);
+    if is_piped {
+        args.figures.iter().try_for_each(|folder| report.write_figures(folder))?;
+        return output::bytes(report.html().as_bytes());
+    }
     let path = report.write(args.out.as_deref(), args.figures.as_deref())?;
     if context.json {
         output::json(&json!({ "path": path.display().to_string() }))

@@ -46,6 +46,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let is_piped = files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
+    files::warn_of_extension("--out", args.out.as_deref(), "rle");
     let start = naming::pattern(&args.pattern)?;
     let in_source = |error: Error, advice: &str| match error {
         Error::Input(cause) => Error::Input(format!("{}: {cause}{advice}", args.pattern.display())),

@@ -134,6 +134,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let settings = args.game.settings()?;
     let targets = [("--matrix", args.matrix.as_deref()), ("--standings", args.standings.as_deref())];
     let is_piped = files::check_targets(&targets, context.json)?;
+    targets.into_iter().for_each(|(flag, path)| files::warn_of_extension(flag, path, "csv"));
     let mut field = Field {
         settings: &settings,
         max_side: args.max_side,

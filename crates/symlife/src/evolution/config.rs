@@ -17,6 +17,12 @@ impl Overrides {
     /// In TOML, `from` and `against` are lists of genome names. A path in them may start from the
     /// file's folder.
     pub fn read(path: &Path) -> Result<Overrides> {
+        Overrides::read_noting(path, &mut Vec::new())
+    }
+
+    /// As [`read`](Self::read), with a warning for each parameter whose line is skipped.
+    #[doc(hidden)]
+    pub fn read_noting(path: &Path, warnings: &mut Vec<String>) -> Result<Overrides> {
         let text = read_text(path, MAX_BYTES)?;
         let located = |cause: Error| Error::Input(format!("{}: {cause}", path.display()));
         if text.trim_start().starts_with('{') {
@@ -26,7 +32,7 @@ impl Overrides {
         let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"))
             || line_of(&text, "log_directory").is_some();
         let table = match is_python {
-            true => import::read_model_parameters(&text, &path.display().to_string())?,
+            true => import::read_model_parameters(&text, &path.display().to_string(), warnings)?,
             false => parse_toml(&text).map_err(located)?,
         };
         Overrides::from_entries(&table, path.parent().unwrap_or(Path::new(""))).map_err(|(key, cause)| {

@@ -42,6 +42,7 @@ pub(crate) use config::parse_toml;
 pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;
+pub(crate) use parameters::canonical_name;
 pub use parameters::{Fission, ParameterInfo, Parameters};
 pub(crate) use population::Population;
 pub use population::{Ranked, Summary};

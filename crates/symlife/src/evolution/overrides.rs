@@ -63,6 +63,14 @@ impl Overrides {
         }
     }
 
+    /// The `num_generations` that was given, if any.
+    #[doc(hidden)]
+    pub fn num_generations(&self) -> Option<u32> {
+        let mut parameters = Parameters::default();
+        parameters.set("num_generations", self.values.get("num_generations")?).ok()?;
+        Some(parameters.num_generations)
+    }
+
     /// The parameters of a new run, checked.
     pub fn parameters(&self) -> Result<Parameters> {
         Ok(self.seeded_setup(0)?.parameters)

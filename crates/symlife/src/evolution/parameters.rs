@@ -138,7 +138,7 @@ const ALIASES: [(&str, &str); 3] =
 const OTHER_KEYS: [&str; 3] = ["rng_seed", "from", "against"];
 
 /// Our name for a user's key, whatever its letter case and hyphens.
-pub(super) fn canonical_name(key: &str) -> Result<&'static str> {
+pub(crate) fn canonical_name(key: &str) -> Result<&'static str> {
     let plain = key.trim().to_lowercase().replace('-', "_");
     let ours = DECLARED.iter().map(|declared| declared.0).chain(OTHER_KEYS).map(|name| (name, name));
     let known = ours.chain(ALIASES);

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 
 use crate::analysis::{Measure, Survey};
 use crate::error::within;
-use crate::evolution::{Overrides, parse_toml};
+use crate::evolution::{Overrides, canonical_name, parse_toml};
 use crate::{Error, Result, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -30,6 +30,8 @@ pub(super) struct Variant {
     pub name: String,
     pub replicates: u32,
     pub overrides: Overrides,
+    /// The parameters whose values its name states.
+    pub grid_keys: Vec<&'static str>,
 }
 
 impl Design {
@@ -63,7 +65,8 @@ impl Design {
             take(&mut table, "configurations", "tables, as in [configurations.NAME]")?.unwrap_or_default();
         let grid: Table = take(&mut table, "grid", "a table of lists, under [grid]")?.unwrap_or_default();
 
-        let unnamed = Variant { name: String::new(), replicates: 12, overrides: Overrides::default() };
+        let unnamed =
+            Variant { name: String::new(), replicates: 12, overrides: Overrides::default(), grid_keys: Vec::new() };
         let mut shared = unnamed.with(table, folder)?;
         let rng_seed = shared.overrides.rng_seed.take();
         let mut configurations = if named.is_empty() { vec![shared.clone()] } else { Vec::new() };
@@ -129,7 +132,8 @@ fn multiply(configurations: &[Variant], key: &str, values: &Value, folder: &Path
     let mut product = Vec::new();
     for configuration in configurations {
         for value in values {
-            let variant = configuration.with(Table::from_iter([(key.to_owned(), value.clone())]), folder)?;
+            let mut variant = configuration.with(Table::from_iter([(key.to_owned(), value.clone())]), folder)?;
+            variant.grid_keys.extend(canonical_name(key).ok());
             let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
             let text = text.replace(|c: char| !c.is_alphanumeric() && c != '.' && c != '-', "_");
             let comma = if configuration.name.is_empty() { "" } else { "," };

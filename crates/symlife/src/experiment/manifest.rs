@@ -10,7 +10,7 @@ use super::design::{MAX_RUNS, Variant};
 use super::{Design, Options, check_name};
 use crate::analysis::Survey;
 use crate::error::{AtPath, within};
-use crate::evolution::{Overrides, Parameters, Setup};
+use crate::evolution::{Overrides, Parameters, Setup, canonical_name};
 use crate::files::write_atomically;
 use crate::{Error, Genome, Result, draw_rng_seed};
 
@@ -28,6 +28,9 @@ pub(super) struct Manifest {
     #[serde(flatten)]
     pub survey: Survey,
     pub configurations: Vec<Configuration>,
+    /// Where it departs from what this call asked for.
+    #[serde(skip)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,6 +42,11 @@ struct Given {
     set: Vec<String>,
     #[serde(flatten)]
     survey: Survey,
+}
+
+/// The parameter that a `KEY=VALUE` sets.
+fn key_of(assignment: &str) -> Option<&'static str> {
+    canonical_name(assignment.split('=').next()?).ok()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +66,12 @@ impl Configuration {
     }
 
     fn new(variant: Variant, given: &Given, stored: Option<&Configuration>) -> Result<Configuration> {
-        let Variant { name, replicates, mut overrides } = variant;
+        let Variant { name, replicates, mut overrides, grid_keys } = variant;
+        let is_in_grid = |assignment: &&String| key_of(assignment).is_some_and(|key| grid_keys.contains(&key));
+        if let Some(assignment) = given.set.iter().find(is_in_grid).filter(|_| stored.is_none()) {
+            let advice = "drop it, or take that key out of the grid";
+            return Err(Error::Input(format!("{assignment} was given, but [grid] varies that parameter: {advice}")));
+        }
         given.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
         if overrides.rng_seed.is_some() {
             let advice = "each run's follows from the experiment's, which is --rng-seed or at the top of the file";
@@ -71,7 +84,7 @@ impl Configuration {
         if let Some(stored) = stored {
             let changes = stored.setup(setup.rng_seed).differences(&setup).join("; ");
             if !changes.is_empty() {
-                let advice = "give the configuration a new name, or use another --out";
+                let advice = "make the change in a configuration with a new name, or use another --out";
                 return Err(Error::Input(format!("it was started with other parameters ({changes}): {advice}")));
             }
             // Both are totals, so a smaller one changes nothing.
@@ -127,7 +140,12 @@ impl Manifest {
         let variant = |configuration: &Configuration| {
             let mut overrides = Overrides::from(&configuration.setup(0));
             overrides.rng_seed = None;
-            Variant { name: configuration.name.clone(), replicates: configuration.replicates, overrides }
+            Variant {
+                name: configuration.name.clone(),
+                replicates: configuration.replicates,
+                overrides,
+                grid_keys: Vec::new(),
+            }
         };
         let configurations = self.configurations.iter().map(variant).collect();
         Design { title: self.title.clone(), rng_seed: None, survey: self.survey.clone(), configurations }
@@ -157,8 +175,12 @@ impl Manifest {
             let stored = stored.and_then(|stored| stored.configurations.iter().find(|old| old.name == variant.name));
             within(format_args!("configuration {}", variant.name), Configuration::new(variant.clone(), &given, stored))
         };
-        let configurations = design.configurations.iter().map(configuration).collect::<Result<_>>()?;
-        let manifest = Manifest {
+        // Dropping a recorded configuration would hide its runs from the status and the report.
+        let names: HashSet<_> = design.configurations.iter().map(|variant| &variant.name).collect();
+        let mut kept = stored.map(|stored| stored.design().configurations).unwrap_or_default();
+        kept.retain(|variant| !names.contains(&variant.name));
+        let configurations = design.configurations.iter().chain(&kept).map(configuration).collect::<Result<_>>()?;
+        let mut manifest = Manifest {
             format_version: FORMAT_VERSION,
             symlife_version: env!("CARGO_PKG_VERSION").into(),
             title: design.title.clone(),
@@ -166,9 +188,41 @@ impl Manifest {
             given,
             survey,
             configurations,
+            notes: Vec::new(),
         };
         manifest.check()?;
+        if !kept.is_empty() {
+            let names = Vec::from_iter(kept.iter().map(|variant| &*variant.name)).join("; ");
+            manifest.notes.push(format!("Keeping the recorded configurations that the file omits: {names}."));
+        }
+        if let Some(stored) = stored {
+            manifest.forget_smaller_totals(options, &stored.given)?;
+        }
         Ok(manifest)
+    }
+
+    /// Notes totals below the recorded ones. One that no configuration took must not hold for those added later.
+    fn forget_smaller_totals(&mut self, options: &Options, earlier: &Given) -> Result<()> {
+        let mut asked = Overrides::default();
+        options.assignments().try_for_each(|assignment| asked.assign(&assignment))?;
+        let mut is_ignored = |what: &str, asked: Option<u32>, total: fn(&Configuration) -> u32| {
+            let Some(asked) = asked else { return false };
+            let totals = self.configurations.iter().map(total);
+            if let Some(most) = totals.clone().max().filter(|&most| most > asked) {
+                self.notes.push(format!("--{what} {asked} is below the recorded total of {most}, which stays."));
+            }
+            totals.min() > Some(asked)
+        };
+        if is_ignored("replicates", options.replicates, |configuration| configuration.replicates) {
+            self.given.replicates = earlier.replicates;
+        }
+        if is_ignored("generations", asked.num_generations(), |configuration| configuration.parameters.num_generations)
+        {
+            let sets_length = |assignment: &String| key_of(assignment) == Some("num_generations");
+            self.given.set.retain(|assignment| !sets_length(assignment));
+            self.given.set.extend(earlier.set.iter().filter(|assignment| sets_length(assignment)).cloned());
+        }
+        Ok(())
     }
 
     fn check(&self) -> Result<()> {

@@ -15,6 +15,7 @@
 
 mod design;
 mod estimate;
+pub(crate) mod finding;
 mod manifest;
 pub(crate) mod pool;
 mod record;
@@ -24,13 +25,13 @@ mod work;
 use std::path::{Path, PathBuf};
 
 pub use design::Design;
+pub use finding::find_runs;
 #[doc(hidden)]
 pub use slurm::{Slurm, Submission};
 pub use work::{Progress, RunStatus, Status};
 
 use crate::analysis::{Measure, Survey};
-use crate::run::{Lock, Run, check_unused};
-use crate::text::natural_order;
+use crate::run::{Lock, check_unused};
 use crate::{Error, Result};
 use manifest::Manifest;
 
@@ -87,7 +88,7 @@ impl Experiment {
     }
 
     /// Checks a design against what `folder` holds, and writes nothing. Without a design, it is
-    /// the one that the folder recorded.
+    /// the one that the folder recorded. Recorded configurations that a design omits are kept.
     pub fn plan(design: Option<&Design>, folder: impl AsRef<Path>, options: &Options) -> Result<Experiment> {
         let folder = folder.as_ref();
         let manifest = match design {
@@ -136,35 +137,14 @@ impl Experiment {
         self.manifest.earlier_options(options)
     }
 
+    /// Where the plan departs from what was asked, to keep what the folder holds.
+    pub fn notes(&self) -> &[String] {
+        &self.manifest.notes
+    }
+
     pub(crate) fn survey(&self) -> &Survey {
         &self.manifest.survey
     }
-}
-
-/// `paths`, with each experiment's folder replaced by its runs that have a complete generation.
-pub fn find_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
-    let mut runs = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
-        let found = if Run::exists(path) {
-            Vec::new()
-        } else if Experiment::exists(path) {
-            let started = Experiment::open(path)?.status().into_iter().filter(|run| run.generation.is_some());
-            started.map(|run| run.path).collect()
-        } else {
-            runs_below(path)
-        };
-        // Opening what is left as a run says what is wrong with it.
-        runs.extend(if found.is_empty() { vec![path.to_owned()] } else { found });
-    }
-    Ok(runs)
-}
-
-/// The runs in a folder and a few levels below it, with numbered ones in numerical order.
-fn runs_below(folder: &Path) -> Vec<PathBuf> {
-    let order = |entry: &walkdir::DirEntry| natural_order(&entry.file_name().to_string_lossy());
-    let walk = walkdir::WalkDir::new(folder).max_depth(3).follow_links(true).sort_by_key(order);
-    let folders = walk.into_iter().flatten().filter(|entry| entry.file_type().is_dir());
-    folders.map(walkdir::DirEntry::into_path).filter(|path| Run::exists(path)).collect()
 }
 
 /// A path that is not Unicode is no reason to withhold results.

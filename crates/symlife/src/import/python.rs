@@ -1,5 +1,7 @@
 //! Just enough of Python's syntax to find top-level `name = literal` statements.
 
+use std::collections::BTreeMap;
+
 use toml::Value;
 
 use super::settings::Assignment;
@@ -98,8 +100,9 @@ fn split_assignment(mut statement: &str) -> (Vec<&str>, &str) {
     (names, statement)
 }
 
-/// The top-level assignments of literals to public names, in order.
-pub(super) fn assignments(mut text: &str) -> Result<Vec<Assignment>, String> {
+/// The top-level assignments of literals to public names, in order. `computed` gets the names whose
+/// last value is no literal, with their lines.
+pub(super) fn assignments(mut text: &str, computed: &mut BTreeMap<String, usize>) -> Result<Vec<Assignment>, String> {
     let mut found = Vec::new();
     let mut line = 1;
     while !text.is_empty() {
@@ -115,7 +118,12 @@ pub(super) fn assignments(mut text: &str) -> Result<Vec<Assignment>, String> {
                     return Err(format!("line {line}: too many assignments: the limit is {MAX_ASSIGNMENTS}"));
                 }
                 if let Some(value) = literal(value) {
-                    found.extend(names.into_iter().map(|name| (line, name.into(), value.clone())));
+                    for name in names {
+                        computed.remove(name);
+                        found.push((line, name.into(), value.clone()));
+                    }
+                } else {
+                    computed.extend(names.into_iter().map(|name| (name.into(), line)));
                 }
             }
         }

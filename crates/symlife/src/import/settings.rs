@@ -1,8 +1,11 @@
 //! The original's parameters, which `model_parameters.py` sets and each log repeats.
 
+use std::collections::BTreeMap;
+
 use toml::{Table, Value};
 
 use super::python;
+use crate::evolution::canonical_name;
 use crate::{Error, Result};
 
 /// Switches of later versions of the original, for things that symlife does not model.
@@ -32,7 +35,7 @@ fn number(value: &Value) -> Option<f64> {
 
 pub(super) fn translate(assignments: Vec<Assignment>) -> Settings {
     // As in Python, the last assignment to a name is the one that counts.
-    let mut lines = std::collections::BTreeMap::new();
+    let mut lines = BTreeMap::new();
     let mut table = Table::new();
     for (line, name, value) in assignments {
         lines.insert(name.clone(), line);
@@ -69,9 +72,13 @@ pub(super) fn translate(assignments: Vec<Assignment>) -> Settings {
 }
 
 /// The parameters that a `model_parameters.py` sets, and `rng_seed`, without running it. `source` names it in errors.
-pub(crate) fn read_model_parameters(text: &str, source: &str) -> Result<Table> {
+pub(crate) fn read_model_parameters(text: &str, source: &str, warnings: &mut Vec<String>) -> Result<Table> {
     let refusal = |fault: &str| Error::Input(format!("{source}, {fault}"));
-    let assignments = python::assignments(text).map_err(|fault| refusal(&fault))?;
+    let mut computed = BTreeMap::new();
+    let assignments = python::assignments(text, &mut computed).map_err(|fault| refusal(&fault))?;
+    for (name, line) in computed.iter().filter(|(name, _)| *name == "random_seed" || canonical_name(name).is_ok()) {
+        warnings.push(format!("{source}, line {line}: {name} is computed, so the line is skipped: write its value"));
+    }
     if assignments.is_empty() {
         return Err(Error::Input(format!("{source} sets no parameter: it needs unindented lines like pop_size = 200")));
     }
@@ -84,7 +91,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> String {
-        let table = read_model_parameters(text, "m.py");
+        let table = read_model_parameters(text, "m.py", &mut Vec::new());
         table.map_or_else(|cause| cause.to_string(), |table| table.to_string().trim().replace('\n', "; "))
     }
 

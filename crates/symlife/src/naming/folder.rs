@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::pattern::Pattern;
+use crate::run::Run;
 use crate::{Error, Result};
 
 /// A file that [`walk`] found.
@@ -22,16 +23,21 @@ pub struct Found {
 /// Reads each file in a folder and below it, one at a time, in order of name.
 ///
 /// Links are followed. Hidden files and folders, such as `.git` and `.DS_Store`, are left out.
+/// A run's folder below it counts as one file that holds no pattern.
 pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
     let folder = folder.as_ref().to_owned();
     if let Err(cause) = folder.read_dir() {
         return Err(Error::Input(format!("{}: cannot read the folder: {cause}", folder.display())));
     }
     let entries = WalkDir::new(&folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
-    let visible = entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    Ok(visible.filter_map(move |entry| {
-        let (path, pattern) = match entry {
-            Ok(entry) if entry.file_type().is_dir() => return None,
+    let mut visible = entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    Ok(std::iter::from_fn(move || {
+        let is_plain_folder = |entry: &DirEntry| entry.file_type().is_dir() && !Run::exists(entry.path());
+        let (path, pattern) = match visible.find(|entry| !entry.as_ref().is_ok_and(is_plain_folder))? {
+            Ok(entry) if entry.file_type().is_dir() => {
+                visible.skip_current_dir();
+                (entry.into_path(), Err("it is a run, whose genomes are named RUN:best or RUN:elite".into()))
+            }
             Ok(entry) if entry.file_type().is_file() => (entry.path().to_owned(), Pattern::read_unnamed(entry.path())),
             // Opening a pipe would wait for ever.
             Ok(entry) => (entry.into_path(), Err("not a regular file".into())),

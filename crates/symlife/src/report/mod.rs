@@ -27,7 +27,8 @@ use std::path::{Path, PathBuf};
 use crate::analysis::{Measure, Measurements, Survey};
 use crate::contest::Engine;
 use crate::error::AtPath;
-use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, Status, find_runs, pool};
+use crate::experiment::finding::{find_started_runs, left_out_warning};
+use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, Status, pool};
 use crate::files::write_atomically;
 use crate::run::Run;
 use crate::{Error, Result};
@@ -70,10 +71,8 @@ impl Entry {
         let mut entries = Vec::new();
         for run in experiment.status() {
             let name = format!("{}/{}", run.configuration, run.replicate);
-            if run.status == Status::Failed {
-                warnings.push(format!("{name} is left out, since it failed: {}", run.error.unwrap_or_default()));
-            } else if run.generation.is_none() {
-                warnings.push(format!("{name} is left out, since it has no complete generation"));
+            if run.status == Status::Failed || run.generation.is_none() {
+                warnings.push(left_out_warning(name, run.error));
             } else {
                 entries.push(Entry { path: run.path, name, configuration: Some(run.configuration) });
             }
@@ -82,9 +81,9 @@ impl Entry {
     }
 
     /// The runs at or below these paths, each once.
-    fn of_paths(paths: &[impl AsRef<Path>]) -> Result<Vec<Entry>> {
+    fn of_paths(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
         let (mut seen, mut entries) = (HashSet::new(), Vec::new());
-        for path in find_runs(paths)? {
+        for path in find_started_runs(paths, warnings)? {
             Run::open(&path)?;
             if seen.insert(fs::canonicalize(&path).at(&path)?) {
                 entries.push(Entry { name: path.display().to_string(), path, configuration: None });
@@ -122,7 +121,7 @@ impl Report {
         let (mut warnings, mut measurements, mut samples) = (Vec::new(), Measurements::default(), Vec::new());
         let entries = match &experiment {
             Some(experiment) => Entry::of_experiment(experiment, &mut warnings),
-            None => Entry::of_paths(paths)?,
+            None => Entry::of_paths(paths, &mut warnings)?,
         };
         let measure = |index: usize, engine: &mut Engine| entries[index].measure(&survey, options.rng_seed, engine);
         for (entry, result) in entries.iter().zip(pool::run_all(engine, entries.len(), measure, |_| {})?) {
@@ -183,20 +182,20 @@ impl Report {
     /// current one. An experiment's folder then also gets `figures` and `measures.csv`.
     pub fn write(&self, out: Option<&Path>, figures: Option<&Path>) -> Result<PathBuf> {
         let (home, is_experiment) = &self.home;
-        let mut folders = Vec::from_iter(figures.map(Path::to_owned));
+        figures.map(|folder| self.write_figures(folder)).transpose()?;
         if out.is_none() && *is_experiment {
             write_atomically(&home.join(MEASURES_FILE), self.measurements.to_csv().as_bytes())?;
-            folders.push(home.join(FIGURES_FOLDER));
-        }
-        for folder in folders {
-            fs::create_dir_all(&folder).at(&folder)?;
-            for (name, contents) in &self.files {
-                write_atomically(&folder.join(name), contents.as_bytes())?;
-            }
+            self.write_figures(&home.join(FIGURES_FOLDER))?;
         }
         let path = out.map_or_else(|| home.join(REPORT_FILE), Path::to_owned);
         path.parent().map(|folder| fs::create_dir_all(folder).at(folder)).transpose()?;
         write_atomically(&path, self.html.as_bytes())?;
         Ok(path)
+    }
+
+    /// Writes each figure and table into `folder`, as SVG and CSV.
+    pub fn write_figures(&self, folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder).at(folder)?;
+        self.files.iter().try_for_each(|(name, contents)| write_atomically(&folder.join(name), contents.as_bytes()))
     }
 }

@@ -5,13 +5,21 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
+use super::table::Table;
+use super::{Run, checkpoint, manifest};
 use crate::error::AtPath;
-use crate::files::PARTIAL_PREFIX;
+use crate::files::{PARTIAL_PREFIX, is_named};
 use crate::{Error, Result};
 
 const LOCK: &str = ".lock";
 /// What file browsers leave in a folder that looks empty.
 const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"];
+
+/// Whether `path` is one of the files that make up a run.
+pub(crate) fn is_own_file(path: &Path) -> bool {
+    let mut names = [manifest::FILE, checkpoint::FILE, LOCK].into_iter().chain(Table::ALL.map(Table::file));
+    names.any(|name| is_named(path, name)) && path.parent().is_some_and(Run::exists)
+}
 
 /// Refuses a path that holds anything but what a run leaves before its `run.json` is written.
 pub(crate) fn check_unused(path: &Path) -> Result<()> {

@@ -28,7 +28,7 @@ mod table;
 mod tests;
 mod writer;
 
-pub(crate) use folder::{Lock, check_unused};
+pub(crate) use folder::{Lock, check_unused, is_own_file};
 pub(crate) use imported::write_imported;
 pub use manifest::Source;
 pub(crate) use manifest::{genomes, replayed_setup};

@@ -71,6 +71,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let targets =
         [("--png", &showing.png), ("--gif", &showing.gif), ("--rle", &showing.rle), ("--html", &showing.html)];
     let is_piped = files::check_targets(&targets.map(|(flag, path)| (flag, path.as_deref())), context.json)?;
+    for (flag, path) in targets {
+        files::warn_of_extension(flag, path.as_deref(), flag.trim_start_matches('-'));
+    }
     let shows = showing.watch || targets.iter().any(|(_, path)| path.is_some());
     let (red, blue) = (genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?);
     let (torus, steps) = settings.board(red.genome.longest_side().max(blue.genome.longest_side()))?;

@@ -3,6 +3,7 @@
 mod experiments;
 mod measures;
 mod reports;
+mod slips;
 #[cfg(unix)]
 mod slurm;
 

@@ -10,9 +10,9 @@ fn runs_with_equal_parameters_form_a_group() {
         scratch.evolve_tiny(&format!("runs/{seed}"), &format!("--rng-seed {seed} --layer {layer}"));
     }
     // A run that is named twice counts once.
-    let printed = scratch.json("report runs runs/1 --out new/page.html --figures figures");
-    assert_eq!(printed["path"], "new/page.html");
-    let page = scratch.read("new/page.html");
+    let printed = scratch.json("report runs runs/1 --out page.html --figures figures");
+    assert_eq!(printed["path"], "page.html");
+    let page = scratch.read("page.html");
     assert_eq!(page.matches("<title>The best genome of").count(), 4);
     assert!(!page.contains("NaN") && !page.contains("<script") && !page.contains("class=\"published\""));
     let is_inside = |link: &str| link.starts_with("data:") || link.starts_with('#');
