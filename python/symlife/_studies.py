@@ -99,7 +99,9 @@ def experiment(
     }
     folder, survey = _arguments.path("out", out), _survey(measures, patterns, rng_seed)
     progress = _arguments.callback("progress", progress)
-    runs: Rows = json.loads(_symlife.experiment(folder, survey, options, hardware(threads, backend), progress))
+    text, notes = _symlife.experiment(folder, survey, options, hardware(threads, backend), progress)
+    _arguments.warn(notes)
+    runs: Rows = json.loads(text)
     _arguments.warn(f"{run['path']} failed: {run['error']}" for run in runs if run["status"] == "failed")
     return runs
 

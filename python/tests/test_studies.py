@@ -27,6 +27,18 @@ def test_an_experiment_runs_reports_and_extends(small):
     assert "Two layers" in symlife.report("study", "page.html", title="Two layers").read_text("utf-8")
 
 
+def test_what_is_left_out_or_ignored_gives_a_warning(small):
+    symlife.experiment("replicates = 2", "study", generations=1, **small)
+    with pytest.warns(UserWarning, match="replicates"):
+        assert len(symlife.experiment(None, "study", replicates=1)) == 2
+    Path("study/default/1/checkpoint").write_text("junk")
+    with pytest.warns(UserWarning, match="left out"):
+        assert len(symlife.analyze("study", "area", at=1)) == 1
+    Path("model_parameters.py").write_text("num_trials = 2 * 2\nnum_generations = 1\n")
+    with pytest.warns(UserWarning, match="num_trials"):
+        symlife.evolve("run", config="model_parameters.py", **small)
+
+
 def test_importing_names_what_is_missing():
     Path("logs").mkdir()
     with pytest.raises(ValueError, match="logs"):

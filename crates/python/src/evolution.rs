@@ -26,8 +26,11 @@ const BRIEF_SIDE: u32 = 64;
 pub struct Request(Option<PathBuf>, Assignments, Vec<Cells>, Vec<Cells>);
 
 impl Request {
-    fn overrides(self) -> symlife::Result<Overrides> {
-        let mut overrides = self.0.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
+    fn overrides(self, py: Python) -> Result<Overrides> {
+        let mut notes = Vec::new();
+        let read = |path| Overrides::read_noting(path, &mut notes);
+        let mut overrides = self.0.as_deref().map(read).transpose()?.unwrap_or_default();
+        warn(py, notes)?;
         let mut arguments = Overrides::default();
         self.1.iter().try_for_each(|(name, value)| arguments.set(name, value))?;
         (arguments.from, arguments.against) = (unwrapped(self.2), unwrapped(self.3));
@@ -41,9 +44,9 @@ pub fn parameters() -> String {
     json(&Parameters::describe())
 }
 
-fn warn(py: Python, evolution: &evolution::Evolution) -> PyResult<()> {
+fn warn(py: Python, messages: Vec<String>) -> PyResult<()> {
     let warn = |message| py.import("warnings")?.call_method1("warn", (message, py.None(), 2)).map(drop);
-    evolution.setup().warnings().into_iter().try_for_each(warn)
+    messages.into_iter().try_for_each(warn)
 }
 
 #[pyfunction]
@@ -55,8 +58,9 @@ pub fn evolve(
     progress: Option<Py<PyAny>>,
 ) -> Result<()> {
     let mut engine = hardware.engine()?;
-    let writer = py.detach(|| Writer::open(&out, &request.overrides()?))?;
-    warn(py, writer.evolution())?;
+    let overrides = request.overrides(py)?;
+    let writer = py.detach(|| Writer::open(&out, &overrides))?;
+    warn(py, writer.evolution().setup().warnings())?;
     let (earlier, total) = (writer.evolution().games(), writer.evolution().setup().total_games());
     let monitor = engine.monitor().clone();
     let tick = |py: Python| report_share(py, &progress, (earlier + monitor.games()) as f64 / total as f64);
@@ -131,12 +135,12 @@ impl Evolution {
 impl Evolution {
     #[new]
     fn new(py: Python, out: Option<PathBuf>, request: Request, hardware: Hardware) -> Result<Evolution> {
-        let (overrides, mut engine) = (request.overrides()?, hardware.engine()?);
+        let (overrides, mut engine) = (request.overrides(py)?, hardware.engine()?);
         let home = interruptible(py, &mut engine, |engine| match out {
             Some(out) => Ok(Home::Folder(Writer::open_custom(out, &overrides, engine)?.into())),
             None => Ok(Home::Memory(evolution::Evolution::new(overrides.setup()?, engine)?.into())),
         })?;
-        warn(py, home.evolution())?;
+        warn(py, home.evolution().setup().warnings())?;
         Ok(Evolution { home, engine: Mutex::new(engine), last_birth: Duration::MAX })
     }
 

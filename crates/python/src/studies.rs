@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
-use symlife::experiment::{Design, Experiment, Status, find_runs};
+use symlife::experiment::{Design, Experiment, Status};
 use symlife::import::Archive;
+use symlife::internal::find_started_runs;
 use symlife::report::Report;
 
 use crate::work::{Hardware, Result, interruptible, json, parse, report_share, watched};
@@ -48,13 +49,14 @@ pub fn analyze(
     (request.measures, request.patterns, request.rng_seed) = survey.parsed()?;
     let unless_chosen = if options.last { Sampling::Last } else { Sampling::All };
     request.sampling = options.at.map(Sampling::At).or(options.every.map(Sampling::Every)).unwrap_or(unless_chosen);
-    request.against = find_runs(&options.against)?;
+    let mut notes = Vec::new();
+    request.against = find_started_runs(&options.against, &mut notes)?;
     request.max_area = options.max_area.unwrap_or(request.max_area);
     request.shuffles = options.shuffles.unwrap_or(request.shuffles);
     (request.trials, request.lag) = (options.trials, options.lag);
     interruptible(py, &mut hardware.engine()?, |engine| {
-        let found = Analysis::new(&find_runs(&runs)?, &request)?.measure(engine)?;
-        Ok((json(&found.rows), found.notes))
+        let found = Analysis::new(&find_started_runs(&runs, &mut notes)?, &request)?.measure(engine)?;
+        Ok((json(&found.rows), [notes, found.notes].concat()))
     })
 }
 
@@ -69,7 +71,7 @@ pub struct ExperimentOptions {
     set: Vec<String>,
 }
 
-/// Runs an experiment, writes its report, and returns the status of its runs.
+/// Runs an experiment, writes its report, and returns the status of its runs and notes on the plan.
 #[pyfunction]
 pub fn experiment(
     py: Python,
@@ -78,7 +80,7 @@ pub fn experiment(
     given: ExperimentOptions,
     hardware: Hardware,
     progress: Option<Py<PyAny>>,
-) -> Result<String> {
+) -> Result<(String, Vec<String>)> {
     let design = match (&given.file, &given.toml) {
         (Some(path), _) => Some(Design::read(path)?),
         (_, Some(text)) => Some(Design::parse(text)?),
@@ -92,16 +94,16 @@ pub fn experiment(
         let share = *share.lock().expect("nothing panics under this lock");
         report_share(py, &progress, share)
     };
-    let runs = watched(py, &mut hardware.engine()?, tick, |engine| {
+    let (runs, notes) = watched(py, &mut hardware.engine()?, tick, |engine| {
         let experiment = Experiment::plan(design.as_ref(), &out, &options)?;
         let runs = experiment.run(engine, |now| *share.lock().expect("nothing panics under this lock") = now.share)?;
         if runs.iter().any(|run| run.status == Status::Done) {
             Report::new(&[&out], &Default::default(), engine)?.write(None, None)?;
         }
-        Ok(runs)
+        Ok((runs, experiment.notes().to_vec()))
     })?;
     report_share(py, &progress, 1.0)?;
-    Ok(json(&runs))
+    Ok((json(&runs), notes))
 }
 
 #[pyfunction]

@@ -12,12 +12,12 @@ pub(super) fn work(setup: &Setup, games: u64) -> f64 {
     let given = setup.from.iter().chain(&setup.against).map(|genome| genome.longest_side());
     let side = given.fold(parameters.s_xspan.max(parameters.s_yspan), u32::max);
     let first = parameters.game().board(side).map_or(1.0, |(torus, steps)| torus.area() as f64 * f64::from(steps + 1));
-    // How many first games' worth a game has gained by `GROWN`, in the paper's runs.
+    // How many first games' worth of time a game has gained by `GROWN`, in runs of the paper's layers.
     let gain = match parameters.layer {
         _ if parameters.game().torus.is_some() => 0.0,
         1 => 0.0,
-        2 | 3 => 6.0,
-        _ => 50.0,
+        2 | 3 => 8.0,
+        _ => 200.0,
     };
     let games = games.min(setup.total_games()) as f64;
     let generation = games / setup.total_games().max(1) as f64 * f64::from(parameters.num_generations);
@@ -28,8 +28,7 @@ pub(super) fn work(setup: &Setup, games: u64) -> f64 {
 /// The [`work`] that one thread of a recent processor does in a second, analyses included.
 pub(super) fn rate(backend: Backend) -> f64 {
     match backend {
-        Backend::Avx512 => 1.5e11,
-        Backend::Avx2 => 1.0e11,
-        _ => 0.4e11,
+        Backend::Avx2 | Backend::Avx512 => 2.5e11,
+        _ => 1.0e11,
     }
 }
