@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -32,3 +33,11 @@ def command():
 @pytest.fixture
 def tables(tmp_path):
     return lambda run: [(tmp_path / run / f"{name}.csv").read_bytes() for name in ("births", "elite", "generations")]
+
+
+@pytest.fixture
+def ctrl_c():
+    """Lets SIGINT through. A background job, such as CI, starts with it ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)

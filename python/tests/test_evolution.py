@@ -147,7 +147,7 @@ def test_a_second_writer_is_refused(small):
         lambda: symlife.experiment("paper", "paper", generations=10**6),
     ],
 )
-def test_long_calls_release_the_gil_and_answer_ctrl_c(endless):
+def test_long_calls_release_the_gil_and_answer_ctrl_c(endless, ctrl_c):
     # The timer can only run if the call has let the GIL go.
     timer = threading.Timer(0.3, _thread.interrupt_main)
     timer.start()
@@ -177,7 +177,7 @@ def test_the_installed_command_reports_bad_input_without_python_noise():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
-def test_the_installed_command_saves_on_ctrl_c():
+def test_the_installed_command_saves_on_ctrl_c(ctrl_c):
     arguments = [sys.executable, "-m", "symlife", "evolve", "--out", "run", "--generations", "1e8"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE) as process:
         process.stderr.readline()
