@@ -146,8 +146,8 @@ impl Cells {
                 next.store(to);
             }
         }
-        let pairs = changed.nonzero_pairs();
-        let (top, bottom) = ((changed & V::splat(1)).nonzero_pairs(), changed.shr(last_row).nonzero_pairs());
+        let pairs = !changed.zero_pairs();
+        let (top, bottom) = (!(changed & V::splat(1)).zero_pairs(), !changed.shr(last_row).zero_pairs());
         (pairs != 0).then_some([pairs & 1 != 0, pairs >> ((columns - 1) / 2) != 0, top != 0, bottom != 0])
     }
 

@@ -100,8 +100,8 @@ pub trait Vector: Bits {
     /// Shifts each lane towards its high bit, by less than 16.
     fn shl(self, bits: u32) -> Self;
 
-    /// Bit i says whether lane 2i or lane 2i + 1 is not zero.
-    fn nonzero_pairs(self) -> u8;
+    /// Bit i says whether lanes 2i and 2i + 1 are both zero.
+    fn zero_pairs(self) -> u8;
 
     /// # Safety
     /// `from` must point at 16 readable lanes.

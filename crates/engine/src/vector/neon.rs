@@ -65,11 +65,11 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
-    fn nonzero_pairs(self) -> u8 {
+    fn zero_pairs(self) -> u8 {
         unsafe {
             let pairs = vpmaxq_u16(self.0[0], self.0[1]);
             let bits = transmute::<[u16; 8], uint16x8_t>([1, 2, 4, 8, 16, 32, 64, 128]);
-            vaddvq_u16(vandq_u16(vtstq_u16(pairs, pairs), bits)) as u8
+            vaddvq_u16(vandq_u16(vceqzq_u16(pairs), bits)) as u8
         }
     }
 }

@@ -73,8 +73,8 @@ impl<const TERNARY: bool> Vector for Portable<4, TERNARY> {
     }
 
     #[inline(always)]
-    fn nonzero_pairs(self) -> u8 {
-        let pairs = |word: u64| u8::from(word >> 32 != 0) << 1 | u8::from(word as u32 != 0);
+    fn zero_pairs(self) -> u8 {
+        let pairs = |word: u64| u8::from(word >> 32 == 0) << 1 | u8::from(word as u32 == 0);
         self.0.iter().rev().fold(0, |bits, &word| bits << 2 | pairs(word))
     }
 }
