@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 use symlife::contest::GameSettings;
+use symlife::experiment::Experiment;
 use symlife::internal::{counted, csv_table, csv_text};
 use symlife::naming::{self, NamedGenome};
 use symlife::run::Run;
@@ -64,6 +65,11 @@ impl Field<'_> {
         let (path, name) = (Path::new(argument), argument.to_string_lossy());
         if path.is_dir() && Run::exists(path) {
             return Err(Error::Input(format!("{name} is a run: name its genomes as {name}:elite or {name}:best")));
+        }
+        if Experiment::exists(path) {
+            return Err(Error::Input(format!(
+                "{name} is an experiment: name its genomes as {name}/CONFIGURATION/REPLICATE:elite or :best"
+            )));
         }
         if path.is_dir() {
             for found in naming::walk(path)? {

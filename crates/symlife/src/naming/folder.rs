@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::experiment::Experiment;
 use crate::pattern::Pattern;
 use crate::run::Run;
 use crate::{Error, Result};
@@ -20,10 +21,18 @@ pub struct Found {
     pub pattern: Result<Pattern, String>,
 }
 
+/// Why a folder holds no pattern files, if it is a run or an experiment.
+fn why_no_patterns(folder: &Path) -> Option<&'static str> {
+    if Run::exists(folder) {
+        return Some("it is a run, whose genomes are named RUN:best or RUN:elite");
+    }
+    Experiment::exists(folder).then_some("it is an experiment, whose runs' genomes are named RUN:best or RUN:elite")
+}
+
 /// Reads each file in a folder and below it, one at a time, in order of name.
 ///
 /// Links are followed. Hidden files and folders, such as `.git` and `.DS_Store`, are left out.
-/// A run's folder below it counts as one file that holds no pattern.
+/// A run or an experiment below it counts as one file that holds no pattern.
 pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
     let folder = folder.as_ref().to_owned();
     if let Err(cause) = folder.read_dir() {
@@ -32,11 +41,12 @@ pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
     let entries = WalkDir::new(&folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
     let mut visible = entries.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     Ok(std::iter::from_fn(move || {
-        let is_plain_folder = |entry: &DirEntry| entry.file_type().is_dir() && !Run::exists(entry.path());
+        let is_plain_folder = |entry: &DirEntry| entry.file_type().is_dir() && why_no_patterns(entry.path()).is_none();
         let (path, pattern) = match visible.find(|entry| !entry.as_ref().is_ok_and(is_plain_folder))? {
             Ok(entry) if entry.file_type().is_dir() => {
                 visible.skip_current_dir();
-                (entry.into_path(), Err("it is a run, whose genomes are named RUN:best or RUN:elite".into()))
+                let reason = why_no_patterns(entry.path()).unwrap_or("it is a folder");
+                (entry.into_path(), Err(reason.into()))
             }
             Ok(entry) if entry.file_type().is_file() => (entry.path().to_owned(), Pattern::read_unnamed(entry.path())),
             // Opening a pipe would wait for ever.

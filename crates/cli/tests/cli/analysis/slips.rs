@@ -21,6 +21,15 @@ fn assert_says(scratch: &Scratch, status: i32, arguments: &str, words: &str) {
 }
 
 #[test]
+fn a_tournament_says_how_to_name_the_genomes_of_a_run_or_an_experiment() {
+    let scratch = with_experiment();
+    assert_says(&scratch, 2, "tournament out", "out is an experiment: name its genomes as out/CONFIGURATION");
+    assert_says(&scratch, 2, "tournament out/a/1", "out/a/1:elite");
+    let skipped = &scratch.json("tournament . acorn glider")["skipped"];
+    assert_eq!(skipped.as_array().unwrap().len(), 2, "a.toml and the experiment: {skipped}");
+}
+
+#[test]
 fn outputs_are_checked_first() {
     let scratch = with_experiment();
     for (arguments, cause) in [
