@@ -164,6 +164,13 @@ fn a_tournament_lists_what_it_skips_and_goes_on() {
 }
 
 #[test]
+fn the_symbiotic_champion_beats_the_others() {
+    let result =
+        Scratch::new().json("tournament champion-1 champion-2 champion-3 champion-4 --trials 100 --rng-seed 1");
+    assert_eq!(result["standings"][0]["name"], "champion-4");
+}
+
+#[test]
 fn a_fixed_torus_skips_what_does_not_fit() {
     let result = Scratch::new().json("tournament glider block gosper-glider-gun --torus 25x25");
     assert_eq!((&result["games"], &result["skipped"][0]["name"]), (&json!(2), &json!("gosper-glider-gun")));

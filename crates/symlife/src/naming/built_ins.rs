@@ -53,4 +53,22 @@ pub(super) const BUILT_INS: &[Entry] = &[
         "...........O...O....................",
         "............OO......................",
     ]),
+    // docs/results.md says how these were chosen. Users rely on the names, so the cells must never change.
+    ("champion-1", "Best genome of layer 1, uniform asexual", &["..OOO", "...O.", "...O.", "...O.", "..OOO"]),
+    ("champion-2", "Best genome of layer 2, variable asexual", &[
+        ".O....OO.OO..O..",
+        ".........O.....O",
+        ".....O.OOO......",
+        "O....O.........O",
+        ".............O.O",
+        ".O.O..OO......OO",
+    ]),
+    ("champion-3", "Best genome of layer 3, sexual", &["OOO..", ".O...", ".O...", ".O...", ".O...", "OOO.."]),
+    ("champion-4", "Best genome of layer 4, symbiotic", &[
+        "......OO..O...OOOO........",
+        ".....O..OO.OO.O........O..",
+        ".O.........O..O.........O.",
+        "OO........O....OO....OO.OO",
+        ".OO....................OO.",
+    ]),
 ];

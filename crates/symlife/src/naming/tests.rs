@@ -48,6 +48,14 @@ fn the_built_ins_behave_as_they_are_known_to() {
 }
 
 #[test]
+fn the_champions_keep_their_dead_margins() {
+    for (layer, expected) in (1..).zip([(5, 5, 9), (16, 6, 23), (5, 6, 10), (26, 5, 31)]) {
+        let champion = genome(format!("champion-{layer}")).unwrap().genome;
+        assert_eq!((champion.width(), champion.height(), champion.population()), expected, "layer {layer}");
+    }
+}
+
+#[test]
 fn a_walk_is_sorted_and_gives_each_file_s_pattern_or_reason() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("b")).unwrap();
