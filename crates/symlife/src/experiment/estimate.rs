@@ -17,7 +17,7 @@ pub(super) fn work(setup: &Setup, games: u64) -> f64 {
         _ if parameters.game().torus.is_some() => 0.0,
         1 => 0.0,
         2 | 3 => 8.0,
-        _ => 320.0,
+        _ => 210.0,
     };
     let games = games.min(setup.total_games()) as f64;
     let generation = games / setup.total_games().max(1) as f64 * f64::from(parameters.num_generations);

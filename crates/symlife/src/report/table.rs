@@ -27,7 +27,8 @@ impl Format {
             Format::Probability if value == 0.0 => "0".into(),
             Format::Probability => format!("{value:.1e}</sup>").replace('e', " × 10<sup>"),
         };
-        text.replace('-', "−")
+        // What rounds to zero has no sign.
+        text.replace('-', if text.contains(|digit| matches!(digit, '1'..='9')) { "−" } else { "" })
     }
 }
 
@@ -217,6 +218,7 @@ mod tests {
     #[test]
     fn numbers_read_well() {
         assert_eq!(Format::Digits(0).write(1_043_005.0), "1,043,005");
+        assert_eq!([-0.02, -0.2].map(|z| Format::Digits(1).write(z)), ["0.0", "−0.2"]);
         assert_eq!(Format::Probability.write(2.84e-10), "2.8 × 10<sup>−10</sup>");
     }
 }
