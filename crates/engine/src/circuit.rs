@@ -42,7 +42,9 @@ pub trait Circuit<V: Bits> {
 #[inline(always)]
 fn add<V: Bits>(a: V, b: V, c: V) -> Sum<V> {
     if V::HAS_TERNARY {
-        Sum(V::ternary::<0x96>(a, b, c), V::ternary::<0xE8>(a, b, c))
+        // A three-input gate overwrites an input, so two of them would need a copy, and run slower than these three.
+        let differ = a ^ b;
+        Sum(differ ^ c, differ.select(c, a))
     } else {
         Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c))
     }
@@ -65,10 +67,10 @@ impl<V: Bits> Circuit<V> for Life {
     #[inline(always)]
     fn live(&self, [a, b, c]: Block<V>, live: V) -> V {
         if V::HAS_TERNARY {
-            let (ones, twos) = (add(a.0, b.0, c.0), add(a.1, b.1, c.1));
-            let just_one = V::ternary::<0x16>(ones.0, ones.1, twos.1);
-            let out_of_range = V::ternary::<0xD6>(twos.0, twos.1, just_one);
-            return V::ternary::<0x54>(ones.0, live, out_of_range);
+            let (first, second) = (V::ternary::<0xB2>(a.1, b.0, b.1), V::ternary::<0xE8>(a.1, b.0, b.1));
+            let (third, odd) = (V::ternary::<0x42>(a.0, b.0, first), a.0 ^ b.0 ^ c.0);
+            let in_range = V::ternary::<0x16>(second, c.1, V::ternary::<0xB8>(first, third, odd));
+            return V::ternary::<0xA8>(live, odd, in_range);
         }
         let (pair_ones, pair_twos) = (a.0 ^ b.0, a.1 ^ b.1);
         let (odd, odd_twos) = (pair_ones ^ c.0, pair_twos ^ c.1);

@@ -29,21 +29,28 @@ impl Shape {
     /// A box with these live cells, as (x, y).
     pub fn new(width: u16, height: u16, cells: impl Iterator<Item = (u32, u32)>) -> Shape {
         let cells: Box<[_]> = cells.map(|(x, y)| [x as u16, y as u16]).collect();
-        assert!(cells.iter().all(|&[x, y]| x < width && y < height));
+        assert!(width.max(height) < 1 << 15 && cells.iter().all(|&[x, y]| x < width && y < height));
+        Shape::from_cells(width, height, cells)
+    }
+
+    pub(crate) fn from_cells(width: u16, height: u16, cells: Box<[[u16; 2]]>) -> Shape {
         Shape { width, height, cells, bookmark: AtomicU64::new(0) }
     }
 
     /// Replaces `board` with the cells that the shape has at `place`.
     pub(crate) fn put(&self, place: Place, board: &mut Vec<[u16; 2]>) {
-        // A mirrored coordinate is side − 1 − v, or (v ^ !0) + side: the same steps serve every turn.
-        let mirror = |bit: u8| 0u16.wrapping_sub(u16::from(place.turn & bit != 0));
-        let (flip_x, flip_y, swap) = (mirror(1), mirror(2), mirror(4));
-        let (add_x, add_y) = (self.width & flip_x, self.height & flip_y);
+        // A cell's x and y are the halves of one word, and the same steps serve every turn, so this is done in vectors.
+        // A mirrored coordinate is side − 1 − v, or (v ^ 0x7FFF) − (0x8000 − side), which never borrows.
+        let both = |x: u32, y: u32| x | y << 16;
+        let mirrored = both(u32::from(place.turn & 1), u32::from(place.turn >> 1 & 1)) * 0xFFFF;
+        let (flip, less) =
+            (mirrored & 0x7FFF_7FFF, mirrored & (0x8000_8000 - both(self.width.into(), self.height.into())));
+        let swap = 16 * u32::from(place.turn >> 2 & 1);
         board.clear();
         board.extend(self.cells.iter().map(|&[x, y]| {
-            let (x, y) = ((x ^ flip_x).wrapping_add(add_x), (y ^ flip_y).wrapping_add(add_y));
-            let exchange = (x ^ y) & swap;
-            [(x ^ exchange) + place.x as u16, (y ^ exchange) + place.y as u16]
+            let turned = (both(x.into(), y.into()) ^ flip) - less;
+            let cell = (turned << swap | turned >> swap) + both(place.x, place.y);
+            [cell as u16, (cell >> 16) as u16]
         }));
     }
 }

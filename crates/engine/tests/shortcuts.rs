@@ -58,6 +58,47 @@ fn opening(torus: Torus, pair: [&Genome; 2], places: [Place; 2]) -> Board {
     board
 }
 
+/// Long genomes keep apart for up to a hundred steps, so their games start from the later rungs.
+#[test]
+fn games_taken_up_before_first_contact_end_as_whole_ones() {
+    let long = |seed: u64, width: u32| {
+        let is_live =
+            |cell: &u32| (seed * 1000 + u64::from(*cell)).pow(2).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 62 == 0;
+        Genome {
+            width,
+            height: 5,
+            cells: (0..5 * width).filter(is_live).map(|cell| (cell % width, cell / width)).collect(),
+        }
+    };
+    // A glider drifts further than the torus is high, and never meets itself.
+    let glider = Genome { width: 26, height: 3, cells: vec![(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] };
+    let family = [long(1, 13), long(2, 18), long(3, 25), long(4, 26), glider];
+    let shapes = family.each_ref().map(|g| Shape::new(g.width as u16, g.height as u16, g.cells.iter().copied()));
+    let (mut matches, mut pairs) = (Vec::new(), Vec::new());
+    for pair in (0..family.len()).flat_map(|red| (red..family.len()).map(move |blue| [red, blue])) {
+        for (width, height, steps) in [(156, 78, 301), (156, 78, 54), (255, 27, 170), (60, 200, 83)] {
+            matches.push(Match {
+                shapes: pair.map(|i| &shapes[i]),
+                torus: Torus::new(width, height).unwrap(),
+                steps,
+                games: 40,
+            });
+            pairs.push(pair.map(|i| &family[i]));
+        }
+    }
+    let place =
+        |index: usize, trial: u32| places(matches[index].torus, pairs[index], (index as u64) << 20 | u64::from(trial));
+    let play = |backend, shortcuts| {
+        let mut scheduler = Scheduler::new(backend, 2);
+        scheduler.shortcuts = shortcuts;
+        scheduler.play(Rule::LIFE, &matches, place, &AtomicBool::new(false)).unwrap()
+    };
+    let expected = play(Backend::default(), Shortcuts { skip: false, memo: false });
+    for backend in Backend::available() {
+        assert!(play(backend, Shortcuts { skip: true, memo: true }) == expected, "{backend}");
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..Config::default() })]
 

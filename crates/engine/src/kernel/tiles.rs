@@ -185,7 +185,7 @@ impl Cells {
     /// Sets out an opening, and returns the tiles that it uses.
     fn open(&mut self, opening: &Opening) -> Vec<Tile> {
         let mut tiles = Vec::new();
-        for (colour, cells) in opening.iter().enumerate() {
+        for (colour, cells) in opening.cells.iter().enumerate() {
             for &[x, y] in cells {
                 for plane in 0..=colour {
                     let at = self.at(plane, usize::from(y / 16), x.into());
@@ -236,7 +236,8 @@ fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut 
         for &tile in &first {
             agenda.wake(tile, [true; 4], 1);
         }
-        for step in 1..=course.steps {
+        let steps = course.steps - opening.step;
+        for step in 1..=steps {
             std::mem::swap(&mut due, &mut agenda.next);
             agenda.next.clear();
             if course.is_stopped() {
@@ -257,7 +258,7 @@ fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut 
                 cells.wrap(1 - buffer, tile.band.into());
             }
         }
-        let (buffer, touched) = (course.final_buffer(), &agenda.touched);
+        let (buffer, touched) = (steps as usize % 2, &agenda.touched);
         queue.finish(ticket, cells.count(buffer, touched), &|| cells.board(buffer, touched));
         agenda.next.clear();
         for tile in agenda.touched.drain(..) {

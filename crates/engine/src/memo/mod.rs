@@ -1,10 +1,14 @@
-//! Outcomes of games that have been played before.
+//! What is known of a game before it is played: its outcome, or else its first steps.
 //!
 //! A population converges on genomes that differ in their cells but become the same pattern within a few
 //! steps. Until two genomes can touch, each goes as it would alone. So a game is fixed by their solo states at
 //! the last *rung* before that, and the offset between them. That key is exact: states are numbered by their
 //! cells, never by a hash. Games that are mirror images or colour swaps of each other share a key.
+//!
+//! A game that has to be played starts from those solo states, which spares a twelfth of its steps.
 
+mod apart;
+mod classes;
 mod solo;
 mod table;
 
@@ -12,14 +16,19 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
-use self::solo::{Classes, EMPTY, MAX_SIDE, RUNGS, STATE_BITS, Solo};
+use self::apart::{Placed, both, rungs_apart, wrapped};
+use self::classes::{Classes, EMPTY, STATE_BITS};
+use self::solo::{FLIGHT, MAX_SIDE, RUNGS, Solo};
 use self::table::{KEY_BITS, Table};
+use crate::kernel::Opening;
 use crate::{Counts, Place, Rule, Shape, Torus};
 
 /// Following a shape costs as much as ten small games, so it has to earn it first.
 const GAMES_BEFORE_FOLLOWING: u32 = 32;
-const MAX_SOLOS: usize = 1 << 15;
-const MAX_CLASSES: usize = (1 << (STATE_BITS - 3)) - 1 - RUNGS.len();
+const MAX_SOLOS: usize = 1 << 12;
+/// The cells of all the solos' states take 4 MB.
+const MAX_SOLO_CELLS: usize = 1 << 20;
+const MAX_CLASSES: usize = (1 << (STATE_BITS - 3)) - 1 - FLIGHT;
 const OFFSET_BITS: u32 = 8;
 const MAX_BOARDS: usize = 1 << (KEY_BITS - 2 * STATE_BITS - 2 * OFFSET_BITS);
 
@@ -30,6 +39,7 @@ pub struct Memo {
     /// Tells this memo's bookmarks from those of any other, before or beside it.
     serial: u64,
     solos: Vec<Solo>,
+    solo_cells: usize,
     by_cells: FxHashMap<SidesAndCells, u32>,
     classes: Classes,
     boards: Vec<(Torus, u32)>,
@@ -43,7 +53,7 @@ pub struct Stage {
     /// The torus in half cells.
     size: [i16; 2],
     /// The rungs within the time limit.
-    rungs: u32,
+    rungs: usize,
 }
 
 /// A game's entry in the table.
@@ -51,6 +61,8 @@ pub struct Stage {
 pub struct Key {
     bits: u64,
     swapped: bool,
+    /// The rung whose states it has.
+    rung: u8,
 }
 
 impl Key {
@@ -60,48 +72,13 @@ impl Key {
     }
 }
 
-/// A solo as it lies on the board, in half cells.
-struct Placed<'a> {
-    solo: &'a Solo,
-    turn: u8,
-    centre: [i16; 2],
-}
-
-impl Placed<'_> {
-    /// The shape's axis that lies along the board's `axis`, and whether it is mirrored.
-    #[inline]
-    fn source(&self, axis: usize) -> (usize, usize) {
-        let source = axis ^ usize::from(self.turn >> 2 & 1);
-        (source, usize::from(self.turn >> source & 1))
-    }
-
-    /// The reach backwards and forwards along an axis.
-    #[inline]
-    fn reach(&self, axis: usize) -> [&Rungs; 2] {
-        let (source, mirrored) = self.source(axis);
-        [&self.solo.reach[2 * source + mirrored], &self.solo.reach[2 * source + 1 - mirrored]]
-    }
-
-    /// The state's centre at a rung, and its number under each mirroring of the board.
-    #[inline]
-    fn state(&self, rung: usize) -> ([i16; 2], [u64; 4]) {
-        let state = self.solo.states[rung];
-        let centre = [0, 1].map(|axis| {
-            let (source, mirrored) = self.source(axis);
-            self.centre[axis] + i16::from(state.centre[source]) * (1 - 2 * mirrored as i16)
-        });
-        let (x, y) = (1 << self.source(0).0, 1 << self.source(1).0);
-        (centre, [0, x, y, 3].map(|mirror| state.number(self.turn ^ mirror).into()))
-    }
-}
-
 impl Memo {
     pub fn new(rule: Rule) -> Memo {
-        static SERIALS: AtomicU64 = AtomicU64::new(1);
         Memo {
             rule,
-            serial: SERIALS.fetch_add(1, Relaxed),
+            serial: new_serial(),
             solos: Vec::new(),
+            solo_cells: 0,
             by_cells: FxHashMap::default(),
             classes: Classes::default(),
             boards: Vec::new(),
@@ -110,13 +87,22 @@ impl Memo {
     }
 
     fn is_full(&self) -> bool {
-        self.solos.len() >= MAX_SOLOS || self.classes.len() >= MAX_CLASSES || self.boards.len() >= MAX_BOARDS
+        self.classes.len() >= MAX_CLASSES || self.boards.len() >= MAX_BOARDS
+    }
+
+    fn has_most_solos(&self) -> bool {
+        self.solos.len() >= MAX_SOLOS || self.solo_cells >= MAX_SOLO_CELLS
     }
 
     /// Readies the memo for a batch. When it is full it starts afresh, which bounds its memory.
     pub fn begin(&mut self, rule: Rule) {
         if rule != self.rule || self.is_full() {
             *self = Memo::new(rule);
+        } else if self.has_most_solos() {
+            // Outcomes are kept by class, so they outlast the solos.
+            (self.serial, self.solo_cells) = (new_serial(), 0);
+            self.solos.clear();
+            self.by_cells.clear();
         }
     }
 
@@ -131,7 +117,7 @@ impl Memo {
         } else if number == self.boards.len() {
             self.boards.push((torus, steps));
         }
-        let rungs = RUNGS.iter().filter(|&&step| step <= steps).count() as u32;
+        let rungs = RUNGS.as_flattened().iter().filter(|&&step| step <= steps).count();
         Some(Stage { number: number as u64, size: [torus.width(), torus.height()].map(|side| 2 * side as i16), rungs })
     }
 
@@ -158,12 +144,14 @@ impl Memo {
     }
 
     fn follow(&mut self, shape: &Shape) -> Option<u32> {
-        if shape.width.max(shape.height) > MAX_SIDE || self.is_full() {
+        if shape.width.max(shape.height) > MAX_SIDE || self.is_full() || self.has_most_solos() {
             return None;
         }
         self.table = self.table.take().or_else(Table::new);
         Some(*self.by_cells.entry(([shape.width, shape.height], shape.cells.clone())).or_insert_with(|| {
-            self.solos.push(self.classes.follow(self.rule, shape));
+            let solo = Solo::follow(self.rule, shape, &mut self.classes);
+            self.solo_cells += solo.states.iter().map(|state| state.cells.len()).sum::<usize>();
+            self.solos.push(solo);
             self.solos.len() as u32 - 1
         }))
     }
@@ -179,14 +167,15 @@ impl Memo {
     #[inline]
     pub fn key(&self, stage: Stage, shapes: [&Shape; 2], places: [Place; 2]) -> Option<Key> {
         let (red, blue) = (self.place(shapes[0], places[0])?, self.place(shapes[1], places[1])?);
-        let rung = last_rung_apart(stage, &red, &blue);
-        let ((from, reds), (to, blues)) = (red.state(rung), blue.state(rung));
+        // Rung 0 is always clear, having no steps before it.
+        let rung = rungs_apart(stage, 0, &red, &blue).min(stage.rungs) - 1;
+        let (from, reds, to, blues) = (red.centre(rung), red.numbers(rung), blue.centre(rung), blue.numbers(rung));
         let alone = reds[0].min(blues[0]) == EMPTY;
         // Each axis's offset forwards and backwards. Whether it has an odd half cell follows from the states.
-        let offsets = [0, 1].map(|axis| {
+        let offsets = both(|axis| {
             let size = stage.size[axis];
             let forwards = if alone { 0 } else { wrapped(to[axis] - from[axis], size) };
-            [forwards, if forwards == 0 { 0 } else { size - forwards }].map(|offset| offset as u64 / 2)
+            [forwards as u64 / 2, if forwards == 0 { 0 } else { (size - forwards) as u64 / 2 }]
         });
         let mut least = u64::MAX;
         for mirror in 0..4 {
@@ -196,10 +185,27 @@ impl Memo {
                 least = least.min((states << (2 * OFFSET_BITS) | offset) << 1 | swapped as u64);
             }
         }
-        let key =
-            Key { bits: stage.number << (2 * STATE_BITS + 2 * OFFSET_BITS) | least >> 1, swapped: least & 1 == 1 };
+        let key = Key {
+            bits: stage.number << (2 * STATE_BITS + 2 * OFFSET_BITS) | least >> 1,
+            swapped: least & 1 == 1,
+            rung: rung as u8,
+        };
         self.table.as_ref()?.prefetch(key.bits);
         Some(key)
+    }
+
+    /// Writes the board of a game that has this key, at the last rung before its shapes can touch.
+    #[inline]
+    pub fn open(&self, stage: Stage, key: Key, shapes: [&Shape; 2], places: [Place; 2], opening: &mut Opening) {
+        let placed = both(|colour| self.place(shapes[colour], places[colour]).expect("it has been followed"));
+        let mut rung = usize::from(key.rung);
+        if rung + 1 == FLIGHT {
+            rung = (rung + rungs_apart(stage, 1, &placed[0], &placed[1])).min(stage.rungs - 1);
+        }
+        for (placed, cells) in placed.iter().zip(&mut opening.cells) {
+            placed.put(stage, rung, cells);
+        }
+        opening.step = RUNGS.as_flattened()[rung];
     }
 
     #[inline]
@@ -215,45 +221,51 @@ impl Memo {
     }
 }
 
-/// The last rung up to which no cell has had both shapes, or one shape from both sides, as neighbours.
-#[inline]
-fn last_rung_apart(stage: Stage, red: &Placed, blue: &Placed) -> usize {
-    let mut margins = [[i16::MIN; RUNGS.len()], [i16::MAX; RUNGS.len()]];
-    for axis in 0..2 {
-        let (size, gap) = (stage.size[axis], blue.centre[axis] - red.centre[axis]);
-        add_margins(&mut margins, red.reach(axis), blue.reach(axis), gap + (size & (gap >> 15)), size);
+fn new_serial() -> u64 {
+    static SERIALS: AtomicU64 = AtomicU64::new(1);
+    SERIALS.fetch_add(1, Relaxed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::ones;
+
+    const GLIDER: [(u32, u32); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+    #[test]
+    fn a_game_is_found_again_with_a_spark_and_the_colours_swapped() {
+        let glider = Shape::new(20, 5, GLIDER.into_iter());
+        let sparking = Shape::new(20, 5, GLIDER.into_iter().chain([(9, 4)]));
+        let block = Shape::new(20, 5, [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter());
+        let mut memo = Memo::new(Rule::LIFE);
+        let stage = memo.stage(Torus::new(120, 60).unwrap(), 1080).unwrap();
+        [&glider, &sparking, &block].into_iter().for_each(|shape| memo.meet(shape, 100));
+        let [left, right] = [5, 90].map(|x| Place { turn: 0, x, y: 20 });
+        let key = memo.key(stage, [&glider, &block], [left, right]).unwrap();
+        assert_eq!(memo.get(key), None);
+        memo.insert(key, Counts { red: 5, blue: 4 });
+        let swapped = memo.key(stage, [&block, &sparking], [right, left]).unwrap();
+        assert_eq!(memo.get(swapped), Some(Counts { red: 4, blue: 5 }));
+
+        let mut opening = Opening::default();
+        memo.open(stage, key, [&glider, &block], [left, right], &mut opening);
+        assert_eq!(opening.step, 124);
+        assert_eq!(opening.cells[0][0], [5 + 31, 22 + 31]);
     }
-    // Rung 0 is always clear, having no steps before it.
-    (first_negative(margins[0]).min(first_negative(margins[1])).min(stage.rungs) - 1) as usize
-}
 
-/// Takes in by how much, along one axis, the shapes keep clear of each other (either axis will do) and of
-/// themselves (both must). As a function of its own, this compiles to a few vector instructions.
-#[inline(never)]
-fn add_margins([apart, unwrapped]: &mut [Rungs; 2], red: [&Rungs; 2], blue: [&Rungs; 2], gap: i16, size: i16) {
-    /// Three cells, in half cells.
-    const CLEAR: i16 = 6;
-    let ([red_back, red_on], [blue_back, blue_on]) = (red.map(|reach| *reach), blue.map(|reach| *reach));
-    for i in 0..RUNGS.len() {
-        let between = (gap - red_on[i] - blue_back[i]).min(size - gap - blue_on[i] - red_back[i]);
-        apart[i] = apart[i].max(between - CLEAR);
-        unwrapped[i] = unwrapped[i].min(size - CLEAR - (red_back[i] + red_on[i]).max(blue_back[i] + blue_on[i]));
+    #[test]
+    fn outcomes_outlast_the_solos() {
+        let shapes: Vec<_> =
+            (0..=MAX_SOLOS as u32).map(|n| Shape::new(13, 1, ones(n.into()).map(|x| (x, 0)))).collect();
+        let mut memo = Memo::new(Rule::LIFE);
+        let stage = memo.stage(Torus::new(78, 39).unwrap(), 702).unwrap();
+        let key = |memo: &Memo| memo.key(stage, [&shapes[7], &shapes[15]], [0, 40].map(|x| Place { turn: 0, x, y: 9 }));
+        shapes.iter().for_each(|shape| memo.meet(shape, 100));
+        memo.insert(key(&memo).unwrap(), Counts { red: 3, blue: 6 });
+        memo.begin(Rule::LIFE);
+        assert!(memo.solos.is_empty() && key(&memo).is_none());
+        [15, 7].into_iter().for_each(|index| memo.meet(&shapes[index], 100));
+        assert_eq!(memo.get(key(&memo).unwrap()), Some(Counts { red: 3, blue: 6 }));
     }
-}
-
-type Rungs = [i16; RUNGS.len()];
-
-/// The position of the first negative number, or the length if there is none.
-#[inline]
-fn first_negative(numbers: Rungs) -> u32 {
-    // SAFETY: plain integers of one size.
-    let signs = unsafe { std::mem::transmute::<Rungs, u128>(numbers) } & ((u128::MAX / 0xFFFF) << 15);
-    signs.trailing_zeros() / 16
-}
-
-/// `offset` modulo `size`, without a division unless a pattern has drifted far.
-#[inline]
-fn wrapped(offset: i16, size: i16) -> i16 {
-    let offset = offset + (size & (offset >> 15));
-    if (0..size).contains(&offset) { offset } else { offset.rem_euclid(size) }
 }

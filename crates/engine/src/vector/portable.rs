@@ -4,10 +4,11 @@ use std::array::from_fn;
 
 use super::{Bits, Rotation, Vector, bitwise};
 
-/// Tests stand in for AVX-512 with 8 `WORDS`, and with `TERNARY`, which takes its circuits.
+/// Tests stand in for AVX-512 with `TERNARY`, which takes its circuits.
 #[derive(Clone, Copy)]
-pub struct Portable<const WORDS: usize = 4, const TERNARY: bool = false>(pub [u64; WORDS]);
+pub struct Portable<const TERNARY: bool = false>(pub [u64; WORDS]);
 
+const WORDS: usize = 4;
 const EACH_LANE: u64 = 0x0001_0001_0001_0001;
 
 /// A plain loop, which leaves the compiler less to inline than `from_fn` would.
@@ -22,11 +23,12 @@ macro_rules! zip {
     }};
 }
 
-bitwise!([const WORDS: usize, const TERNARY: bool] Portable<WORDS, TERNARY>, |a, b| zip!(a & b), zip!(a | b), zip!(a ^ b));
+bitwise!([const TERNARY: bool] Portable<TERNARY>, |a, b| zip!(a & b), zip!(a | b), zip!(a ^ b));
 
 // SAFETY: it is plain words, whose bytes are in the right order because `lib.rs` requires little-endian.
-unsafe impl<const WORDS: usize, const TERNARY: bool> Bits for Portable<WORDS, TERNARY> {
+unsafe impl<const TERNARY: bool> Bits for Portable<TERNARY> {
     const HAS_TERNARY: bool = TERNARY;
+    const IS_TUNED: bool = false;
 
     #[inline(never)]
     fn outlined<R>(body: impl FnOnce() -> R) -> R {
@@ -64,9 +66,7 @@ unsafe impl<const WORDS: usize, const TERNARY: bool> Bits for Portable<WORDS, TE
     }
 }
 
-impl<const TERNARY: bool> Vector for Portable<4, TERNARY> {
-    const IS_TUNED: bool = false;
-
+impl<const TERNARY: bool> Vector for Portable<TERNARY> {
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         Self(self.0.map(|word| word << bits)) & Self::splat(u16::MAX << bits)

@@ -1,11 +1,15 @@
-//! Many small games at once, one in each bit lane.
+//! Several games at once, one in each bit lane, with every cell stepped.
 //!
-//! A small board is nearly all active until it settles, so there is little space to skip, and what counts is the
-//! cost of a step. A game that settles or runs out of time gives its lane to the next in the queue.
+//! Evolved genomes keep half of a board's columns busy until the game ends, so there is little space to skip, and
+//! what counts is the cost of a step. A game that settles or runs out of time gives its lane to the next in the queue.
 
 mod cells;
+mod layout;
+mod pair;
+mod step;
 
-use self::cells::{Cells, Layout};
+use self::cells::Cells;
+use self::layout::Layout;
 use super::{Course, Opening, Queue};
 use crate::board::ones;
 use crate::circuit::{Circuit, Life, LifeLike};
@@ -16,68 +20,63 @@ use crate::{Rule, Torus};
 const MOST_GAMES: usize = 32;
 
 pub fn fits(torus: Torus) -> bool {
-    torus.width() <= 256 && torus.height() <= 255
+    torus.width() <= 256 && (3..=255).contains(&torus.height())
 }
 
-/// The words that a step computes.
-pub fn words(torus: Torus) -> usize {
-    Layout::new(torus).words()
+/// Eight times the words that a step of so many games takes, on vectors of so many blocks.
+pub fn cost(torus: Torus, blocks: usize, games: usize) -> usize {
+    Layout::fastest(torus, blocks, games).cost(games)
 }
 
 pub fn play<V: Bits>(course: Course, queue: &mut dyn Queue) {
+    let layout = Layout::fastest(course.torus, V::BLOCKS, course.games);
     V::outlined(
         #[inline(always)]
         || match course.rule {
-            Rule::LIFE => play_with::<V, _>(&Life, course, queue),
-            rule => play_with::<V, _>(&LifeLike::new(rule), course, queue),
+            Rule::LIFE => play_with::<V, _>(&Life, layout, course, queue),
+            rule => play_with::<V, _>(&LifeLike::new(rule), layout, course, queue),
         },
     );
 }
 
 #[inline(always)]
-pub(super) fn play_with<V: Bits, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut dyn Queue) {
-    // A check costs a fifth of a step, and a settled game idles until the next one.
-    let rounds_between_checks = (course.rounds() / 40).clamp(3, 8);
-    let mut cells = Cells::<V>::new(Layout::new(course.torus));
-    let mut opening = Opening::default();
-    let (mut tickets, mut rounds_left) = ([0; MOST_GAMES], [u32::MAX; MOST_GAMES]);
-    let lanes = size_of::<V>() / 2;
-    let mut playing = 0u32;
+fn play_with<V: Bits, C: Circuit<V>>(circuit: &C, layout: Layout, course: Course, queue: &mut dyn Queue) {
+    // A check costs half a step, and a settled game idles until the next one.
+    let steps_between_checks = 2 * (course.steps / 40).clamp(4, 24);
+    let (mut cells, mut opening, lanes) = (Cells::<V>::new(layout), Opening::default(), layout.games());
+    let (mut tickets, mut taken, mut left) = ([0; MOST_GAMES], [0u32; MOST_GAMES], [u32::MAX; MOST_GAMES]);
+    let (mut playing, mut clock) = (0u32, 0u32);
     while !course.is_stopped() {
+        let before = playing;
         for game in ones(u64::from(!playing) & ((1 << lanes) - 1)).map(|game| game as usize) {
             let Some(ticket) = queue.next(&mut opening) else { break };
             cells.open(game, &opening);
-            (tickets[game], rounds_left[game]) = (ticket, course.rounds());
+            (tickets[game], taken[game], left[game]) = (ticket, clock, course.steps - opening.step);
             playing |= 1 << game;
         }
         if playing == 0 {
             return;
+        } else if playing != before {
+            cells.mend();
         }
 
-        let rounds = rounds_left[..lanes].iter().copied().fold(rounds_between_checks, u32::min);
+        let steps = left.iter().copied().fold(steps_between_checks, u32::min);
+        let changed = cells.advance(circuit, steps) | if course.skip { 0 } else { !0 };
+        clock = clock.wrapping_add(steps);
         let mut over = 0;
-        if rounds > 0 {
-            for step in 0..2 * rounds as usize - 1 {
-                cells.step::<C, false>(circuit, step % 2);
-            }
-            let changed = cells.step::<C, true>(circuit, 1);
-            over = if course.skip { !changed } else { 0 };
+        for (game, left) in left.iter_mut().enumerate() {
+            // All that a settled game has left to do is to reach the right phase.
+            let remaining = (*left - steps) & if changed >> game & 1 == 1 { !0 } else { 1 };
+            let is_playing = playing >> game & 1 == 1;
+            *left = if is_playing && remaining > 0 { remaining } else { u32::MAX };
+            over |= u32::from(is_playing && remaining == 0) << game;
         }
-        for (game, left) in rounds_left[..lanes].iter_mut().enumerate() {
-            *left -= rounds * (playing >> game & 1);
-            over |= u32::from(*left == 0) << game;
-        }
-        over &= playing;
-        if over == 0 {
-            continue;
-        }
-
-        let buffer = course.final_buffer();
         for game in ones(u64::from(over)).map(|game| game as usize) {
-            queue.finish(tickets[game], cells.count(game, buffer), &|| cells.board(game, buffer));
-            rounds_left[game] = u32::MAX;
+            queue.finish(tickets[game], cells.count(game), &|| cells.board(game, clock.wrapping_sub(taken[game])));
         }
-        cells.clear(over);
-        playing &= !over;
+        if over != 0 {
+            cells.clear(over);
+            playing &= !over;
+        }
     }
 }

@@ -1,129 +1,126 @@
 //! How the games' cells are stored.
 //!
-//! Red and blue are separate planes. A plane is `P` lines, its *phases*, with a 16-bit lane for each
-//! column: *slot* i of a column is bit i / P of phase i % P. So a cell's upper and lower neighbours are
-//! the same bit of the next phases, and its left and right ones are reached by loading one lane off.
+//! A game has two buffers, and a buffer has a red and a blue *plane*. A plane is P lines, its *phases*, with a 16-bit
+//! lane for each column. A column's rows are dealt out to its P lanes, round the torus until all 16 P *slots* are full:
 //!
-//! Slot i holds row (i − 1) mod H. The column simply goes round the torus until its 16P slots are full, so
-//! only the first and the last slot come out wrong, and they are copied from their twins H slots away. If H is 16P,
-//! those two are neighbours instead.
+//! ```text
+//!   P = 4, H = 54     bit 0   1   2  ...  12  13  14  15      a line
+//!   phase 0       row     0   4   8       48  52   2   6      ┌────────┬───────────────────┬────────────┐
+//!   phase 1               1   5   9       49  53   3   7      │ … W−1  │ 0  1  2  …   W−1  │ 0  1  2 …  │
+//!   phase 2               2   6  10       50   0   4   8      └────────┴───────────────────┴────────────┘
+//!   phase 3               3   7  11       51   1   5   9        copies        columns          copies
+//! ```
 //!
-//! Likewise each line has copies of the two columns at its other end on either side.
+//! So a cell's upper and lower neighbours are the same bit of the next phases, and only the outer phases need a shift.
+//! Its left and right ones are the next lanes. A window near an end of the line stores its results twice, which
+//! keeps the copies up to date.
 
-use super::columns::widest;
-use super::step::Stepper;
+use super::columns::WORD_COLUMNS;
 use crate::kernel::{COLOURS, Opening, board_from};
 use crate::{Board, Counts, Torus};
 
-/// Lanes on either side of a line, two of which hold copies.
-const MARGIN: usize = 8;
-
+/// The sizes of a game's parts, in lanes.
 #[derive(Clone, Copy)]
-pub struct Slot {
-    pub phase: usize,
-    pub bit: u32,
+pub struct Lines {
+    pub phases: usize,
+    /// The words in a set of columns.
+    pub words: usize,
+    /// The lanes in a vector. A line has so many before its columns, and twice as many after.
+    margin: usize,
+    pub line: usize,
+    pub plane: usize,
+    pub buffer: usize,
+}
+
+impl Lines {
+    pub const fn new<V>(phases: usize) -> Lines {
+        let margin = size_of::<V>() / 2;
+        let line = Lines::widest(phases).next_multiple_of(16) + 3 * margin;
+        let words = Lines::widest(phases).div_ceil(WORD_COLUMNS);
+        Lines { phases, words, margin, line, plane: phases * line, buffer: 2 * phases * line }
+    }
+
+    /// The widest torus for so many phases. It allows for boards twice as wide as high.
+    pub const fn widest(phases: usize) -> usize {
+        match phases {
+            ..=4 => WORD_COLUMNS,
+            5 | 6 => 192,
+            _ => 2 * WORD_COLUMNS,
+        }
+    }
+
+    /// The position of a game's red column 0 in its first buffer.
+    pub const fn origin(self, game: usize) -> usize {
+        2 * game * self.buffer + self.margin
+    }
 }
 
 /// The cells of several games on one torus. A position in them is a count of lanes.
-pub struct Cells<const P: usize, const WORDS: usize> {
-    lanes: Vec<u16>,
-    torus: Torus,
-    /// The first slot's twin. The last slot's is as far from the other end.
-    twin: Slot,
+pub struct Cells {
+    pub lanes: Vec<u16>,
+    pub torus: Torus,
+    lines: Lines,
     /// For each row, its bits in each phase.
-    rows: Vec<[u16; P]>,
-    /// For each phase, the bits of the first H slots, which hold each row once.
-    once: [u16; P],
+    rows: Vec<[u16; 8]>,
 }
 
-impl<const P: usize, const WORDS: usize> Cells<P, WORDS> {
-    /// Not a power of two, which would crowd the lines into a few sets of the cache.
-    pub const LINE: usize = MARGIN + 128 * WORDS + MARGIN;
-    /// From red to blue.
-    pub const PLANE: usize = P * Self::LINE;
-    /// From even steps to odd ones.
-    pub const BUFFER: usize = 2 * Self::PLANE;
-    const GAME: usize = 2 * Self::BUFFER;
-
-    pub fn new(torus: Torus, games: usize) -> Self {
-        let height = torus.height() as usize;
-        assert!((height + 2 <= 16 * P || height == 16 * P) && (16..=widest(WORDS)).contains(&torus.width()));
-        let (mut rows, mut once) = (vec![[0; P]; height], [0; P]);
-        for slot in 0..16 * P {
-            rows[(slot + height - 1) % height][slot % P] |= 1 << (slot / P);
-            once[slot % P] |= u16::from(slot < height) << (slot / P);
+impl Cells {
+    pub fn new(torus: Torus, lines: Lines, games: usize) -> Self {
+        let (height, phases) = (torus.height() as usize, lines.phases);
+        assert!(height <= 16 * phases && torus.width() as usize <= Lines::widest(phases));
+        let mut rows = vec![[0; 8]; height];
+        for slot in 0..16 * phases {
+            rows[slot % height][slot % phases] |= 1 << (slot / phases);
         }
-        let twin = Slot { phase: height % P, bit: (height / P) as u32 };
-        Cells { lanes: vec![0; games * Self::GAME], torus, twin, rows, once }
+        Cells { lanes: vec![0; 2 * games * lines.buffer], torus, lines, rows }
     }
 
-    /// The position of a game's red column 0 at even steps.
-    pub fn origin(game: usize) -> usize {
-        game * Self::GAME + MARGIN
-    }
-
-    /// Replaces a game's cells, and returns the pairs of columns of each colour.
+    /// Replaces a game's cells, leaving the other buffer empty. Returns the pairs of columns of each colour.
     #[inline(always)]
-    pub fn open(&mut self, origin: usize, opening: &Opening) -> [u128; 2] {
-        self.lanes[origin - MARGIN..][..Self::GAME].fill(0);
+    pub fn open(&mut self, game: usize, buffer: usize, opening: &Opening) -> [u128; 2] {
+        let (Lines { margin, line, plane, .. }, width) = (self.lines, self.torus.width() as usize);
+        let lanes = &mut self.lanes[2 * game * self.lines.buffer..][..2 * self.lines.buffer];
+        lanes.fill(0);
         let mut occupied = [0; 2];
-        for (colour, cells) in opening.iter().enumerate() {
-            let plane = origin + colour * Self::PLANE;
-            for &[x, y] in cells {
-                for (phase, bits) in self.rows[usize::from(y)].iter().enumerate() {
-                    self.lanes[plane + phase * Self::LINE + usize::from(x)] |= bits;
+        for (colour, cells) in opening.cells.iter().enumerate() {
+            let plane = &mut lanes[(2 * buffer + colour) * plane..][..plane];
+            for (phase, line) in plane.chunks_exact_mut(line).enumerate() {
+                for &[x, y] in cells {
+                    line[margin + usize::from(x)] |= self.rows[usize::from(y)][phase];
                 }
-                occupied[colour] |= 1 << (x / 2);
+                line.copy_within(width..width + margin, 0);
+                line.copy_within(margin..2 * margin, margin + width);
             }
-            self.wrap(plane, 0);
+            occupied[colour] = cells.iter().fold(0, |pairs, &[x, _]| pairs | 1 << (x / 2));
         }
         occupied
     }
 
-    /// Renews a plane's copies of its first and last columns.
     #[inline(always)]
-    pub fn wrap(&mut self, plane: usize, buffer: usize) {
-        let width = (self.torus.width() as usize).min(widest(WORDS) as usize);
-        let plane = &mut self.lanes[plane + buffer * Self::BUFFER - MARGIN..][..Self::PLANE];
-        for line in plane.chunks_exact_mut(Self::LINE) {
-            line.copy_within(MARGIN + width - 2..MARGIN + width, MARGIN - 2);
-            line.copy_within(MARGIN..MARGIN + 2, MARGIN + width);
-        }
-    }
-
-    /// Readies the stepping of windows.
-    #[inline(always)]
-    pub fn stepper(&mut self) -> Stepper<'_, P, WORDS> {
-        Stepper::new(&mut self.lanes, self.twin)
-    }
-
-    fn line(&self, origin: usize, buffer: usize, colour: usize, phase: usize) -> &[u16] {
-        let start = origin + buffer * Self::BUFFER + colour * Self::PLANE + phase * Self::LINE;
+    fn line(&self, game: usize, buffer: usize, colour: usize, phase: usize) -> &[u16] {
+        let start = self.lines.origin(game) + (2 * buffer + colour) * self.lines.plane + phase * self.lines.line;
         &self.lanes[start..][..self.torus.width() as usize]
     }
 
     #[inline(always)]
-    pub fn count(&self, origin: usize, buffer: usize) -> Counts {
+    pub fn count(&self, game: usize, buffer: usize) -> Counts {
         let mut counts = [0; 2];
-        for (colour, count) in counts.iter_mut().enumerate() {
-            for (phase, &once) in self.once.iter().enumerate() {
-                let (fours, rest) = self.line(origin, buffer, colour, phase).as_chunks::<4>();
-                for four in fours {
-                    let word = four.iter().rev().fold(0, |word, &lane| word << 16 | u64::from(lane));
-                    *count += (word & (u64::from(once) * 0x0001_0001_0001_0001)).count_ones();
-                }
-                for lane in rest {
-                    *count += (lane & once).count_ones();
+        for phase in 0..self.lines.phases {
+            // The first H slots hold each row once.
+            let once = 0x0001_0001 * ((1u32 << (self.rows.len() - phase).div_ceil(self.lines.phases)) - 1);
+            for (colour, count) in counts.iter_mut().enumerate() {
+                for &[left, right] in self.line(game, buffer, colour, phase).as_chunks().0 {
+                    *count += ((u32::from(right) << 16 | u32::from(left)) & once).count_ones();
                 }
             }
         }
         Counts { red: counts[0], blue: counts[1] }
     }
 
-    pub fn board(&self, origin: usize, buffer: usize) -> Board {
+    pub fn board(&self, game: usize, buffer: usize) -> Board {
+        let phases = self.lines.phases;
         board_from(self.torus, |x, y| {
-            let slot = (y + 1) % self.rows.len();
-            let has = |colour| self.line(origin, buffer, colour, slot % P)[x] >> (slot / P) & 1 == 1;
+            let has = |colour| self.line(game, buffer, colour, y % phases)[x] >> (y / phases) & 1 == 1;
             (0..2).find(|&colour| has(colour)).map(|colour| COLOURS[colour])
         })
     }

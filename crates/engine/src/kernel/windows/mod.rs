@@ -1,140 +1,137 @@
-//! Boards of middling size, stepped only in windows of 16 columns that follow the activity.
+//! Boards of middling size under B3/S23, stepped only in windows of columns that follow the activity.
 //!
-//! In a game of evolved genomes, about two columns in five are still changing, and the colours share very
-//! few. So each round of two steps covers the changing columns with windows, which may start at any even
-//! column, and a window away from the front line takes the one-colour circuit at half the cost.
+//! Each *round* covers the columns that may change with windows, which start at any even column and cross the
+//! seam. A window away from the front line takes the one-colour circuit, at half the cost.
 //!
-//! Several games go side by side. Their windows make lists long enough to spare mispredicted branches, and
-//! a store has left the processor's queue before the next step loads across it.
+//! | Stepper | Vectors | A window yields | A round is |
+//! |---|---|---|---|
+//! | `narrow` | 256 bits | 16 columns | 2 steps, each through memory |
+//! | `wide` | 512 bits | 26 columns of 32 | 4 steps in registers |
+//!
+//! Several games go side by side. They are planned together, their windows make lists long enough to spare
+//! mispredicted branches, and a store has left the processor's queue before the next step loads across it.
 
 mod activity;
 mod cells;
 mod columns;
+pub mod narrow;
 mod plan;
-mod step;
+#[cfg(any(target_arch = "x86_64", test))]
+pub mod wide;
 
-use self::activity::{Activity, CHANGED, Findings, MIXED, VACANT};
-use self::cells::Cells;
-use self::columns::{ALL_WORDS, Ring, widest};
-use self::plan::{Plan, Room};
-use self::step::{ANY_TWIN, NO_TWIN};
+use self::activity::{Activity, Findings};
+use self::cells::{Cells, Lines};
+use self::columns::Ring;
+use self::plan::Plan;
 use super::{Course, Opening, Queue};
 use crate::Torus;
-use crate::vector::Vector;
+use crate::board::ones;
+use crate::vector::Bits;
 
-pub fn fits(torus: Torus) -> bool {
-    (16..=widest(2)).contains(&torus.width()) && torus.height() <= 126
+/// A way to step windows.
+pub trait Stepper {
+    type Vector: Bits;
+    /// The steps in a round.
+    const STEPS: u32;
+    /// The columns of results in a window.
+    const COLUMNS: usize;
+    /// The columns that a window reads on either side of those.
+    const BESIDE: usize;
+    /// Whether a round goes from one buffer to the other, rather than there and back.
+    const SWAPS: bool;
+
+    /// The phases that hold a torus, if it fits, and the round for them.
+    fn choose(torus: Torus) -> Option<(usize, Round<Self::Vector>)>;
 }
 
-/// Plays Life, with the fewest phases that hold a column.
-pub fn play<V: Vector>(course: Course, queue: &mut dyn Queue) {
-    let (height, is_narrow) = (course.torus.height(), course.torus.width() <= widest(1));
-    // The twin phases that the proportional boards have are compiled apart, as are the two that fill their slots.
-    macro_rules! play {
-        ($phases:literal, $words:literal, [$($twin:tt),*]) => {{
-            let round = match if height == 16 * $phases { NO_TWIN } else { height as usize % $phases } {
-                $($twin if V::IS_TUNED => round::<V, $phases, $words, $twin>,)*
-                _ => round::<V, $phases, $words, ANY_TWIN>,
-            };
-            V::outlined(#[inline(always)] || play_rounds::<$phases, $words>(course, queue, round))
-        }};
-    }
-    let fills_its_slots = V::IS_TUNED && (height == 48 && is_narrow || height == 96);
-    match if fills_its_slots { height / 16 } else { (height + 2).div_ceil(16) } {
-        ..=2 if is_narrow => play!(2, 1, []),
-        3 if is_narrow => play!(3, 1, [0, NO_TWIN]),
-        4 if is_narrow => play!(4, 1, [0, 1, 2, 3]),
-        ..=5 => play!(5, 2, [0, 1, 2, 3, 4]),
-        6 => play!(6, 2, [0, 3, NO_TWIN]),
-        7 => play!(7, 2, [1, 4, 5]),
-        _ => play!(8, 2, []),
-    }
-}
+/// Steps the planned windows out of a buffer, for a round. Without findings to report, it takes one step only.
+type Round<V> = fn(&mut Cells, usize, &Plan<V>, Option<&mut Findings<V>>);
 
 #[derive(Clone, Copy)]
 struct Game {
     ticket: usize,
-    rounds_left: u32,
+    /// The round at which its time is up, but for the steps that do not make a round.
+    end: u64,
+    odd_steps: usize,
 }
 
-type Round<const P: usize, const WORDS: usize> = fn(Plan, &mut Cells<P, WORDS>, &mut Findings);
+pub fn fits<S: Stepper>(torus: Torus) -> bool {
+    // A window must not be near both ends of a line.
+    let is_wide_enough = torus.width() as usize >= 2 * (S::COLUMNS + S::BESIDE);
+    is_wide_enough && torus.width().is_multiple_of(2) && torus.height() >= 16 && S::choose(torus).is_some()
+}
 
-/// Takes the planned windows two steps on.
-fn round<V: Vector, const P: usize, const WORDS: usize, const TWIN: usize>(
-    plan: Plan,
-    cells: &mut Cells<P, WORDS>,
-    findings: &mut Findings,
-) {
-    V::outlined(
+pub fn play<S: Stepper>(course: Course, queue: &mut dyn Queue) {
+    let (phases, round) = S::choose(course.torus).expect("the torus fits");
+    let lines = Lines::new::<S::Vector>(phases);
+    S::Vector::outlined(
         #[inline(always)]
-        || {
-            // Without a vector of its own the stack is not aligned, and spilled registers straddle cache lines.
-            std::hint::black_box(&mut V::splat(0));
-            let stepper = cells.stepper();
-            // SAFETY, here and below: the plan made each position from a game's origin and a window's start.
-            for window in plan.one_colour.items() {
-                unsafe { stepper.step::<V, TWIN, false, 0>(window.at()) };
-            }
-            for window in plan.two_colours.items() {
-                unsafe { stepper.step::<V, TWIN, true, 0>(window.at()) };
-            }
-            plan.wraps.items().iter().for_each(|&plane| cells.wrap(plane, 1));
-
-            let stepper = cells.stepper();
-            for &window in plan.one_colour.items() {
-                let report = unsafe { stepper.step::<V, TWIN, false, 1>(window.at()) };
-                window.report(findings, CHANGED[0], report.changed);
-            }
-            for &window in plan.two_colours.items() {
-                let report = unsafe { stepper.step::<V, TWIN, true, 1>(window.at()) };
-                window.report(findings, MIXED, report.changed);
-                window.report(findings, VACANT[0], report.vacant[0]);
-                window.report(findings, VACANT[1], report.vacant[1]);
-            }
-            plan.wraps.items().iter().for_each(|&plane| cells.wrap(plane, 0));
+        || match lines.words {
+            1 => play_rounds::<S, 1>(course, queue, lines, round),
+            _ => play_rounds::<S, 2>(course, queue, lines, round),
         },
     );
 }
 
 #[inline(always)]
-fn play_rounds<const P: usize, const WORDS: usize>(course: Course, queue: &mut dyn Queue, round: Round<P, WORDS>) {
-    // As many games as the first-level cache holds.
-    let most_games = (24 / P).min(Ring::<WORDS>::GAMES);
-    let ring = Ring::<WORDS>::new(course.torus.width());
-    let mut cells = Cells::<P, WORDS>::new(course.torus, most_games);
-    let (mut room, mut activity, mut opening) = (Room::new(), Activity::default(), Opening::default());
-    let mut games = [None::<Game>; ALL_WORDS];
-    let mut drained = false;
+fn play_rounds<S: Stepper, const WORDS: usize>(
+    course: Course,
+    queue: &mut dyn Queue,
+    lines: Lines,
+    round: Round<S::Vector>,
+) {
+    let ring = Ring::<S::Vector, WORDS>::new(course.torus.width());
+    // A position has 16 bits.
+    let most_games = Ring::<S::Vector, WORDS>::GAMES.min((1 << 15) / lines.buffer).min(course.games.max(4));
+    let mut cells = Cells::new(course.torus, lines, most_games);
+    let (mut plan, mut activity, mut opening) =
+        (Plan::new::<S, WORDS>(&ring, lines), Activity::new(), Opening::default());
+    let mut games: Vec<Option<Game>> = vec![None; most_games];
+    // The rounds so far, the first at which a game runs out of time, and the first word of each game in play.
+    let (mut clock, mut deadline, mut playing, mut drained) = (0u64, 0, 0, false);
     while !course.is_stopped() {
-        let mut is_playing = false;
-        for (index, place) in games[..most_games].iter_mut().enumerate() {
-            let (origin, buffer) = (Cells::<P, WORDS>::origin(index), course.final_buffer());
-            while place.is_some() || !drained {
-                let Some(game) = place else {
-                    *place = queue.next(&mut opening).map(|ticket| Game { ticket, rounds_left: course.rounds() });
-                    drained = place.is_none();
-                    if !drained {
-                        activity.start(&ring, index, cells.open(origin, &opening));
-                    }
-                    continue;
-                };
-                if !course.skip {
-                    activity.start(&ring, index, [!0; 2]);
-                }
-                if game.rounds_left > 0 && !Ring::<WORDS>::is_empty(&activity.changed, index) {
-                    (game.rounds_left, is_playing) = (game.rounds_left - 1, true);
-                    break;
-                }
-                queue.finish(game.ticket, cells.count(origin, buffer), &|| cells.board(origin, buffer));
+        let buffer = if S::SWAPS { clock as usize % 2 } else { 0 };
+        if !course.skip {
+            ones(playing).for_each(|word| activity.start(&ring, word as usize / WORDS, [!0; 2]));
+        }
+        let changed = u64::from(activity.changed.inhabited());
+        let settled = playing & !(changed | changed >> (WORDS - 1));
+        if settled == 0 && clock < deadline {
+            let mut findings = Findings::new();
+            plan.cover::<S, WORDS>(&ring, &activity);
+            round(&mut cells, buffer, &plan, Some(&mut findings));
+            activity.update(&ring, &findings);
+            clock += 1;
+            continue;
+        }
+
+        (deadline, playing) = (u64::MAX, 0);
+        for (index, place) in games.iter_mut().enumerate() {
+            if let Some(game) = place.take_if(|game| game.end == clock || settled >> (index * WORDS) & 1 == 1) {
+                let mut everywhere = Activity::new();
+                everywhere.start(&ring, index, [!0; 2]);
+                plan.cover::<S, WORDS>(&ring, &everywhere);
+                (0..game.odd_steps).for_each(|step| round(&mut cells, (buffer + step) % 2, &plan, None));
+                let buffer = (buffer + game.odd_steps) % 2;
+                queue.finish(game.ticket, cells.count(index, buffer), &|| cells.board(index, buffer));
                 activity.start(&ring, index, [0; 2]);
-                *place = None;
+            }
+            if place.is_none() && !drained {
+                *place = queue.next(&mut opening).map(|ticket| {
+                    let steps = course.steps - opening.step;
+                    Game { ticket, end: clock + u64::from(steps / S::STEPS), odd_steps: (steps % S::STEPS) as usize }
+                });
+                drained = place.is_none();
+                if !drained {
+                    activity.start(&ring, index, cells.open(index, buffer, &opening));
+                }
+            }
+            if let Some(game) = place {
+                (deadline, playing) = (deadline.min(game.end), playing | 1 << (index * WORDS));
             }
         }
-        if !is_playing {
+        if playing == 0 {
             return;
         }
-        let mut findings = Findings::default();
-        round(Plan::new::<P, WORDS>(&mut room, &ring, &activity, most_games), &mut cells, &mut findings);
-        activity.update(&ring, &findings);
     }
 }

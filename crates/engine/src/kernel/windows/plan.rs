@@ -1,113 +1,135 @@
 //! Covering the columns that may change with windows.
 
-use super::activity::{Activity, CHANGED, Findings};
-use super::cells::Cells;
-use super::columns::{ALL_WORDS, Ring, WINDOW};
+use std::hint::select_unpredictable;
 
-/// From its low bits up: its position in the cells, its first pair within a word, and that word in the findings.
-#[derive(Clone, Copy, Default)]
-pub struct Window(u32);
+use super::Stepper;
+use super::activity::Activity;
+use super::cells::Lines;
+use super::columns::{Ring, Sets};
+use crate::vector::Bits;
 
-impl Window {
-    /// The fields never overflow, so windows can be added up from parts.
-    #[inline(always)]
-    fn part(at: usize, pair: u32, word: usize) -> u32 {
-        at as u32 + (pair << 16) + ((word as u32) << 24)
-    }
+/// Two colours of as many words as any [`Sets`] has.
+const MOST_WORDS: usize = 32;
 
-    #[inline(always)]
-    pub fn at(self) -> usize {
-        self.0 as usize & 0xFFFF
-    }
-
-    /// Adds some of its pairs to a set of the findings. A blue window's go to the set after that.
-    #[inline(always)]
-    pub fn report(self, findings: &mut Findings, set: usize, pairs: u8) {
-        let word = self.0 as usize >> 24;
-        let set = if set == CHANGED[0] { CHANGED[word / ALL_WORDS % 2] } else { set };
-        findings.0[set].0[word % ALL_WORDS] |= u64::from(pairs).wrapping_shl(self.0 >> 16);
-    }
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// The position of its first column of results.
+    pub at: u16,
+    /// From there to where the results are stored again: beyond the line's other end, or else in the same place.
+    pub copy: i16,
+    /// Its first pair within a word of columns, and how far that is from the word's end.
+    pub first: u8,
+    pub rest: u8,
+    /// That word. The blue words come after the red ones.
+    pub word: u8,
 }
 
-/// A list that takes or drops an item without a branch.
-pub struct List<'a, T> {
-    items: &'a mut [T; 256],
-    length: usize,
+/// The work of one round, as the pairs at which windows start.
+pub struct Plan<V> {
+    /// Red windows and blue ones.
+    one_colour: [Sets<V>; 2],
+    two_colours: Sets<V>,
+    /// The position of each word's first column.
+    origins: [u16; MOST_WORDS],
+    /// For a game's first word and its last: its pairs, and the `copy` of the window at each.
+    pairs: [u8; 2],
+    copies: [[i16; 64]; 2],
 }
 
-impl<T> List<'_, T> {
+impl<V: Bits> Plan<V> {
     #[inline(always)]
-    fn push_if(&mut self, wanted: bool, item: T) {
-        self.items[self.length % 256] = item;
-        self.length += usize::from(wanted);
-    }
-
-    #[inline(always)]
-    pub fn items(&self) -> &[T] {
-        &self.items[..self.length]
-    }
-}
-
-/// Room for a plan. It is apart from the lists' lengths so that these can stay in registers.
-pub struct Room([[Window; 256]; 2], [usize; 256]);
-
-impl Room {
-    pub fn new() -> Room {
-        Room([[Window::default(); 256]; 2], [0; 256])
-    }
-}
-
-/// The work of one round.
-pub struct Plan<'a> {
-    pub one_colour: List<'a, Window>,
-    pub two_colours: List<'a, Window>,
-    /// The planes whose first or last columns may change.
-    pub wraps: List<'a, usize>,
-}
-
-impl<'a> Plan<'a> {
-    /// The next round of the first so many games.
-    #[inline(always)]
-    pub fn new<const P: usize, const WORDS: usize>(
-        Room([one_colour, two_colours], wraps): &'a mut Room,
-        ring: &Ring<WORDS>,
-        activity: &Activity,
-        games: usize,
-    ) -> Plan<'a> {
-        let mut plan = Plan {
-            one_colour: List { items: one_colour, length: 0 },
-            two_colours: List { items: two_colours, length: 0 },
-            wraps: List { items: wraps, length: 0 },
+    pub fn new<S: Stepper, const WORDS: usize>(ring: &Ring<V, WORDS>, lines: Lines) -> Self {
+        let width = 2 * ring.pairs[..WORDS].iter().sum::<usize>();
+        let origin = |word: usize| {
+            let (colour, game) = (word / Sets::<V>::WORDS, word % Sets::<V>::WORDS / WORDS);
+            (lines.origin(game) + colour * lines.plane + 2 * ring.offset(word)) as u16
         };
-        let due = ring.around(activity.changed);
-        let near = [ring.around(activity.lately[0]), ring.around(activity.lately[1])];
-        // Settled cells of the other colour do not matter, so long as the two are nowhere close.
-        let (reds, blues) = (near[0] & (due | near[1]), near[1] & (due | near[0]));
-        let at_edges = [due & near[0] & ring.edges(), due & near[1] & ring.edges()];
-        for game in 0..games {
-            let (origin, plane) = (Cells::<P, WORDS>::origin(game), Cells::<P, WORDS>::PLANE);
-            plan.wraps.push_if(!Ring::<WORDS>::is_empty(&at_edges[0], game), origin);
-            plan.wraps.push_if(!Ring::<WORDS>::is_empty(&at_edges[1], game), origin + plane);
-            // The first pair that no window has covered yet.
-            let mut uncovered = 0;
-            for (word, &offset) in ring.offsets.iter().enumerate() {
-                let (index, is_last) = (Ring::<WORDS>::index(game, word), word + 1 == WORDS);
-                let own = if is_last { !0 << (uncovered.max(ring.split) - offset) } else { !(!0 << ring.split) };
-                let (mut due, reds, blues) = (due.0[index] & own, reds.0[index], blues.0[index]);
-                let red = Window::part(origin + 2 * offset as usize, 0, index);
-                let blue = red + Window::part(plane, 0, ALL_WORDS);
-                while due != 0 {
-                    let first = due.trailing_zeros();
-                    let pair = if is_last { first.min(ring.last_start - offset) } else { first };
-                    let (has_red, has_blue) = ((reds >> pair) as u8 != 0, (blues >> pair) as u8 != 0);
-                    let window = Window(if has_red { red } else { blue } + pair * Window::part(2, 1, 0));
-                    plan.one_colour.push_if(!(has_red & has_blue), window);
-                    plan.two_colours.push_if(has_red & has_blue, window);
-                    due &= !0 << WINDOW << pair;
-                    uncovered = pair + WINDOW;
-                }
-            }
+        let copy = |x: usize| match x {
+            x if x + 2 < S::COLUMNS + S::BESIDE => width as i16,
+            x if x + S::COLUMNS + S::BESIDE > width => -(width as i16),
+            _ => 0,
+        };
+        Plan {
+            one_colour: [Sets::empty(); 2],
+            two_colours: Sets::empty(),
+            origins: std::array::from_fn(origin),
+            pairs: ring.pairs.map(|pairs| pairs as u8),
+            copies: [0, 1].map(|word| std::array::from_fn(|first| copy(2 * (ring.offset(word) + first)))),
         }
-        plan
+    }
+
+    /// Plans the next round.
+    #[inline(always)]
+    pub fn cover<S: Stepper, const WORDS: usize>(&mut self, ring: &Ring<V, WORDS>, activity: &Activity<V>) {
+        let (reach, length) = (u64::from(S::STEPS / 2), S::COLUMNS as u64 / 2);
+        let due = ring.around(activity.changed, reach);
+        // A colour that has just left a column must still be cleared from the other buffer. If that holds the
+        // step between two rounds, the colour may be in the next columns too.
+        let mut near = activity.occupied;
+        for (near, &before) in near.iter_mut().zip(&activity.before) {
+            *near = if S::SWAPS { ring.around(*near, reach) | before } else { ring.around(*near | before, reach) };
+        }
+        // Settled cells of the other colour do not matter, so long as the two are nowhere close.
+        let reds = ring.meeting(near[0] & (due | near[1]), length);
+        let blues = ring.meeting(near[1] & (due | near[0]), length);
+
+        // Windows are laid from a word's first gap on. The last may reach into the next word, and spare one there.
+        let heads = due.heads();
+        let later = due.without(heads).lay(length);
+        let starts = later | heads.without(ring.overhangs(later, length)).lay(length);
+        self.one_colour = [(starts & reds).without(blues), starts.without(reds)];
+        self.two_colours = starts & reds & blues;
+    }
+
+    #[inline(always)]
+    pub fn one_colour(&self) -> Windows<'_, V> {
+        let [red, blue] = self.one_colour;
+        Windows::new(self, &self.one_colour, red.inhabited() | blue.inhabited() << Sets::<V>::WORDS)
+    }
+
+    #[inline(always)]
+    pub fn two_colours(&self) -> Windows<'_, V> {
+        Windows::new(self, std::slice::from_ref(&self.two_colours), self.two_colours.inhabited())
+    }
+}
+
+/// Unpacks windows as they are stepped, when the processor's integer units would be idle. It has no branch but the last.
+pub struct Windows<'a, V> {
+    plan: &'a Plan<V>,
+    sets: &'a [Sets<V>],
+    /// The words that have windows left, and the pairs that are done in the first of them.
+    words: u32,
+    undone: u64,
+}
+
+impl<'a, V: Bits> Windows<'a, V> {
+    #[inline(always)]
+    fn new(plan: &'a Plan<V>, sets: &'a [Sets<V>], words: u32) -> Self {
+        Windows { plan, sets, words, undone: !0 }
+    }
+}
+
+impl<V: Bits> Iterator for Windows<'_, V> {
+    type Item = Window;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Window> {
+        if self.words == 0 {
+            return None;
+        }
+        let word = self.words.trailing_zeros() as usize;
+        // SAFETY: the sets have this word, and it has a pair left.
+        let starts = unsafe { *self.sets.as_ptr().cast::<u64>().add(word) } & self.undone;
+        unsafe { std::hint::assert_unchecked(starts != 0) };
+        let (first, others) = (starts.trailing_zeros() as usize, starts & (starts - 1));
+        self.words = select_unpredictable(others == 0, self.words & (self.words - 1), self.words);
+        self.undone = select_unpredictable(others == 0, !0, others);
+        Some(Window {
+            at: self.plan.origins[word] + 2 * first as u16,
+            copy: self.plan.copies[word % 2][first],
+            first: first as u8,
+            rest: self.plan.pairs[word % 2] - first as u8,
+            word: word as u8,
+        })
     }
 }
