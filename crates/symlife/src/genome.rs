@@ -129,6 +129,39 @@ impl Genome {
         .expect("the sides are those of a genome")
     }
 
+    /// The genome without its dead margin. One with no live cell becomes a single dead cell.
+    #[must_use]
+    pub fn trimmed(&self) -> Genome {
+        let span = |axis: fn((u32, u32)) -> u32| {
+            let first = self.cells().map(axis).min().unwrap_or(0);
+            (first, self.cells().map(axis).max().unwrap_or(0) - first + 1)
+        };
+        let ((left, width), (top, height)) = (span(|cell| cell.0), span(|cell| cell.1));
+        Genome::from_fn(width, height, |x, y| self.is_live(left + x, top + y)).expect("it is no larger than a genome")
+    }
+
+    /// The genome in the middle of a larger box. An odd column or row of margin goes to the right or below.
+    pub fn padded(&self, width: u32, height: u32) -> Result<Genome> {
+        if width < self.width() || height < self.height() {
+            return Err(Error::Input(format!(
+                "a genome of {} x {} does not fit a box of {width} x {height}",
+                self.width(),
+                self.height()
+            )));
+        }
+        let (left, top) = ((width - self.width()) / 2, (height - self.height()) / 2);
+        Genome::from_fn(width, height, |x, y| self.is_live(x.wrapping_sub(left), y.wrapping_sub(top)))
+    }
+
+    /// The one form of all genomes that differ only by turning and margin: trimmed, no higher than it is wide,
+    /// and of those turns the one whose [rows](Self::rows) sort last.
+    #[must_use]
+    pub fn canonical(&self) -> Genome {
+        let trimmed = self.trimmed();
+        let turns = (0..8).map(|turn| trimmed.turned(turn));
+        turns.max_by_key(|turned| (turned.width(), turned.rows())).expect("there are turns")
+    }
+
     /// The same box and population, with the cells in a uniformly random order.
     pub(crate) fn shuffled(&self, stream: &mut Stream) -> Genome {
         let mut cells: Vec<bool> = (0..self.area()).map(|index| index < self.population()).collect();
