@@ -4,7 +4,7 @@
 //! copies of its last column and its first. A tile is 16 lanes. A list holds the tiles to step, and one
 //! that differs from two steps ago wakes itself and the neighbours on the sides where it does.
 
-use super::{COLOURS, Course, Opening, Queue};
+use super::{COLOURS, Conditions, Opening, Queue};
 use crate::board::ones;
 use crate::circuit::{Circuit, Life, LifeLike, Sum};
 use crate::vector::{LANES, Vector};
@@ -210,25 +210,26 @@ impl Cells {
     }
 }
 
-pub fn play<V: Vector>(course: Course, queue: &mut dyn Queue) {
+pub fn play<V: Vector>(conditions: Conditions, queue: &mut dyn Queue) {
     V::outlined(
         #[inline(always)]
-        || match course.rule {
-            Rule::LIFE => play_with::<V, _>(&Life, course, queue),
-            rule => play_with::<V, _>(&LifeLike::new(rule), course, queue),
+        || match conditions.rule {
+            Rule::LIFE => play_with::<V, _>(&Life, conditions, queue),
+            rule => play_with::<V, _>(&LifeLike::new(rule), conditions, queue),
         },
     );
 }
 
 #[inline(always)]
-fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut dyn Queue) {
-    let (columns, bands) = (course.torus.width().div_ceil(16) as usize, course.torus.height().div_ceil(16) as usize);
+fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, conditions: Conditions, queue: &mut dyn Queue) {
+    let (columns, bands) =
+        (conditions.torus.width().div_ceil(16) as usize, conditions.torus.height().div_ceil(16) as usize);
     let mut agenda = Agenda { columns, bands, next: Vec::new(), touched: Vec::new(), woken: vec![0; columns * bands] };
-    let mut cells = Cells::new(course.torus, &agenda);
+    let mut cells = Cells::new(conditions.torus, &agenda);
     let (mut opening, mut due) = (Opening::default(), Vec::new());
     while let Some(ticket) = queue.next(&mut opening) {
         let mut first = cells.open(&opening);
-        if !course.skip {
+        if !conditions.skip {
             first = (0..bands as u16)
                 .flat_map(|band| (0..columns as u16).map(move |column| Tile { column, band }))
                 .collect();
@@ -236,11 +237,11 @@ fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut 
         for &tile in &first {
             agenda.wake(tile, [true; 4], 1);
         }
-        let steps = course.steps - opening.step;
+        let steps = conditions.steps - opening.step;
         for step in 1..=steps {
             std::mem::swap(&mut due, &mut agenda.next);
             agenda.next.clear();
-            if course.is_stopped() {
+            if conditions.is_stopped() {
                 return;
             } else if due.is_empty() {
                 break;
@@ -249,7 +250,7 @@ fn play_with<V: Vector, C: Circuit<V>>(circuit: &C, course: Course, queue: &mut 
             for &tile in &due {
                 let changed = cells.step(circuit, buffer, tile, bands);
                 // The opening follows from no earlier board, so nothing can be inferred from it.
-                let always = step == 1 || !course.skip;
+                let always = step == 1 || !conditions.skip;
                 if always || changed.is_some() {
                     agenda.wake(tile, changed.unwrap_or_default(), step + 1);
                 }

@@ -1,6 +1,6 @@
 //! How long two shapes on a board go as they would alone.
 
-use super::Stage;
+use super::KnownBoard;
 use super::solo::{FLIGHT, Solo};
 use crate::Place;
 
@@ -47,12 +47,12 @@ impl Placed<'_> {
 
     /// Replaces `board` with the state's cells at a rung that it reaches without meeting itself round the torus.
     #[inline]
-    pub fn put(&self, stage: Stage, rung: usize, board: &mut Vec<[u16; 2]>) {
+    pub fn put(&self, known: KnownBoard, rung: usize, board: &mut Vec<[u16; 2]>) {
         let (state, centre) = (&self.solo.states[rung], self.centre(rung));
         let sides = [state.width, state.height];
-        let [x, y] = both(|axis| wrapped(centre[axis] - sides[self.source(axis).0] as i16, stage.size[axis]) / 2);
+        let [x, y] = both(|axis| wrapped(centre[axis] - sides[self.source(axis).0] as i16, known.size[axis]) / 2);
         state.put(Place { turn: self.turn, x: x as u32, y: y as u32 }, board);
-        let [width, height] = both(|axis| stage.size[axis] as u16 / 2);
+        let [width, height] = both(|axis| known.size[axis] as u16 / 2);
         for [x, y] in board {
             (*x, *y) = ((*x).min(x.wrapping_sub(width)), (*y).min(y.wrapping_sub(height)));
         }
@@ -62,10 +62,10 @@ impl Placed<'_> {
 /// The rungs of a flight before the first by which a cell may have had both shapes, or one shape from both sides,
 /// as neighbours.
 #[inline]
-pub fn rungs_apart(stage: Stage, flight: usize, red: &Placed, blue: &Placed) -> usize {
+pub fn rungs_apart(known: KnownBoard, flight: usize, red: &Placed, blue: &Placed) -> usize {
     let mut margins = [[i16::MIN; FLIGHT], [i16::MAX; FLIGHT]];
     for axis in 0..2 {
-        let (size, gap) = (stage.size[axis], blue.centre[axis] - red.centre[axis]);
+        let (size, gap) = (known.size[axis], blue.centre[axis] - red.centre[axis]);
         add_margins(&mut margins, red.reach(flight, axis), blue.reach(flight, axis), gap + (size & (gap >> 15)), size);
     }
     first_negative(margins[0]).min(first_negative(margins[1])) as usize

@@ -48,7 +48,7 @@ pub struct Memo {
 
 /// A torus and a time limit, as the memo knows them.
 #[derive(Clone, Copy)]
-pub struct Stage {
+pub struct KnownBoard {
     number: u64,
     /// The torus in half cells.
     size: [i16; 2],
@@ -107,7 +107,7 @@ impl Memo {
     }
 
     /// Makes a board known, unless it is too large to be remembered.
-    pub fn stage(&mut self, torus: Torus, steps: u32) -> Option<Stage> {
+    pub fn learn_board(&mut self, torus: Torus, steps: u32) -> Option<KnownBoard> {
         if torus.width().max(torus.height()) > 1 << OFFSET_BITS {
             return None;
         }
@@ -118,7 +118,11 @@ impl Memo {
             self.boards.push((torus, steps));
         }
         let rungs = RUNGS.as_flattened().iter().filter(|&&step| step <= steps).count();
-        Some(Stage { number: number as u64, size: [torus.width(), torus.height()].map(|side| 2 * side as i16), rungs })
+        Some(KnownBoard {
+            number: number as u64,
+            size: [torus.width(), torus.height()].map(|side| 2 * side as i16),
+            rungs,
+        })
     }
 
     /// A shape's bookmark counts its games up to `GAMES_BEFORE_FOLLOWING`, and from there numbers its solo.
@@ -165,15 +169,15 @@ impl Memo {
 
     /// A game's key, if both its shapes have been followed. Starts to fetch the entry.
     #[inline]
-    pub fn key(&self, stage: Stage, shapes: [&Shape; 2], places: [Place; 2]) -> Option<Key> {
+    pub fn key(&self, known: KnownBoard, shapes: [&Shape; 2], places: [Place; 2]) -> Option<Key> {
         let (red, blue) = (self.place(shapes[0], places[0])?, self.place(shapes[1], places[1])?);
         // Rung 0 is always clear, having no steps before it.
-        let rung = rungs_apart(stage, 0, &red, &blue).min(stage.rungs) - 1;
+        let rung = rungs_apart(known, 0, &red, &blue).min(known.rungs) - 1;
         let (from, reds, to, blues) = (red.centre(rung), red.numbers(rung), blue.centre(rung), blue.numbers(rung));
         let alone = reds[0].min(blues[0]) == EMPTY;
         // Each axis's offset forwards and backwards. Whether it has an odd half cell follows from the states.
         let offsets = both(|axis| {
-            let size = stage.size[axis];
+            let size = known.size[axis];
             let forwards = if alone { 0 } else { wrapped(to[axis] - from[axis], size) };
             [forwards as u64 / 2, if forwards == 0 { 0 } else { (size - forwards) as u64 / 2 }]
         });
@@ -186,7 +190,7 @@ impl Memo {
             }
         }
         let key = Key {
-            bits: stage.number << (2 * STATE_BITS + 2 * OFFSET_BITS) | least >> 1,
+            bits: known.number << (2 * STATE_BITS + 2 * OFFSET_BITS) | least >> 1,
             swapped: least & 1 == 1,
             rung: rung as u8,
         };
@@ -196,14 +200,14 @@ impl Memo {
 
     /// Writes the board of a game that has this key, at the last rung before its shapes can touch.
     #[inline]
-    pub fn open(&self, stage: Stage, key: Key, shapes: [&Shape; 2], places: [Place; 2], opening: &mut Opening) {
+    pub fn open(&self, known: KnownBoard, key: Key, shapes: [&Shape; 2], places: [Place; 2], opening: &mut Opening) {
         let placed = both(|colour| self.place(shapes[colour], places[colour]).expect("it has been followed"));
         let mut rung = usize::from(key.rung);
         if rung + 1 == FLIGHT {
-            rung = (rung + rungs_apart(stage, 1, &placed[0], &placed[1])).min(stage.rungs - 1);
+            rung = (rung + rungs_apart(known, 1, &placed[0], &placed[1])).min(known.rungs - 1);
         }
         for (placed, cells) in placed.iter().zip(&mut opening.cells) {
-            placed.put(stage, rung, cells);
+            placed.put(known, rung, cells);
         }
         opening.step = RUNGS.as_flattened()[rung];
     }
@@ -239,17 +243,17 @@ mod tests {
         let sparking = Shape::new(20, 5, GLIDER.into_iter().chain([(9, 4)]));
         let block = Shape::new(20, 5, [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter());
         let mut memo = Memo::new(Rule::LIFE);
-        let stage = memo.stage(Torus::new(120, 60).unwrap(), 1080).unwrap();
+        let known = memo.learn_board(Torus::new(120, 60).unwrap(), 1080).unwrap();
         [&glider, &sparking, &block].into_iter().for_each(|shape| memo.meet(shape, 100));
         let [left, right] = [5, 90].map(|x| Place { turn: 0, x, y: 20 });
-        let key = memo.key(stage, [&glider, &block], [left, right]).unwrap();
+        let key = memo.key(known, [&glider, &block], [left, right]).unwrap();
         assert_eq!(memo.get(key), None);
         memo.insert(key, Counts { red: 5, blue: 4 });
-        let swapped = memo.key(stage, [&block, &sparking], [right, left]).unwrap();
+        let swapped = memo.key(known, [&block, &sparking], [right, left]).unwrap();
         assert_eq!(memo.get(swapped), Some(Counts { red: 4, blue: 5 }));
 
         let mut opening = Opening::default();
-        memo.open(stage, key, [&glider, &block], [left, right], &mut opening);
+        memo.open(known, key, [&glider, &block], [left, right], &mut opening);
         assert_eq!(opening.step, 124);
         assert_eq!(opening.cells[0][0], [5 + 31, 22 + 31]);
     }
@@ -259,8 +263,8 @@ mod tests {
         let shapes: Vec<_> =
             (0..=MAX_SOLOS as u32).map(|n| Shape::new(13, 1, ones(n.into()).map(|x| (x, 0)))).collect();
         let mut memo = Memo::new(Rule::LIFE);
-        let stage = memo.stage(Torus::new(78, 39).unwrap(), 702).unwrap();
-        let key = |memo: &Memo| memo.key(stage, [&shapes[7], &shapes[15]], [0, 40].map(|x| Place { turn: 0, x, y: 9 }));
+        let known = memo.learn_board(Torus::new(78, 39).unwrap(), 702).unwrap();
+        let key = |memo: &Memo| memo.key(known, [&shapes[7], &shapes[15]], [0, 40].map(|x| Place { turn: 0, x, y: 9 }));
         shapes.iter().for_each(|shape| memo.meet(shape, 100));
         memo.insert(key(&memo).unwrap(), Counts { red: 3, blue: 6 });
         memo.begin(Rule::LIFE);

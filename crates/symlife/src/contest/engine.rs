@@ -164,7 +164,9 @@ impl Engine {
     /// The counts of each board `steps` steps later, on all threads.
     pub fn final_counts(&mut self, rule: Rule, boards: &[Board], steps: u32) -> Result<Vec<Counts>> {
         boards.iter().try_for_each(|board| check_steppable(rule, board, steps))?;
-        self.scheduler.final_counts(rule, boards, steps, self.monitor.stop_flag()).map_err(interrupted)
+        self.scheduler
+            .advance_all(rule, boards, steps, |counts, _| counts, self.monitor.stop_flag())
+            .map_err(interrupted)
     }
 
     /// Makes the engine compute every cell of every game, as benchmarks do for comparison.

@@ -72,7 +72,7 @@ impl<V: Bits> Cells<V> {
     pub fn mend(&mut self) {
         let (Layout { across, down, .. }, borders) = (self.layout, &self.borders);
         let (words, pitch) = (&mut self.words[self.start..], down.length);
-        for plane in 0..2 {
+        for plane in [0, 1] {
             for y in 0..if across.short > 0 { down.length } else { 0 } {
                 let (first, last) = (words[y][plane], &mut words[(across.length - 1) * pitch + y][plane]);
                 *last = *last | borders.right(first, first, false) & self.short[0];

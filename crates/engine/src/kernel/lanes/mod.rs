@@ -10,7 +10,7 @@ mod step;
 
 use self::cells::Cells;
 use self::layout::Layout;
-use super::{Course, Opening, Queue};
+use super::{Conditions, Opening, Queue};
 use crate::board::ones;
 use crate::circuit::{Circuit, Life, LifeLike};
 use crate::vector::Bits;
@@ -28,30 +28,30 @@ pub fn cost(torus: Torus, blocks: usize, games: usize) -> usize {
     Layout::fastest(torus, blocks, games).cost(games)
 }
 
-pub fn play<V: Bits>(course: Course, queue: &mut dyn Queue) {
-    let layout = Layout::fastest(course.torus, V::BLOCKS, course.games);
+pub fn play<V: Bits>(conditions: Conditions, queue: &mut dyn Queue) {
+    let layout = Layout::fastest(conditions.torus, V::BLOCKS, conditions.games);
     V::outlined(
         #[inline(always)]
-        || match course.rule {
-            Rule::LIFE => play_with::<V, _>(&Life, layout, course, queue),
-            rule => play_with::<V, _>(&LifeLike::new(rule), layout, course, queue),
+        || match conditions.rule {
+            Rule::LIFE => play_with::<V, _>(&Life, layout, conditions, queue),
+            rule => play_with::<V, _>(&LifeLike::new(rule), layout, conditions, queue),
         },
     );
 }
 
 #[inline(always)]
-fn play_with<V: Bits, C: Circuit<V>>(circuit: &C, layout: Layout, course: Course, queue: &mut dyn Queue) {
+fn play_with<V: Bits, C: Circuit<V>>(circuit: &C, layout: Layout, conditions: Conditions, queue: &mut dyn Queue) {
     // A check costs half a step, and a settled game idles until the next one.
-    let steps_between_checks = 2 * (course.steps / 40).clamp(4, 24);
+    let steps_between_checks = 2 * (conditions.steps / 40).clamp(4, 24);
     let (mut cells, mut opening, lanes) = (Cells::<V>::new(layout), Opening::default(), layout.games());
     let (mut tickets, mut taken, mut left) = ([0; MOST_GAMES], [0u32; MOST_GAMES], [u32::MAX; MOST_GAMES]);
     let (mut playing, mut clock) = (0u32, 0u32);
-    while !course.is_stopped() {
+    while !conditions.is_stopped() {
         let before = playing;
         for game in ones(u64::from(!playing) & ((1 << lanes) - 1)).map(|game| game as usize) {
             let Some(ticket) = queue.next(&mut opening) else { break };
             cells.open(game, &opening);
-            (tickets[game], taken[game], left[game]) = (ticket, clock, course.steps - opening.step);
+            (tickets[game], taken[game], left[game]) = (ticket, clock, conditions.steps - opening.step);
             playing |= 1 << game;
         }
         if playing == 0 {
@@ -61,7 +61,7 @@ fn play_with<V: Bits, C: Circuit<V>>(circuit: &C, layout: Layout, course: Course
         }
 
         let steps = left.iter().copied().fold(steps_between_checks, u32::min);
-        let changed = cells.advance(circuit, steps) | if course.skip { 0 } else { !0 };
+        let changed = cells.advance(circuit, steps) | if conditions.skip { 0 } else { !0 };
         clock = clock.wrapping_add(steps);
         let mut over = 0;
         for (game, left) in left.iter_mut().enumerate() {

@@ -61,7 +61,7 @@ pub unsafe fn pass<V: Bits, C: Circuit<V>, const BLUE: bool, const COMPARE: bool
             write!(y + 1, [first, second], below);
             (above, first, y) = (second, below, y + 2);
         }
-        if rows % 2 == 0 {
+        if rows.is_multiple_of(2) {
             let second = sums!(rows - 1);
             write!(rows - 2, [first, second], above);
             (above, first) = (first, second);

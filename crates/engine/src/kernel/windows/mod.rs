@@ -23,7 +23,7 @@ use self::activity::{Activity, Findings};
 use self::cells::{Cells, Lines};
 use self::columns::Ring;
 use self::plan::Plan;
-use super::{Course, Opening, Queue};
+use super::{Conditions, Opening, Queue};
 use crate::Torus;
 use crate::board::ones;
 use crate::vector::Bits;
@@ -61,37 +61,37 @@ pub fn fits<S: Stepper>(torus: Torus) -> bool {
     is_wide_enough && torus.width().is_multiple_of(2) && torus.height() >= 16 && S::choose(torus).is_some()
 }
 
-pub fn play<S: Stepper>(course: Course, queue: &mut dyn Queue) {
-    let (phases, round) = S::choose(course.torus).expect("the torus fits");
+pub fn play<S: Stepper>(conditions: Conditions, queue: &mut dyn Queue) {
+    let (phases, round) = S::choose(conditions.torus).expect("the torus fits");
     let lines = Lines::new::<S::Vector>(phases);
     S::Vector::outlined(
         #[inline(always)]
         || match lines.words {
-            1 => play_rounds::<S, 1>(course, queue, lines, round),
-            _ => play_rounds::<S, 2>(course, queue, lines, round),
+            1 => play_rounds::<S, 1>(conditions, queue, lines, round),
+            _ => play_rounds::<S, 2>(conditions, queue, lines, round),
         },
     );
 }
 
 #[inline(always)]
 fn play_rounds<S: Stepper, const WORDS: usize>(
-    course: Course,
+    conditions: Conditions,
     queue: &mut dyn Queue,
     lines: Lines,
     round: Round<S::Vector>,
 ) {
-    let ring = Ring::<S::Vector, WORDS>::new(course.torus.width());
+    let ring = Ring::<S::Vector, WORDS>::new(conditions.torus.width());
     // A position has 16 bits.
-    let most_games = Ring::<S::Vector, WORDS>::GAMES.min((1 << 15) / lines.buffer).min(course.games.max(4));
-    let mut cells = Cells::new(course.torus, lines, most_games);
+    let most_games = Ring::<S::Vector, WORDS>::GAMES.min((1 << 15) / lines.buffer).min(conditions.games.max(4));
+    let mut cells = Cells::new(conditions.torus, lines, most_games);
     let (mut plan, mut activity, mut opening) =
         (Plan::new::<S, WORDS>(&ring, lines), Activity::new(), Opening::default());
     let mut games: Vec<Option<Game>> = vec![None; most_games];
     // The rounds so far, the first at which a game runs out of time, and the first word of each game in play.
     let (mut clock, mut deadline, mut playing, mut drained) = (0u64, 0, 0, false);
-    while !course.is_stopped() {
+    while !conditions.is_stopped() {
         let buffer = if S::SWAPS { clock as usize % 2 } else { 0 };
-        if !course.skip {
+        if !conditions.skip {
             ones(playing).for_each(|word| activity.start(&ring, word as usize / WORDS, [!0; 2]));
         }
         let changed = u64::from(activity.changed.inhabited());
@@ -118,7 +118,7 @@ fn play_rounds<S: Stepper, const WORDS: usize>(
             }
             if place.is_none() && !drained {
                 *place = queue.next(&mut opening).map(|ticket| {
-                    let steps = course.steps - opening.step;
+                    let steps = conditions.steps - opening.step;
                     Game { ticket, end: clock + u64::from(steps / S::STEPS), odd_steps: (steps % S::STEPS) as usize }
                 });
                 drained = place.is_none();
