@@ -115,6 +115,11 @@ impl Genome {
         f64::from(self.area() - different) / f64::from(self.area())
     }
 
+    /// Its shape, and its cells folded into one word. Two genomes differ in at least as many cells as those words do.
+    pub(crate) fn sketch(&self) -> (u32, u64) {
+        (self.width() << 16 | self.height(), self.0.words.iter().fold(0, |folded, word| folded ^ word))
+    }
+
     /// One of the 8 rotations and reflections: bit 0 of `turn` mirrors x, bit 1 mirrors y, and
     /// then bit 2 swaps the axes.
     #[must_use]

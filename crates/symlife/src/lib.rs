@@ -11,6 +11,7 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
+mod config;
 mod error;
 mod files;
 mod genome;
@@ -28,6 +29,7 @@ pub mod lineage;
 pub mod naming;
 pub mod pattern;
 pub mod picture;
+pub mod replay;
 pub mod report;
 pub mod roles;
 pub mod run;

@@ -39,6 +39,8 @@ pub enum Purpose {
     Experiment = 9,
     /// The computer player of the game after Woods.
     Woods = 10,
+    /// Rows of genomes against columns.
+    Panel = 20,
 }
 
 /// A random stream, and the address from which further streams derive.

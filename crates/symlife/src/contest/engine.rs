@@ -3,22 +3,12 @@
 use symlife_engine::{Match, Place, Scheduler, Stopped};
 
 use super::game::draw_places;
-use super::{GameSettings, Monitor, Tally};
-use crate::random::{Purpose, Stream};
+use super::{Contest, GameSettings, Monitor, Outcome, Tally};
 use crate::{Backend, Board, Counts, Error, Genome, Result, Rule, Torus};
 
 /// A batch ends at either limit, so that memory stays small and progress is seen about once a second.
 const GAMES_IN_A_BATCH: u64 = 1 << 15;
 const CELL_UPDATES_FOR_A_THREAD: u64 = 1 << 37;
-
-/// `trials` games between two genomes. Game i is drawn from `stream.at(i)`.
-#[derive(Clone, Copy)]
-pub(crate) struct Contest<'a> {
-    pub red: &'a Genome,
-    pub blue: &'a Genome,
-    pub trials: u64,
-    pub stream: Stream,
-}
 
 /// Plays games. Its threads and back end never change a result.
 ///
@@ -40,6 +30,8 @@ impl Engine {
     pub const MAX_THREADS: usize = 1024;
     /// The most trials in one contest.
     pub const MAX_TRIALS: u64 = 1_000_000_000_000;
+    /// The most games whose outcomes one call keeps. They take 1.2 GB.
+    pub const MAX_GAMES_KEPT: u64 = 100_000_000;
 
     /// An engine with this many threads and this back end. `None` is the [default](Self::default).
     pub fn new(threads: Option<usize>, backend: Option<Backend>) -> Result<Engine> {
@@ -47,7 +39,9 @@ impl Engine {
         if !(1..=Self::MAX_THREADS).contains(&threads) {
             return Err(Error::Input(format!("threads is {threads}: it must be from 1 to {}", Self::MAX_THREADS)));
         }
-        Ok(Engine { scheduler: Scheduler::new(backend.unwrap_or_default(), threads), monitor: Monitor::default() })
+        // Its name is refused unless this processor has it.
+        let backend = backend.unwrap_or_default().to_string().parse().map_err(Error::Input)?;
+        Ok(Engine { scheduler: Scheduler::new(backend, threads), monitor: Monitor::default() })
     }
 
     /// The same engine, watched and stopped through `monitor`.
@@ -80,47 +74,72 @@ impl Engine {
         trials: u64,
         rng_seed: u64,
     ) -> Result<Tally> {
-        let contest = Contest { red, blue, trials, stream: Stream::new(rng_seed, Purpose::Play) };
-        Ok(self.play_contests(settings, &[contest])?[0])
+        Ok(self.play_contests(settings, &[Contest::new(red, blue, trials, rng_seed)])?[0])
     }
 
     /// Plays many contests. The more there are in a call, the better the threads are used.
-    pub(crate) fn play_contests(&mut self, settings: &GameSettings, contests: &[Contest]) -> Result<Vec<Tally>> {
-        settings.validate()?;
+    pub fn play_contests(&mut self, settings: &GameSettings, contests: &[Contest]) -> Result<Vec<Tally>> {
         let mut tallies = vec![Tally::default(); contests.len()];
+        self.play_in_batches(settings, contests, |index, played, ends| {
+            let Contest { red, blue, .. } = contests[index];
+            for &end in ends {
+                let outcome = settings.scoring.outcome(red, blue, end);
+                tallies[index].record(outcome, 1, played.torus.area() * u64::from(played.steps));
+            }
+        })?;
+        Ok(tallies)
+    }
+
+    /// As [`play_contests`](Self::play_contests), with how each game ended: the first contest's, then the next one's.
+    pub fn play_games(&mut self, settings: &GameSettings, contests: &[Contest]) -> Result<Vec<Outcome>> {
+        let games = contests.iter().fold(0u64, |games, contest| games.saturating_add(contest.trials));
+        if games > Self::MAX_GAMES_KEPT {
+            return Err(Error::Input(format!("that is {games} games: one call keeps at most {}", Self::MAX_GAMES_KEPT)));
+        }
+        let mut outcomes = Vec::with_capacity(games as usize);
+        self.play_in_batches(settings, contests, |index, _, ends| {
+            let Contest { red, blue, .. } = contests[index];
+            outcomes.extend(ends.iter().map(|&end| Outcome::new(end, settings.scoring.outcome(red, blue, end))));
+        })?;
+        Ok(outcomes)
+    }
+
+    /// Gives `take` a contest's index, its board and the final counts of its next games, all in order.
+    fn play_in_batches(
+        &mut self,
+        settings: &GameSettings,
+        contests: &[Contest],
+        mut take: impl FnMut(usize, &Match, &[Counts]),
+    ) -> Result<()> {
+        check_playable(settings, contests)?;
         let most_updates = CELL_UPDATES_FOR_A_THREAD * self.threads() as u64;
         let mut matches = Vec::with_capacity(contests.len().min(GAMES_IN_A_BATCH as usize));
         // The last side with its board and the games that fit a batch: most contests share them.
         let mut sized: Option<(u32, Torus, u32, u64)> = None;
-        let mut first = 0;
+        // Only the first contest of a batch can have been begun already, and only the last be left unfinished.
+        let (mut first, mut begun) = (0, 0);
         while first < contests.len() {
-            // Only the first contest of a batch can have been begun already, and only the last be left unfinished.
-            let (begun, mut games, mut updates) = (tallies[first].trials, 0, 0);
+            let (mut games, mut updates, mut unfinished) = (0, 0, None);
             matches.clear();
-            for (&Contest { red, blue, trials, .. }, tally) in contests[first..].iter().zip(&tallies[first..]) {
-                if !(1..=Self::MAX_TRIALS).contains(&trials) {
-                    return Err(Error::Input(format!("trials is {trials}: it must be from 1 to {}", Self::MAX_TRIALS)));
-                }
+            for &Contest { red, blue, trials, .. } in &contests[first..] {
                 let side = red.longest_side().max(blue.longest_side());
                 let (_, torus, steps, most_games) = match sized {
                     Some(known @ (last, ..)) if last == side => known,
                     _ => {
                         let (torus, steps) = settings.board(side)?;
                         let fitting = most_updates / (torus.area() * u64::from(steps)).max(1);
-                        *sized.insert((
-                            side,
-                            torus,
-                            steps,
-                            fitting.max(32 * self.threads() as u64).min(GAMES_IN_A_BATCH),
-                        ))
+                        let most_games = fitting.max(32 * self.threads() as u64).min(GAMES_IN_A_BATCH);
+                        *sized.insert((side, torus, steps, most_games))
                     }
                 };
-                let left = trials - tally.trials;
-                let now = left.min(most_games);
+                let done = if matches.is_empty() { begun } else { 0 };
+                let now = (trials - done).min(most_games);
                 matches.push(Match { shapes: [red.shape(), blue.shape()], torus, steps, games: now as u32 });
                 games += now;
                 updates = (torus.area() * u64::from(steps)).saturating_mul(now).saturating_add(updates);
-                if now < left || games >= GAMES_IN_A_BATCH || (updates >= most_updates && games >= most_games) {
+                unfinished = Some(done + now).filter(|&done| done < trials);
+                if unfinished.is_some() || games >= GAMES_IN_A_BATCH || (updates >= most_updates && games >= most_games)
+                {
                     break;
                 }
             }
@@ -131,17 +150,13 @@ impl Engine {
                 let trial = u64::from(trial) + if index == 0 { begun } else { 0 };
                 draw_places(matches[index].torus, [red, blue], stream.at(trial))
             })?;
-            let mut ends = ends.into_iter();
-            for ((contest, played), tally) in batch.iter().zip(&matches).zip(&mut tallies[first..]) {
-                for end in ends.by_ref().take(played.games as usize) {
-                    let outcome = settings.scoring.outcome(contest.red, contest.blue, end);
-                    tally.record(outcome, 1, played.torus.area() * u64::from(played.steps));
-                }
+            let mut ends = ends.as_slice();
+            for (index, played) in (first..).zip(&matches) {
+                take(index, played, ends.split_off(..played.games as usize).expect("every game has ended"));
             }
-            let last = first + matches.len() - 1;
-            first = last + usize::from(tallies[last].trials == contests[last].trials);
+            (first, begun) = (first + matches.len() - usize::from(unfinished.is_some()), unfinished.unwrap_or(0));
         }
-        Ok(tallies)
+        Ok(())
     }
 
     pub(super) fn play_matches(
@@ -161,6 +176,13 @@ impl Engine {
         self.scheduler.advance(rule, board, steps, self.monitor.stop_flag()).map_err(interrupted)
     }
 
+    /// Each board `steps` steps later, on all threads. Boards of one size are fastest next to each other.
+    pub fn advance_all(&mut self, rule: Rule, boards: &[Board], steps: u32) -> Result<Vec<Board>> {
+        boards.iter().try_for_each(|board| check_steppable(rule, board, steps))?;
+        let stop = self.monitor.stop_flag();
+        self.scheduler.advance_all(rule, boards, steps, |_, board| board(), stop).map_err(interrupted)
+    }
+
     /// The counts of each board `steps` steps later, on all threads.
     pub fn final_counts(&mut self, rule: Rule, boards: &[Board], steps: u32) -> Result<Vec<Counts>> {
         boards.iter().try_for_each(|board| check_steppable(rule, board, steps))?;
@@ -169,13 +191,25 @@ impl Engine {
             .map_err(interrupted)
     }
 
-    /// Makes the engine compute every cell of every game, as benchmarks do for comparison.
-    #[doc(hidden)]
+    /// The same engine without its shortcuts. It computes every cell of every game, to check or time them against.
     #[must_use]
     pub fn dense(mut self) -> Engine {
         self.scheduler.shortcuts = symlife_engine::Shortcuts { skip: false, memo: false };
         self
     }
+}
+
+/// The last contest of a long list should not be refused after hours of play.
+fn check_playable(settings: &GameSettings, contests: &[Contest]) -> Result<()> {
+    settings.validate()?;
+    let mut longest = None;
+    for &Contest { red, blue, trials, .. } in contests {
+        if !(1..=Engine::MAX_TRIALS).contains(&trials) {
+            return Err(Error::Input(format!("trials is {trials}: it must be from 1 to {}", Engine::MAX_TRIALS)));
+        }
+        longest = longest.max(Some(red.longest_side().max(blue.longest_side())));
+    }
+    longest.map_or(Ok(()), |side| settings.board(side).map(drop))
 }
 
 fn interrupted(_: Stopped) -> Error {

@@ -1,4 +1,4 @@
-//! How two genomes are turned and placed for one game.
+//! A contest, and how its two genomes are turned and placed for each game.
 
 use std::ops::Range;
 
@@ -7,6 +7,52 @@ use symlife_engine::Place;
 use super::GameSettings;
 use crate::random::{Purpose, Stream};
 use crate::{Board, Colour, Genome, Result, Torus};
+
+/// Games between two genomes. Each has an address, from which its turns and places follow, so it is the same
+/// game in any batch, on any engine.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Contest<'a> {
+    /// The genome in the left half.
+    pub red: &'a Genome,
+    /// The genome in the right half.
+    pub blue: &'a Genome,
+    /// How many games.
+    pub trials: u64,
+    /// Game i is drawn from `stream.at(i)`.
+    pub(crate) stream: Stream,
+}
+
+impl<'a> Contest<'a> {
+    /// The trials of a single contest, where the user gives none.
+    pub const DEFAULT_TRIALS: u64 = 1000;
+
+    /// The games that `symlife play` plays for this RNG seed.
+    pub fn new(red: &'a Genome, blue: &'a Genome, trials: u64, rng_seed: u64) -> Contest<'a> {
+        Contest { red, blue, trials, stream: Stream::new(rng_seed, Purpose::Play) }
+    }
+
+    /// Each number gives other games of the same pair, independent of the rest. Number 0 is the contest itself.
+    #[must_use]
+    pub fn numbered(self, number: u64) -> Contest<'a> {
+        // Counted down from the top, where no trial reaches.
+        if number == 0 { self } else { Contest { stream: self.stream.at(!number), ..self } }
+    }
+
+    /// Its game number `trial`, from 0.
+    pub fn game(&self, settings: &GameSettings, trial: u64) -> Result<Game> {
+        settings.validate()?;
+        let (torus, steps) = settings.board_for(self.red, self.blue)?;
+        let mut opening = Board::new(torus);
+        let places = draw_places(torus, [self.red, self.blue], self.stream.at(trial));
+        for (genome, place, colour) in [(self.red, places[0], Colour::Red), (self.blue, places[1], Colour::Blue)] {
+            for (x, y) in genome.turned(place.turn).cells() {
+                opening.set(place.x + x, place.y + y, Some(colour));
+            }
+        }
+        Ok(Game { opening, steps })
+    }
+}
 
 /// One game, ready to be stepped with [`Engine::advance`](super::Engine::advance).
 #[derive(Clone, Debug)]
@@ -22,16 +68,7 @@ impl Game {
     /// Game number `trial`, from 0, of the contest that [`Engine::play`](super::Engine::play)
     /// plays with the same arguments.
     pub fn new(settings: &GameSettings, red: &Genome, blue: &Genome, trial: u64, rng_seed: u64) -> Result<Game> {
-        settings.validate()?;
-        let (torus, steps) = settings.board_for(red, blue)?;
-        let mut opening = Board::new(torus);
-        let places = draw_places(torus, [red, blue], Stream::new(rng_seed, Purpose::Play).at(trial));
-        for (genome, place, colour) in [(red, places[0], Colour::Red), (blue, places[1], Colour::Blue)] {
-            for (x, y) in genome.turned(place.turn).cells() {
-                opening.set(place.x + x, place.y + y, Some(colour));
-            }
-        }
-        Ok(Game { opening, steps })
+        Contest::new(red, blue, 1, rng_seed).game(settings, trial)
     }
 }
 

@@ -83,19 +83,21 @@ pub struct GameSettings {
 
 impl Default for GameSettings {
     fn default() -> Self {
-        GameSettings {
-            rule: Rule::LIFE,
-            scoring: Scoring::Growth,
-            width_factor: 6.0,
-            height_factor: 3.0,
-            time_factor: 6.0,
-            torus: None,
-            steps: None,
-        }
+        GameSettings::PAPER
     }
 }
 
 impl GameSettings {
+    pub(crate) const PAPER: GameSettings = GameSettings {
+        rule: Rule::LIFE,
+        scoring: Scoring::Growth,
+        width_factor: 6.0,
+        height_factor: 3.0,
+        time_factor: 6.0,
+        torus: None,
+        steps: None,
+    };
+
     /// The most steps in one game.
     pub const MAX_STEPS: u32 = 1_000_000_000;
 
@@ -159,7 +161,8 @@ impl GameSettings {
         Ok((torus, steps))
     }
 
-    pub(super) fn board_for(&self, red: &Genome, blue: &Genome) -> Result<(Torus, u32)> {
+    /// The board and the number of steps for a pair.
+    pub fn board_for(&self, red: &Genome, blue: &Genome) -> Result<(Torus, u32)> {
         self.board(red.longest_side().max(blue.longest_side()))
     }
 }

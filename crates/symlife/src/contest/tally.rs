@@ -1,9 +1,35 @@
-//! The result of a contest.
+//! The results of a game and of a contest.
 
 use std::cmp::Ordering;
 
+use serde::Serialize;
+
+use crate::{Colour, Counts};
+
+/// How one game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The live cells at the end.
+    pub counts: Counts,
+    /// `None` is a tie.
+    pub winner: Option<Colour>,
+}
+
+impl Outcome {
+    /// A game in which red's score compared with blue's as `order`.
+    pub(super) fn new(counts: Counts, order: Ordering) -> Outcome {
+        Outcome { counts, winner: order.is_ne().then_some(if order.is_gt() { Colour::Red } else { Colour::Blue }) }
+    }
+
+    /// 1 for a win, ½ for a tie and 0 for a loss.
+    pub fn red_points(&self) -> f64 {
+        self.winner.map_or(0.5, |winner| f64::from(winner == Colour::Red))
+    }
+}
+
 /// The wins, ties and losses of a contest. In exact odds they are weights that sum to `trials`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// Games, or the total weight.

@@ -98,6 +98,10 @@ pub struct Child {
     pub parent_b: Option<u64>,
     /// The dead column between a fusion's parts.
     pub seam: Option<u32>,
+    /// The id of the individual whose slot it is to take, if not the least fit one's.
+    pub replaces: Option<u64>,
+    /// Its fitness, where that is [the caller's](super::Setup::given_fitness) to give.
+    pub fitness: Option<f64>,
 }
 
 impl Child {
@@ -110,7 +114,8 @@ impl Child {
     }
 
     pub(super) fn of(genome: Genome, operator: Operator, parent_a: Option<u64>, parent_b: Option<u64>) -> Child {
-        Child { genome, drawn: operator.clone(), operator, mutation: None, parent_a, parent_b, seam: None }
+        let drawn = operator.clone();
+        Child { genome, drawn, operator, mutation: None, parent_a, parent_b, seam: None, replaces: None, fitness: None }
     }
 }
 

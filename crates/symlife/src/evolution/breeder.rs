@@ -56,6 +56,18 @@ impl Breeder<'_> {
         Ok(operators::crossover(a, b, self.stream))
     }
 
+    /// Both genomes, turned at random, side by side, and the dead column between them: a child's
+    /// [`seam`](Child::seam). The whole may not [fit](Self::fits).
+    pub fn fusion(&mut self, left: &Genome, right: &Genome) -> Result<(Genome, u32)> {
+        let refusal = || Error::Input(format!("the fusion would be over {} cells wide", Genome::MAX_SIDE));
+        operators::fusion(left, right, self.stream).ok_or_else(refusal)
+    }
+
+    /// One piece of a genome, cut as the parameter `fission` says, unless neither has `min_s_xspan` columns.
+    pub fn fission(&mut self, genome: &Genome) -> Option<Genome> {
+        operators::fission(genome, self.parameters.fission, self.parameters.min_s_xspan, self.stream)
+    }
+
     /// Whether a child is within this birth's area cap, and can be placed on the board.
     pub fn fits(&self, genome: &Genome) -> bool {
         f64::from(genome.area()) <= self.area_cap && self.parameters.game().board(genome.longest_side()).is_ok()
@@ -85,15 +97,21 @@ impl Breeder<'_> {
     }
 
     fn mate_slot(&mut self, id: u64, genome: &Genome) -> Option<usize> {
-        let Population { ids, genomes, .. } = self.population;
-        let range = self.parameters.min_similarity..=self.parameters.max_similarity;
-        let mut mates = Vec::with_capacity(ids.len());
+        let Population { ids, genomes, sketches, .. } = self.population;
+        let &Parameters { min_similarity, max_similarity, .. } = self.parameters;
+        let (area, (shape, cells)) = (genome.area(), genome.sketch());
+        let is_in_range = |similarity| (min_similarity..=max_similarity).contains(&similarity);
+        // A sketch tells all of a genome of one word, and of another whether it is too far off.
+        let may_mate: [bool; 65] = std::array::from_fn(|different| {
+            let most = f64::from(area.saturating_sub(different as u32)) / f64::from(area);
+            if area <= 64 { is_in_range(most) } else { most >= min_similarity }
+        });
         // Other shapes have similarity 0, which the range may include, but they cannot be crossed.
-        mates.extend((0..ids.len()).filter(|&slot| {
-            let other = &genomes[slot];
-            let same_shape = (other.width(), other.height()) == (genome.width(), genome.height());
-            same_shape && ids[slot] != id && range.contains(&genome.similarity(other))
-        }));
+        let near = sketches.iter().map(|other| (other.0 == shape) & may_mate[(other.1 ^ cells).count_ones() as usize]);
+        let mates = near.enumerate().filter(|&(slot, is_near)| {
+            is_near && ids[slot] != id && (area <= 64 || is_in_range(genome.similarity(&genomes[slot])))
+        });
+        let mates = Vec::from_iter(mates.map(|(slot, _)| slot));
         if mates.len() <= self.parameters.tournament_size as usize {
             return self.population.fittest(&mates);
         }
@@ -137,27 +155,25 @@ impl Breeder<'_> {
     fn symbiotic(&mut self, parent: &Ranked) -> Child {
         let draw = self.stream.unit();
         let (drawn, child) = if draw < self.parameters.prob_fission {
-            (Operator::Fission, self.fission(parent))
+            (Operator::Fission, self.piece(parent))
         } else if draw < self.parameters.prob_fission + self.parameters.prob_fusion {
-            (Operator::Fusion, self.fusion(parent))
+            (Operator::Fusion, self.whole(parent))
         } else {
             return self.sexual(parent);
         };
         child.unwrap_or_else(|| Child { drawn, ..self.sexual(parent) })
     }
 
-    fn fission(&mut self, parent: &Ranked) -> Option<Child> {
-        let &Parameters { fission, min_s_xspan, .. } = self.parameters;
-        let piece = operators::fission(&parent.genome, fission, min_s_xspan, self.stream)?;
-        Some(Child::of(piece, Operator::Fission, Some(parent.id), None))
+    fn piece(&mut self, parent: &Ranked) -> Option<Child> {
+        Some(Child::of(self.fission(&parent.genome)?, Operator::Fission, Some(parent.id), None))
     }
 
-    fn fusion(&mut self, parent: &Ranked) -> Option<Child> {
+    fn whole(&mut self, parent: &Ranked) -> Option<Child> {
         let mut partner = self.select();
         if self.parameters.fusion_test_flag {
             partner.genome = partner.genome.shuffled(self.stream);
         }
-        let (whole, seam) = operators::fusion(&parent.genome, &partner.genome, self.stream)?;
+        let (whole, seam) = self.fusion(&parent.genome, &partner.genome).ok()?;
         self.fits(&whole).then(|| Child {
             seam: Some(seam),
             ..Child::of(whole, Operator::Fusion, Some(parent.id), Some(partner.id))

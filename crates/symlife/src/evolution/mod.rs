@@ -1,6 +1,7 @@
 //! Evolving a population in memory. [`run`](crate::run) adds a folder that keeps the history.
 //!
-//! A caller can step the loop one birth at a time, with an operator of its own:
+//! An [`Evolution`] asks for contests and is told their results, so [anything](crate::contest::drive) can play them.
+//! With an engine at hand, a caller can step it one birth at a time, with an operator of its own:
 //!
 //! ```
 //! use symlife::Genome;
@@ -21,14 +22,16 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
+mod asking;
 mod birth;
 mod breeder;
+mod brood;
 mod champion;
-mod config;
 mod life_cycle;
 mod operators;
 mod overrides;
 mod parameters;
+mod playing;
 mod population;
 mod setup;
 #[cfg(test)]
@@ -37,8 +40,8 @@ mod value;
 
 pub use birth::{Birth, Child, Operator};
 pub use breeder::Breeder;
+pub(crate) use brood::Broods;
 pub use champion::Champion;
-pub(crate) use config::parse_toml;
 pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;

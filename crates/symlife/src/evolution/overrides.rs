@@ -24,6 +24,8 @@ pub struct Overrides {
     pub from: Vec<Genome>,
     /// See [`Setup::against`].
     pub against: Vec<Genome>,
+    /// See [`Setup::given_fitness`]. A run that has it must be given it again to be resumed.
+    pub given_fitness: bool,
 }
 
 impl Overrides {
@@ -36,7 +38,7 @@ impl Overrides {
                     || format!("rng_seed is {}: it must be a whole number from 0 to 2^64 - 1", excerpt(&text));
                 self.rng_seed = Some(text.trim().parse().map_err(|_| Error::Input(refusal()))?);
             }
-            "from" | "against" => return Err(Error::Input(format!("{name} takes genomes: use --{name}"))),
+            "from" | "against" => return Err(Error::Input(format!("{name} takes genomes, so it is set with `{name}`"))),
             _ => {
                 Parameters::default().set(name, &text)?;
                 self.values.insert(name, text);
@@ -56,6 +58,7 @@ impl Overrides {
     pub fn merge(&mut self, later: Overrides) {
         self.values.extend(later.values);
         self.rng_seed = later.rng_seed.or(self.rng_seed);
+        self.given_fitness |= later.given_fitness;
         for (ours, theirs) in [(&mut self.from, later.from), (&mut self.against, later.against)] {
             if !theirs.is_empty() {
                 *ours = theirs;
@@ -64,7 +67,6 @@ impl Overrides {
     }
 
     /// The `num_generations` that was given, if any.
-    #[doc(hidden)]
     pub fn num_generations(&self) -> Option<u32> {
         let mut parameters = Parameters::default();
         parameters.set("num_generations", self.values.get("num_generations")?).ok()?;
@@ -82,8 +84,7 @@ impl Overrides {
     }
 
     fn seeded_setup(&self, rng_seed: u64) -> Result<Setup> {
-        let defaults = Setup { parameters: Parameters::default(), rng_seed, from: Vec::new(), against: Vec::new() };
-        let mut setup = self.applied_to(&defaults)?;
+        let mut setup = self.applied_to(&Setup::new(Parameters::default(), rng_seed))?;
         let parameters = &mut setup.parameters;
         if !self.values.contains_key("elite_size") {
             parameters.elite_size = parameters.elite_size.min(parameters.pop_size);
@@ -105,6 +106,7 @@ impl Overrides {
             rng_seed: self.rng_seed.unwrap_or(base.rng_seed),
             from: given(&self.from, &base.from),
             against: given(&self.against, &base.against),
+            given_fitness: self.given_fitness,
         })
     }
 }
@@ -117,8 +119,8 @@ impl From<&Parameters> for Overrides {
 
 impl From<&Setup> for Overrides {
     fn from(setup: &Setup) -> Overrides {
-        let Setup { parameters, rng_seed, from, against } = setup.clone();
-        Overrides { rng_seed: Some(rng_seed), from, against, ..Overrides::from(&parameters) }
+        let Setup { parameters, rng_seed, from, against, given_fitness } = setup.clone();
+        Overrides { rng_seed: Some(rng_seed), from, against, given_fitness, ..Overrides::from(&parameters) }
     }
 }
 

@@ -115,15 +115,15 @@ parameters! {
     /// Where fission cuts: as the original program did, or at the sparsest column as its author meant.
     fission: Fission = Fission::Published,
     /// A Life-like rule whose birth counts are odd.
-    rule: Rule = Rule::LIFE,
+    rule: Rule = GameSettings::PAPER.rule,
     /// What a colour scores: the cells that it gained, or its final count.
-    scoring: Scoring = Scoring::Growth,
+    scoring: Scoring = GameSettings::PAPER.scoring,
     /// The board's width, in units of the longest side of the two genomes.
-    width_factor: f64 = 6.0,
+    width_factor: f64 = GameSettings::PAPER.width_factor,
     /// The board's height, in units of the longest side of the two genomes.
-    height_factor: f64 = 3.0,
+    height_factor: f64 = GameSettings::PAPER.height_factor,
     /// A game's steps, in units of the board's width plus its height.
-    time_factor: f64 = 6.0,
+    time_factor: f64 = GameSettings::PAPER.time_factor,
     /// A fixed board, in place of width_factor and height_factor.
     torus: Option<Torus> = None,
     /// A fixed number of steps, in place of time_factor.

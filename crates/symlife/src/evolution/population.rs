@@ -1,10 +1,10 @@
 //! The slots, and the scores that rank them.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::Setup;
+use super::{Child, Setup};
 use crate::Genome;
 
 /// An individual, with its fitness at one moment.
@@ -13,7 +13,7 @@ use crate::Genome;
 pub struct Ranked {
     /// Its number in the run.
     pub id: u64,
-    /// Its mean points against the population, or against the fixed opponents.
+    /// Its mean points against the population or the fixed opponents, or what the caller gave.
     pub fitness: f64,
     /// Its cells.
     pub genome: Genome,
@@ -61,6 +61,10 @@ pub(crate) struct Population {
     pub totals: Vec<u64>,
     /// The score matrix below its diagonal, row by row. It is empty against fixed opponents.
     pub matrix: Vec<u16>,
+    /// Each slot's fitness, if the caller gives it.
+    pub given: Vec<f64>,
+    /// Each genome's [`Genome::sketch`], side by side, so that the search for mates seldom reads a genome.
+    pub(super) sketches: Vec<(u32, u64)>,
     /// The half-points at stake in one contest.
     stake: u16,
     /// The total of a slot that won every game.
@@ -72,13 +76,12 @@ impl Population {
     pub fn unplayed(setup: &Setup, genomes: Vec<Genome>) -> Population {
         let slots = genomes.len();
         let tie = setup.parameters.num_trials as u16;
-        let (pairs, contests) = match setup.against.len() {
-            0 => (slots * (slots - 1) / 2, slots),
-            opponents => (0, opponents),
-        };
+        let (pairs, contests) = if setup.plays_itself() { (slots * (slots - 1) / 2, slots) } else { (0, setup.against.len()) };
         Population {
             ids: (0..slots as u64).collect(),
+            sketches: genomes.iter().map(Genome::sketch).collect(),
             genomes,
+            given: vec![0.0; if setup.given_fitness { slots } else { 0 }],
             totals: vec![u64::from(tie) * contests as u64; slots],
             matrix: vec![tie; pairs],
             stake: 2 * tie,
@@ -91,7 +94,32 @@ impl Population {
     }
 
     pub fn fitness(&self, slot: usize) -> f64 {
-        self.totals[slot] as f64 / self.perfect
+        self.given.get(slot).copied().unwrap_or_else(|| self.totals[slot] as f64 / self.perfect)
+    }
+
+    /// Compares two slots by fitness.
+    #[inline]
+    fn order(&self, a: usize, b: usize) -> Ordering {
+        match self.given.is_empty() {
+            true => self.totals[a].cmp(&self.totals[b]),
+            false => self.given[a].partial_cmp(&self.given[b]).expect("a fitness is a number"),
+        }
+    }
+
+    /// The mean points of one slot against another.
+    pub fn score(&self, row: usize, column: usize) -> f64 {
+        let (high, low) = (row.max(column), row.min(column));
+        let highs = if high == low { self.stake / 2 } else { self.matrix[high * (high - 1) / 2 + low] };
+        f64::from(if row == high { highs } else { self.stake - highs }) / f64::from(self.stake)
+    }
+
+    /// Puts a child in a slot, and gives the id of the individual that it replaces.
+    pub fn put(&mut self, slot: usize, id: u64, child: &Child) -> u64 {
+        (self.genomes[slot], self.sketches[slot]) = (child.genome.clone(), child.genome.sketch());
+        if let Some(fitness) = child.fitness {
+            self.given[slot] = fitness;
+        }
+        std::mem::replace(&mut self.ids[slot], id)
     }
 
     pub fn member(&self, slot: usize) -> Ranked {
@@ -102,27 +130,43 @@ impl Population {
         self.ids.iter().position(|&found| found == id)
     }
 
-    /// The first slot of lowest fitness.
-    pub fn weakest(&self) -> usize {
-        (0..self.len()).min_by_key(|&slot| self.totals[slot]).expect("there are slots")
+    /// The `count` slots of lowest fitness but for those `taken`, in their order. Of equals, the first are taken.
+    pub fn weakest(&self, count: usize, taken: &[usize]) -> Vec<usize> {
+        if count == 1 && taken.is_empty() {
+            return Vec::from_iter((0..self.len()).min_by(|&a, &b| self.order(a, b)));
+        }
+        let mut slots = Vec::from_iter((0..self.len()).filter(|slot| !taken.contains(slot)));
+        slots.sort_by(|&a, &b| self.order(a, b));
+        slots.truncate(count);
+        slots.sort_unstable();
+        slots
     }
 
     /// The first of these slots that has the highest fitness.
     pub fn fittest(&self, slots: &[usize]) -> Option<usize> {
-        slots.iter().copied().min_by_key(|&slot| Reverse(self.totals[slot]))
+        slots.iter().copied().min_by(|&a, &b| self.order(b, a))
     }
 
     /// The `count` fittest slots, best first. Equal fitness ranks by slot.
     pub fn ranking(&self, count: usize) -> Vec<usize> {
         let mut slots: Vec<usize> = (0..self.len()).collect();
-        slots.sort_by_key(|&slot| Reverse(self.totals[slot]));
+        slots.sort_by(|&a, &b| self.order(b, a));
         slots.truncate(count);
         slots
     }
 
+    /// Takes a slot's half-points against each that holds an older individual, in the order of the slots.
+    pub fn record_against_elders(&mut self, slot: usize, half_points: &mut impl Iterator<Item = u16>) {
+        for rival in 0..self.len() {
+            if self.ids[rival] < self.ids[slot] {
+                self.record(slot, rival, half_points.next().expect("each contest has a result"));
+            }
+        }
+    }
+
     /// Replaces the result of the contest between two slots with red's new half-points.
     #[inline]
-    pub fn record(&mut self, red: usize, blue: usize, half_points: u16) {
+    fn record(&mut self, red: usize, blue: usize, half_points: u16) {
         let (high, low, new) =
             if red > blue { (red, blue, half_points) } else { (blue, red, self.stake - half_points) };
         let old = std::mem::replace(&mut self.matrix[high * (high - 1) / 2 + low], new);

@@ -1,6 +1,8 @@
 //! Everything that decides a run.
 
 use super::Parameters;
+use crate::contest::Contest;
+use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
 
 /// A game of more cell updates than this takes minutes, and a run has millions of games.
@@ -20,13 +22,38 @@ pub struct Setup {
     pub from: Vec<Genome>,
     /// Fixed opponents that decide fitness. With none, the population plays itself.
     pub against: Vec<Genome>,
+    /// Whether the caller gives every fitness, so that the evolution asks for no games. Higher is fitter.
+    pub given_fitness: bool,
 }
 
 impl Setup {
+    pub(crate) fn new(parameters: Parameters, rng_seed: u64) -> Setup {
+        Setup { parameters, rng_seed, from: Vec::new(), against: Vec::new(), given_fitness: false }
+    }
+
+    pub(crate) fn plays_itself(&self) -> bool {
+        self.against.is_empty() && !self.given_fitness
+    }
+
+    /// The side that sizes the board for a small genome's smallest game.
+    pub(super) fn least_side(&self) -> u32 {
+        self.against.iter().map(Genome::longest_side).min().unwrap_or(0)
+    }
+
+    /// Makes an individual's contests, as red, from an opponent and its id, or its index among the fixed ones.
+    pub(crate) fn contests_of<'a>(&self, id: u64, red: &'a Genome) -> impl Fn(&'a Genome, u64) -> Contest<'a> + use<'a> {
+        let purpose = if self.against.is_empty() { Purpose::Contest } else { Purpose::Against };
+        let (streams, trials) = (Stream::new(self.rng_seed, purpose).at(id), self.parameters.num_trials.into());
+        move |blue, number| Contest { red, blue, trials, stream: streams.at(number) }
+    }
+
     /// Refuses a run that could not be played.
     pub fn validate(&self) -> Result<()> {
         let parameters = &self.parameters;
         parameters.validate()?;
+        if self.given_fitness && !self.against.is_empty() {
+            return Err(Error::Input("fitness is either given or comes from the opponents in against, not both".into()));
+        }
         if self.from.len() > parameters.pop_size as usize {
             return Err(Error::Input(format!(
                 "from has {} genomes: it may have at most pop_size, which is {}",
@@ -100,6 +127,7 @@ impl Setup {
         let births = slots * u64::from(self.parameters.num_generations);
         let others = slots.saturating_sub(1);
         let contests = match self.against.len() as u64 {
+            _ if self.given_fitness => 0,
             0 => (slots * others / 2).saturating_add(births.saturating_mul(others)),
             opponents => (slots + births).saturating_mul(opponents),
         };
@@ -120,6 +148,9 @@ impl Setup {
                 differences
                     .push(format!("{name} {}", if ours.is_empty() { "is not set" } else { "has other genomes" }));
             }
+        }
+        if self.given_fitness != other.given_fitness {
+            differences.push(format!("fitness {}", if self.given_fitness { "is given" } else { "comes from games" }));
         }
         differences
     }

@@ -6,7 +6,8 @@ use toml::{Table, Value};
 
 use crate::analysis::{Measure, Survey};
 use crate::error::within;
-use crate::evolution::{Overrides, canonical_name, parse_toml};
+use crate::config::parse_toml;
+use crate::evolution::{Overrides, canonical_name};
 use crate::{Error, Result, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::{self, Manifest};
 use super::table::{Extent, Table};
-use super::{FORMAT_VERSION, check_version, damaged};
+use super::{check_version, damaged};
 use crate::error::AtPath;
-use crate::evolution::{Evolution, Population, State};
+use crate::evolution::{Broods, Evolution, Population, State};
 use crate::files::write_atomically;
 use crate::{Genome, Result};
 
@@ -53,6 +53,10 @@ struct Stored {
     genomes: Vec<Genome>,
     /// Little-endian 16-bit half-points, in base 64.
     matrix: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    given: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Broods::is_empty")]
+    broods: Broods,
 }
 
 /// Whether the folder holds a checkpoint of ours, in whatever condition.
@@ -62,7 +66,8 @@ pub(super) fn exists(folder: &Path) -> bool {
 }
 
 pub(super) fn write(folder: &Path, status: Status, state: Option<(&Manifest, &State)>) -> Result<()> {
-    let state = state.map_or_else(Vec::new, |(manifest, State { population, rated, births, .. })| {
+    let format_version = state.map_or(1, |(manifest, _)| manifest.format_version);
+    let state = state.map_or_else(Vec::new, |(manifest, State { population, rated, births, broods, .. })| {
         let matrix: Vec<u8> = population.matrix.iter().flat_map(|half_points| half_points.to_le_bytes()).collect();
         line(&Stored {
             manifest: manifest.clone(),
@@ -72,9 +77,11 @@ pub(super) fn write(folder: &Path, status: Status, state: Option<(&Manifest, &St
             totals: population.totals.clone(),
             genomes: population.genomes.clone(),
             matrix: BASE64_STANDARD.encode(matrix),
+            given: population.given.clone(),
+            broods: broods.clone(),
         })
     });
-    let mut contents = line(&Header { format_version: FORMAT_VERSION, status, state_bytes: state.len() as u64 });
+    let mut contents = line(&Header { format_version, status, state_bytes: state.len() as u64 });
     contents.extend(state);
     write_atomically(&folder.join(FILE), &contents)
 }
@@ -127,7 +134,7 @@ pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Option<(Status,
     let Some((status, mut rest)) = open(folder)? else { return Ok(None) };
     let mut second = Vec::new();
     rest.read_to_end(&mut second).at(&path)?;
-    let Stored { manifest: copy, rated, births, ids, totals, genomes, matrix } = parse(&path, &second)?;
+    let Stored { manifest: copy, rated, births, ids, totals, genomes, matrix, given, broods } = parse(&path, &second)?;
 
     let setup = manifest.setup();
     let mut differences = setup.differences(&copy.setup());
@@ -143,10 +150,10 @@ pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Option<(Status,
     let population = Some(genomes)
         .filter(|genomes| [genomes.len(), ids.len(), totals.len()] == [slots; 3] && rated <= slots)
         .map(|genomes| Population::unplayed(&setup, genomes))
-        .filter(|unplayed| unplayed.matrix.len() == matrix.len());
+        .filter(|unplayed| unplayed.matrix.len() == matrix.len() && unplayed.given.len() == given.len());
     let mut population = population.ok_or_else(|| damaged(&path, "its population is not of pop_size"))?;
-    (population.ids, population.totals, population.matrix) = (ids, totals, matrix);
-    let state = State { population, rated, births, games: status.games, cell_updates: status.cell_updates };
+    (population.ids, population.totals, population.matrix, population.given) = (ids, totals, matrix, given);
+    let state = State { population, rated, births, broods, games: status.games, cell_updates: status.cell_updates };
     Ok(Some((status, state)))
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn write_imported(
     let _lock = Lock::take(path)?;
     check_free(path)?;
 
-    let setup = Setup { parameters: parameters.clone(), rng_seed: 0, from: Vec::new(), against: Vec::new() };
+    let setup = Setup::new(parameters.clone(), 0);
     Manifest { rng_seed, ..Manifest::new(Source::Import, setup) }.write(path)?;
     checkpoint::write(path, Status::default(), None)?;
 

@@ -40,26 +40,31 @@ pub(super) struct Manifest {
     pub from: Vec<Genome>,
     #[serde(with = "genomes")]
     pub against: Vec<Genome>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub given_fitness: bool,
 }
 
 impl Manifest {
     pub fn new(source: Source, setup: Setup) -> Manifest {
-        let Setup { parameters, rng_seed, from, against } = setup;
+        // A run that needs nothing of the later format stays open to earlier releases.
+        let format_version = if setup.given_fitness { FORMAT_VERSION } else { 1 };
+        let Setup { parameters, rng_seed, from, against, given_fitness } = setup;
         let version = env!("CARGO_PKG_VERSION").into();
         Manifest {
-            format_version: FORMAT_VERSION,
+            format_version,
             version,
             source,
             rng_seed: Some(rng_seed),
             parameters,
             from,
             against,
+            given_fitness,
         }
     }
 
     pub fn setup(&self) -> Setup {
-        let Manifest { parameters, rng_seed, from, against, .. } = self.clone();
-        Setup { parameters, rng_seed: rng_seed.unwrap_or(0), from, against }
+        let Manifest { parameters, rng_seed, from, against, given_fitness, .. } = self.clone();
+        Setup { parameters, rng_seed: rng_seed.unwrap_or(0), from, against, given_fitness }
     }
 
     /// `None` if the folder holds no run of ours.

@@ -40,8 +40,8 @@ use std::path::Path;
 
 use crate::Error;
 
-/// The version of every file in the folder. Later releases read every earlier one.
-const FORMAT_VERSION: u32 = 1;
+/// The newest version of the folder's files. It only adds to the first, so both are read alike.
+const FORMAT_VERSION: u32 = 2;
 
 fn damaged(file: &Path, problem: impl Display) -> Error {
     Error::Failed(format!(

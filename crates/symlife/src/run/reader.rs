@@ -9,7 +9,7 @@ use super::manifest::{self, Manifest, Source};
 use super::table::{Rows, Table};
 use super::{damaged, rows};
 use crate::contest::Engine;
-use crate::evolution::{Birth, Champion, Parameters, Ranked, Summary};
+use crate::evolution::{Birth, Broods, Champion, Parameters, Ranked, Setup, Summary};
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
 
@@ -67,6 +67,16 @@ impl Run {
         &self.manifest.against
     }
 
+    pub(crate) fn setup(&self) -> Setup {
+        self.manifest.setup()
+    }
+
+    /// The children who were born together. Only a caller's own algorithm has any.
+    pub(crate) fn broods(&self) -> Result<Broods> {
+        let saved = if self.source() == Source::Custom { checkpoint::read(&self.path, &self.manifest)? } else { None };
+        Ok(saved.map(|(_, state)| state.broods).unwrap_or_default())
+    }
+
     /// The last complete generation. There is none until the founders have played.
     pub fn last_generation(&self) -> Option<u32> {
         self.status.generation
@@ -99,8 +109,16 @@ impl Run {
 
     /// The births of the complete generations, by id. The iterator ends after an error.
     pub fn births(&self) -> Result<impl Iterator<Item = Result<Birth>> + use<>> {
+        self.births_to(if self.source() == Source::Import { Some(u32::MAX) } else { self.last_generation() })
+    }
+
+    /// Those of the unfinished generation too.
+    pub(crate) fn all_births(&self) -> Result<impl Iterator<Item = Result<Birth>> + use<>> {
+        self.births_to(Some(u32::MAX))
+    }
+
+    fn births_to(&self, last: Option<u32>) -> Result<impl Iterator<Item = Result<Birth>> + use<>> {
         let mut table = self.rows(Table::Births)?;
-        let last = if self.source() == Source::Import { Some(u32::MAX) } else { self.last_generation() };
         let mut next = move || {
             // Later rows are read too, to reach the checksum.
             while table.next_key()?.is_some() {

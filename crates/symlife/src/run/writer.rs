@@ -8,7 +8,7 @@ use super::folder::{self, Lock};
 use super::manifest::{self, Manifest, Source};
 use super::table::{Appender, Rows, Table};
 use super::{Run, damaged, rows};
-use crate::contest::Engine;
+use crate::contest::{Engine, Question, Scheme, Tally, drive, play_round};
 use crate::evolution::{Birth, Breeder, Child, Evolution, Overrides, Setup};
 use crate::{Error, Result};
 
@@ -33,8 +33,8 @@ pub struct Writer {
     evolution: Evolution,
     /// In the order of [`Table::ALL`].
     tables: [Appender; 3],
-    /// The games at the last checkpoint.
-    saved_games: u64,
+    /// Whether nothing has happened since the last checkpoint.
+    is_saved: bool,
     next_save: Instant,
     _lock: Lock,
 }
@@ -49,10 +49,10 @@ impl Writer {
     }
 
     /// As [`open`](Self::open), for a caller who will [`insert`](Self::insert) children of its own.
-    /// The founders have played when it returns.
+    /// The founders have played when it returns, unless they wait to be [rated](Self::rate).
     pub fn open_custom(path: impl AsRef<Path>, overrides: &Overrides, engine: &mut Engine) -> Result<Writer> {
         let mut writer = Writer::open_as(Source::Custom, path.as_ref(), overrides)?;
-        writer.rate_founders(engine)?;
+        while writer.evolution.generation().is_none() && play_round(engine, std::slice::from_mut(&mut writer))? {}
         Ok(writer)
     }
 
@@ -80,7 +80,7 @@ impl Writer {
             Some((_, state)) => Evolution::restored(manifest.setup(), state),
             None => {
                 // From here on, rows without a checkpoint can only mean damage.
-                let evolution = Evolution::unplayed(manifest.setup());
+                let evolution = Evolution::begin(manifest.setup())?;
                 checkpoint::write(path, Status::default(), Some((&manifest, evolution.state())))?;
                 evolution
             }
@@ -89,7 +89,7 @@ impl Writer {
         Ok(Writer {
             path: path.to_owned(),
             manifest,
-            saved_games: evolution.games(),
+            is_saved: true,
             evolution,
             tables: [births?, elite?, generations?],
             next_save: Instant::now() + BETWEEN_CHECKPOINTS,
@@ -104,25 +104,20 @@ impl Writer {
 
     /// Whether the run has all its generations.
     pub fn is_finished(&self) -> bool {
-        self.evolution.generation() >= Some(self.manifest.parameters.num_generations)
+        self.evolution.is_finished()
     }
 
     /// Completes one more generation by the run's layer, unless the run is finished.
     pub fn advance(&mut self, engine: &mut Engine) -> Result<()> {
         let start = self.evolution.generation();
-        self.rate_founders(engine)?;
-        while self.evolution.generation() == start && !self.is_finished() {
-            let birth = self.evolution.step(engine);
-            self.record(birth)?;
-        }
-        Ok(())
+        while self.evolution.generation() == start && play_round(engine, std::slice::from_mut(self))? {}
+        self.check_breeds()
     }
 
     /// Completes every generation by the run's layer.
     pub fn finish(mut self, engine: &mut Engine) -> Result<Run> {
-        while !self.is_finished() {
-            self.advance(engine)?;
-        }
+        self.check_breeds()?;
+        drive(engine, std::slice::from_mut(&mut self))?;
         self.save()?;
         Run::open(&self.path)
     }
@@ -135,6 +130,11 @@ impl Writer {
 
     /// [Inserts](Evolution::insert) a caller's child in a [custom](Self::open_custom) run, and records it.
     pub fn insert(&mut self, child: Child, engine: &mut Engine) -> Result<Birth> {
+        Ok(self.insert_all(vec![child], engine)?.remove(0))
+    }
+
+    /// [Inserts](Evolution::insert_all) a caller's children together, and records them.
+    pub fn insert_all(&mut self, children: Vec<Child>, engine: &mut Engine) -> Result<Vec<Birth>> {
         self.check_custom()?;
         if self.is_finished() {
             return Err(Error::Input(format!(
@@ -143,8 +143,19 @@ impl Writer {
                 self.manifest.parameters.num_generations
             )));
         }
-        let birth = self.evolution.insert(child, engine);
-        self.record(birth)
+        self.record(|evolution| evolution.insert_all(children, engine))
+    }
+
+    /// [Gives](Evolution::rate) every slot its fitness.
+    pub fn rate(&mut self, fitness: &[f64]) -> Result<()> {
+        self.record(|evolution| evolution.rate(fitness)).map(drop)
+    }
+
+    fn check_breeds(&self) -> Result<()> {
+        if self.manifest.given_fitness && !self.is_finished() {
+            return Err(Error::Input("the run's fitness is given, so each child must be inserted with its own".into()));
+        }
+        Ok(())
     }
 
     /// A run of source `evolve` promises that `run.json` replays it.
@@ -158,46 +169,27 @@ impl Writer {
     /// Writes a checkpoint now, unless nothing has happened since the last.
     pub fn save(&mut self) -> Result<()> {
         let start = Instant::now();
-        if self.evolution.games() != self.saved_games {
+        if !self.is_saved {
             let [births, elite, generations] = &mut self.tables;
             let status = Status::of(&self.evolution, [births.sync()?, elite.sync()?, generations.sync()?]);
             checkpoint::write(&self.path, status, Some((&self.manifest, self.evolution.state())))?;
-            self.saved_games = self.evolution.games();
+            self.is_saved = true;
         }
         self.next_save = Instant::now() + BETWEEN_CHECKPOINTS.max(start.elapsed() * WORK_PER_SAVE);
         Ok(())
     }
 
-    fn rate_founders(&mut self, engine: &mut Engine) -> Result<()> {
-        while self.evolution.generation().is_none() {
-            let rated = self.evolution.rate_more_founders(engine);
-            self.saving_on_error(rated)?;
-            if self.evolution.generation().is_some() {
-                let births = &mut self.tables[Table::Births as usize].pending;
-                self.evolution.founders().for_each(|founder| rows::write_birth(births, &founder));
-                self.end_generation(0)?;
-            }
-            self.save_if_due()?;
-        }
-        Ok(())
-    }
-
-    fn record(&mut self, birth: Result<Birth>) -> Result<Birth> {
-        let birth = self.saving_on_error(birth)?;
-        rows::write_birth(&mut self.tables[Table::Births as usize].pending, &birth);
-        let slots = u64::from(self.manifest.parameters.pop_size);
-        if (birth.id + 1) % slots == 0 {
-            self.end_generation((birth.id / slots) as u32)?;
+    /// Makes a change to the evolution, and writes the rows of those who were born.
+    fn record(&mut self, change: impl FnOnce(&mut Evolution) -> Result<Vec<Birth>>) -> Result<Vec<Birth>> {
+        let before = self.evolution.generation();
+        let births = change(&mut self.evolution).or_else(|error| self.save().and(Err(error)))?;
+        self.is_saved = false;
+        births.iter().for_each(|birth| rows::write_birth(&mut self.tables[Table::Births as usize].pending, birth));
+        if let Some(generation) = self.evolution.generation().filter(|&now| Some(now) != before) {
+            self.end_generation(generation)?;
         }
         self.save_if_due()?;
-        Ok(birth)
-    }
-
-    fn saving_on_error<T>(&mut self, result: Result<T>) -> Result<T> {
-        if result.is_err() {
-            self.save()?;
-        }
-        result
+        Ok(births)
     }
 
     fn end_generation(&mut self, generation: u32) -> Result<()> {
@@ -209,6 +201,22 @@ impl Writer {
 
     fn save_if_due(&mut self) -> Result<()> {
         if self.is_finished() || Instant::now() >= self.next_save { self.save() } else { Ok(()) }
+    }
+}
+
+/// Many runs can be [driven](drive) through one engine.
+impl Scheme for Writer {
+    fn ask(&mut self) -> Option<Question<'_>> {
+        self.evolution.ask()
+    }
+
+    fn tell(&mut self, turn: u64, tallies: &[Tally]) -> Result<()> {
+        self.record(|evolution| evolution.tell(turn, tallies)).map(drop)
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        self.evolution.withdraw();
+        self.save()
     }
 }
 
@@ -225,6 +233,9 @@ impl Drop for Writer {
 fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Manifest>, Manifest)> {
     let Some(stored) = Manifest::read(path)? else {
         let setup = overrides.setup()?;
+        if setup.given_fitness && source != Source::Custom {
+            return Err(Error::Input("the fitness is to be given, so only a program that gives it can evolve this".into()));
+        }
         folder::check_unused(path)?;
         return Ok((None, Manifest::new(source, setup)));
     };

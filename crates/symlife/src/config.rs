@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::Overrides;
-use super::parameters::canonical_name;
+use crate::evolution::{Overrides, canonical_name};
 use crate::text::read_text;
 use crate::{Error, Genome, Result, import, naming};
 
@@ -21,7 +20,6 @@ impl Overrides {
     }
 
     /// As [`read`](Self::read), with a warning for each parameter whose line is skipped.
-    #[doc(hidden)]
     pub fn read_noting(path: &Path, warnings: &mut Vec<String>) -> Result<Overrides> {
         let text = read_text(path, MAX_BYTES)?;
         let located = |cause: Error| Error::Input(format!("{}: {cause}", path.display()));
