@@ -14,9 +14,9 @@ cores) and `backend` ("auto", "scalar", "avx2", "avx512" or "neon"), which never
 """
 
 from ._evolution import Evolution, evolve, parameters
-from ._games import census, play, roles, score_matrix, step, tournament
+from ._games import census, games, play, roles, score_matrix, step, tournament
 from ._genome import Genome, Individual
-from ._results import Census, Champion, Contest, Lineage, Roles, Stepped, Tournament
+from ._results import Census, Champion, Contest, Games, Lineage, Roles, Stack, Stepped, Tournament
 from ._runs import Run, import_model_s
 from ._studies import analyze, experiment, experiment_status, report
 from ._symlife import VERSION as _VERSION
@@ -27,11 +27,13 @@ __all__ = [
     "Champion",
     "Contest",
     "Evolution",
+    "Games",
     "Genome",
     "Individual",
     "Lineage",
     "Roles",
     "Run",
+    "Stack",
     "Stepped",
     "Tournament",
     "analyze",
@@ -39,6 +41,7 @@ __all__ = [
     "evolve",
     "experiment",
     "experiment_status",
+    "games",
     "import_model_s",
     "parameters",
     "play",

@@ -84,8 +84,8 @@ def assignments(parameters: Mapping[str, object]) -> list[tuple[str, str]]:
     return [(name, text(name, value)) for name, value in parameters.items() if value is not None]
 
 
-def states(array: object, highest: int, longest_side: int) -> NDArray[np.uint8]:
-    """A two-dimensional array of whole numbers from 0 to `highest`, whatever its dtype and order."""
+def states(array: object, highest: int, longest_side: int, *, stacked: bool = False) -> NDArray[np.uint8]:
+    """A two-dimensional array, or a stack of them, of whole numbers up to `highest`, of any dtype and order."""
     import numpy as np
 
     try:
@@ -95,8 +95,9 @@ def states(array: object, highest: int, longest_side: int) -> NDArray[np.uint8]:
     if cells.dtype.kind not in "biufO" or cells.ndim == 0:
         found = f"an array of {cells.dtype}" if cells.ndim else type(array).__name__
         raise TypeError(f"cells must be a two-dimensional array of numbers or booleans, not {found}")
-    if cells.ndim != 2 or not 1 <= min(cells.shape) <= max(cells.shape) <= longest_side:
-        raise ValueError(f"cells have shape {cells.shape}: it must be (height, width), each from 1 to {longest_side}")
+    if cells.ndim != 2 + stacked or not cells.size or max(cells.shape[-2:]) > longest_side:
+        wanted = "(count, height, width), none 0 and the sides" if stacked else "(height, width), each from 1"
+        raise ValueError(f"cells have shape {cells.shape}: it must be {wanted} {'up ' * stacked}to {longest_side}")
     if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
         raise ValueError("some cells are masked: give them a state with .filled()")
     if cells.dtype.kind == "b":
@@ -108,9 +109,9 @@ def states(array: object, highest: int, longest_side: int) -> NDArray[np.uint8]:
     for state in range(1, highest + 1):
         allowed |= cells == state
     if not allowed.all():
-        y, x = np.argwhere(~allowed)[0]
+        index = np.argwhere(~allowed)[0].tolist()
         choices = "0 or 1" if highest == 1 else "0, 1 (red) or 2 (blue)"
-        raise ValueError(f"the cell at [{y}, {x}] is {cells[y, x]}: it must be {choices}")
+        raise ValueError(f"the cell at {index} is {cells[tuple(index)]}: it must be {choices}")
     return cells.astype(np.uint8)
 
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Callable, Iterable
+import numbers
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _arguments, _symlife
 from ._arguments import MAX_U64, PathLike, hardware, optional_whole, whole
 from ._genome import Genome, Individual, cells_of, each_of, individual, wrapped
 from ._results import Rows
-from ._runs import Run, id_of, ids_of
+from ._runs import Run, id_of
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
     from ._genome import GenomeLike, Genomes
 
@@ -69,8 +71,31 @@ evolve.__doc__ = (evolve.__doc__ or "") + "".join(
 )
 
 
+def _who(member: object) -> _symlife._Who:
+    return id_of(member), cells_of(member) if isinstance(member, Individual) else None
+
+
+def _parents(parents: object) -> list[_symlife._Who]:
+    return list(map(_who, [parents] if isinstance(parents, Individual) else _arguments.several("parents", parents)))
+
+
+def _one_each(name: str, values: object, count: int) -> list[Any]:
+    items = _arguments.several(name, values)
+    if len(items) != count or isinstance(values, Individual):
+        raise ValueError(f"{name} must be a list with one item for each of the {count} genomes")
+    return items
+
+
+def _numbers(fitness: object, count: int) -> list[float]:
+    values = _one_each("fitness", fitness, count)
+    for value in values:
+        if not isinstance(value, numbers.Real):
+            raise TypeError(f"a fitness is {value!r}: it must be a number")
+    return list(map(float, values))
+
+
 class Evolution:
-    """A population that evolves one birth at a time, with children that the caller makes.
+    """A population that evolves with children that the caller makes, one at a time or many together.
 
     It takes the arguments of `evolve`. With `out` it keeps a run there, of source "custom", which
     the same call resumes. Use it in a `with` block, or call `close`, to let the folder go.
@@ -82,6 +107,10 @@ class Evolution:
     ...     child = evolution.insert(cells, [parent], "noise")
     >>> child.id
     29
+
+    `fitness` puts a function in place of the population's own games. It takes a list of genomes and
+    gives a number for each, higher for fitter. It is called for the founders, and for all children
+    that are inserted without one.
 
     Its draws follow from `rng_seed` and the birth's number alone. Take all randomness from its
     methods, and a run repeats exactly, however often it is interrupted.
@@ -95,12 +124,22 @@ class Evolution:
         from_: Genomes | None = None,
         against: Genomes | None = None,
         config: PathLike | None = None,
+        fitness: Callable[[list[Genome]], ArrayLike] | None = None,
         threads: int | None = None,
         backend: str | None = None,
         **parameters: object,
     ) -> None:
         request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed})
-        self._native = _symlife.Evolution(_arguments.optional_path("out", out), request, hardware(threads, backend))
+        if fitness is not None and not callable(fitness):
+            raise TypeError(f"fitness is {fitness!r}: it must be a function of a list of genomes")
+        folder, self._fitness = _arguments.optional_path("out", out), fitness
+        self._native = _symlife.Evolution(folder, request, fitness is not None, hardware(threads, backend))
+        try:
+            if self._native.generation is None:
+                self.rate()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -125,7 +164,7 @@ class Evolution:
     @property
     def generation(self) -> int:
         """The last complete generation. The founders are generation 0."""
-        return self._native.generation
+        return self._native.generation or 0
 
     @property
     def finished(self) -> bool:
@@ -140,13 +179,20 @@ class Evolution:
         """The `elite_size` fittest, best first."""
         return list(map(individual, self._native.elite()))
 
+    def scores(self) -> NDArray[np.float64]:
+        """The mean points of slot i against slot j at [i, j]. A row's mean is that slot's fitness."""
+        import numpy as np
+
+        scores = np.frombuffer(self._native.scores(), np.float64)
+        return scores.reshape(math.isqrt(scores.size), -1)
+
     def select(self) -> Individual:
         """The fittest of `tournament_size` individuals drawn at random."""
         return individual(self._native.select())
 
     def select_mate(self, parent: Individual | int) -> Individual | None:
         """Select among the others whose similarity to `parent` is in the range for mating, if there are any."""
-        mate = self._native.select_mate(id_of(parent))
+        mate = self._native.select_mate(_who(parent))
         return None if mate is None else individual(mate)
 
     def flip(self, genome: GenomeLike) -> Genome:
@@ -160,6 +206,16 @@ class Evolution:
     def crossover(self, a: GenomeLike, b: GenomeLike) -> Genome:
         """One genome's cells before a random cut, and the other's after it. Both have one shape."""
         return wrapped(self._native.crossover(cells_of(a), cells_of(b)))
+
+    def fusion(self, left: GenomeLike, right: GenomeLike) -> tuple[Genome, int]:
+        """Both genomes, turned at random, side by side; and the `seam` between them. The whole may not `fit`."""
+        whole, seam = self._native.fusion(cells_of(left), cells_of(right))
+        return wrapped(whole), seam
+
+    def fission(self, genome: GenomeLike) -> Genome | None:
+        """One piece of a genome, cut as the parameter `fission` says, unless neither has `min_s_xspan` columns."""
+        piece = self._native.fission(cells_of(genome))
+        return None if piece is None else wrapped(piece)
 
     def fits(self, genome: GenomeLike) -> bool:
         """Whether a child is within this birth's area cap, and can be placed on the board."""
@@ -189,18 +245,84 @@ class Evolution:
         operator: str = "custom",
         *,
         seam: int | None = None,
+        replace: Individual | int | None = None,
+        fitness: float | None = None,
     ) -> Individual:
-        """Put a child in the slot of lowest fitness, play its contests, and return it.
+        """Put a child in the slot of lowest fitness, or in that of `replace`, and return it with its fitness.
 
         At most two `parents`, the name of the `operator` and a fusion's `seam` go into the record.
-        The area cap is not applied: see `fits`.
+        The area cap is not applied: see `fits`. Where there is a `fitness` function, a value given
+        here spares the call.
         """
-        ids, column = ids_of("parents", parents), optional_whole("seam", seam)
-        return individual(self._native.insert(cells_of(child), ids, operator, column))
+        with self._birth():
+            cells, column = cells_of(child), optional_whole("seam", seam)
+            record = _parents(parents), operator, column, None if replace is None else _who(replace)
+            (value,) = self._fitness_of([cells], None if fitness is None else [fitness])
+            return individual(self._native.insert([(cells, *record, value)])[0])
+
+    def insert_all(
+        self,
+        children: Genomes,
+        parents: Sequence[Individual | int | Iterable[Individual | int]] | None = None,
+        operator: str | Sequence[str] = "custom",
+        *,
+        seam: Sequence[int | None] | None = None,
+        replace: Sequence[Individual | int] | None = None,
+        fitness: ArrayLike | None = None,
+    ) -> list[Individual]:
+        """Insert children together: each meets its siblings and those who stay. The arguments are
+        those of `insert`, as lists with an item for each child.
+
+        Without `replace` they take the slots of lowest fitness, in the order of the slots. So
+        `pop_size` children replace a whole generation, and child i takes slot i.
+        """
+        with self._birth():
+            cells = [cells for _, cells in each_of("children", children)]
+            count = len(cells)
+
+            def each(name: str, values: object, default: object, read: Callable[[Any], Any]) -> list[Any]:
+                return [default] * count if values is None else list(map(read, _one_each(name, values, count)))
+
+            columns = (
+                each("parents", parents, [], _parents),
+                each("operator", None if isinstance(operator, str) else operator, operator, str),
+                each("seam", seam, None, lambda column: optional_whole("seam", column)),
+                each("replace", replace, None, _who),
+                self._fitness_of(cells, fitness),
+            )
+            return list(map(individual, self._native.insert(list(zip(cells, *columns, strict=True)))))
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""
-        return individual(self._native.step(None if parent is None else id_of(parent)))
+        with self._birth():
+            bred = self._native.breed(None if parent is None else _who(parent))
+            return individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
+
+    def rate(self, fitness: ArrayLike | None = None) -> None:
+        """Give every slot a new fitness: these values, or those of the `fitness` function.
+
+        This is for a fitness that changes, as one does that is measured against the population.
+        """
+        if self._fitness is None:
+            raise ValueError("in this evolution fitness comes from games: make it with a fitness function")
+        genomes = [member.genome for member in self.population()]
+        self._native.rate(_numbers(self._fitness(genomes) if fitness is None else fitness, len(genomes)))
+
+    def _fitness_of(self, cells: list[_symlife.Cells], given: object) -> Sequence[float | None]:
+        if given is None and self._fitness is None:
+            return [None] * len(cells)
+        if given is None and self._fitness is not None:
+            given = self._fitness(list(map(wrapped, cells)))
+        return _numbers(given, len(cells))
+
+    @contextmanager
+    def _birth(self) -> Iterator[None]:
+        """After an error, all is as it was before the birth began, its draws included."""
+        try:
+            yield
+        except BaseException:
+            self._native.withdraw()
+            raise
 
     def save(self) -> None:
         """Write a checkpoint now. That also happens every few seconds, and at the last generation."""

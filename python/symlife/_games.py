@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _arguments, _symlife
 from ._arguments import MAX_U64, hardware, optional_whole, seed, whole
 from ._genome import Genome, Individual, cells_of, each_of, is_name, only_named
-from ._results import Census, Contest, Roles, Stepped, Tournament
+from ._results import Census, Contest, Games, Roles, Stack, Stepped, Tournament
 
 if TYPE_CHECKING:
     import numpy as np
@@ -49,6 +49,7 @@ def play(
     *,
     rng_seed: int | None = None,
     exact: bool = False,
+    as_played: bool = False,
     threads: int | None = None,
     backend: str | None = None,
     **game: Unpack[Game],
@@ -59,9 +60,19 @@ def play(
     returned. `game` takes `rule`, `scoring` ("growth" or "total"), a fixed `torus` ("WxH") and
     `steps`, and `width_factor`, `height_factor` and `time_factor`.
 
+    With `as_played`, it replays the games that two individuals, each named as "RUN:ID", played in
+    their run, or one and a fixed opponent. The result's `red` names the one that was red there.
+
     >>> play("block", "block", exact=True).red_score
     0.5
     """
+    if as_played:
+        if exact or trials is not None or rng_seed is not None or game:
+            raise ValueError("as_played takes the trials, the RNG seed and the game from the run: give none of them")
+        if not (is_name(red) and is_name(blue)):
+            raise TypeError("as_played takes names, such as 'RUN:ID'")
+        names = _arguments.path("red", red), _arguments.path("blue", blue)
+        return Contest(json.loads(_symlife.replay(*names, hardware(threads, backend))))
     if exact and trials is not None:
         raise ValueError("exact odds play every game, so they take no trials")
     count = None if exact else whole("trials", 1000 if trials is None else trials, 1, MAX_TRIALS)
@@ -96,10 +107,19 @@ def tournament(
     return result
 
 
+def _sides(
+    sides: Mapping[str, object], trials: int, rng_seed: int | None, game: Mapping[str, object]
+) -> tuple[list[_symlife.Cells], list[_symlife.Cells], _symlife._Terms]:
+    settings, rule = _checked(game)
+    reds, blues = ([cells for _, cells in each_of(name, genomes, rule)] for name, genomes in sides.items())
+    return reds, blues, (whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings)
+
+
 def score_matrix(
     genomes: Genomes,
     trials: int = 2,
     *,
+    against: Genomes | None = None,
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
@@ -108,8 +128,75 @@ def score_matrix(
     """The mean points of genome i against genome j at [i, j], and ½ on the diagonal.
 
     It is the `scores` of a `tournament`. A row's mean is the fitness that evolution would give.
+    With `against`, those are the columns: each of `genomes` plays each of them, and no other.
+
+    >>> score_matrix(["acorn", "glider", "block"], 10, against=["rabbits", "blinker"]).shape
+    (3, 2)
     """
-    return tournament(genomes, trials, rng_seed=rng_seed, threads=threads, backend=backend, **game).scores
+    import numpy as np
+
+    if against is None:
+        return tournament(genomes, trials, rng_seed=rng_seed, threads=threads, backend=backend, **game).scores
+    rows, columns, terms = _sides({"genomes": genomes, "against": against}, trials, rng_seed, game)
+    scores = _symlife.score_matrix(rows, columns, terms, hardware(threads, backend))
+    return np.ndarray((len(rows), len(columns)), np.float64, scores)
+
+
+def games(
+    reds: Genomes,
+    blues: Genomes,
+    trials: int = 2,
+    *,
+    rng_seed: int | None = None,
+    boards: bool = False,
+    threads: int | None = None,
+    backend: str | None = None,
+    **game: Unpack[Game],
+) -> Games:
+    """Play `reds[i]` against `blues[i]` for each i, and give every game's points and final counts.
+
+    One genome on a side meets all of the other. The first pair has the games of `play` for the same
+    `rng_seed`, and `game` is as there. With `boards`, the opening and final boards come too, which
+    must be of one size.
+
+    >>> games(["block", "beehive"], "blinker", 3, rng_seed=1, boards=True, torus="24x12").final.shape
+    (2, 3, 12, 24)
+    """
+    import numpy as np
+
+    red, blue, terms = _sides({"reds": reds, "blues": blues}, trials, rng_seed, game)
+    arrays, rest = _symlife.games(red, blue, terms, bool(boards), hardware(threads, backend))
+    result, shape = Games(json.loads(rest), opening=None, final=None), (max(len(red), len(blue)), terms[0])
+    board = result.pop("board_shape")
+    for name, dtype, array in zip(["points", "red", "blue"], [np.float64, np.int64, np.int64], arrays, strict=False):
+        result[name] = np.ndarray(shape, dtype, array)
+    for name, array in zip(["opening", "final"], arrays[3:], strict=False):
+        result[name] = np.ndarray((*shape, *board), np.uint8, array)
+    return result
+
+
+def _step_all(
+    stack: object, steps: int, torus: object, rule: str | None, engine: tuple[int | None, str | None]
+) -> Stack:
+    import numpy as np
+
+    if torus is None or torus is False:
+        raise ValueError("a stack of boards runs on a torus: give torus=True for their own size, or 'WxH'")
+    states = _arguments.states(stack, 2, MAX_BOARD_SIDE, stacked=True)
+    count, height, width = states.shape
+    size = _arguments.text("torus", (width, height) if torus is True else torus)
+    cells, rest = _symlife.step_all((width, height, states.tobytes()), whole("steps", steps), rule, size, engine)
+    result = Stack(json.loads(rest))
+    boards: NDArray[np.uint8] = np.ndarray((count, *result.pop("board_shape")), np.uint8, cells)
+    red, blue = ((boards == state).sum(axis=(1, 2), dtype=np.int64) for state in (1, 2))
+    result.update(boards=boards, population=red + blue, red=red, blue=blue)
+    return result
+
+
+def _is_stack(pattern: object) -> bool:
+    if isinstance(pattern, list) and pattern:
+        return getattr(pattern[0], "ndim", None) == 2 or isinstance(pattern[0], Genome)
+    return getattr(pattern, "ndim", None) == 3
 
 
 def step(
@@ -120,16 +207,21 @@ def step(
     rule: str | None = None,
     threads: int | None = None,
     backend: str | None = None,
-) -> Stepped:
-    """Run one board, on a torus or on the unbounded plane.
+) -> Any:
+    """Run one board, on a torus or on the unbounded plane, and give it as `Stepped`.
 
     In an array, 0 is dead, 1 live or red, and 2 blue, and [0, 0] is the top-left cell of the torus.
     `torus` is "WxH", (width, height), or True for the array's own size. A pattern file's own torus
     and rule hold unless others are given.
 
+    An array of shape (count, height, width), or a list of arrays, is many boards on one torus, and
+    gives a `Stack`.
+
     >>> step("r-pentomino", 1103).population
     116
     """
+    if _is_stack(pattern):
+        return _step_all(pattern, steps, torus, rule, hardware(threads, backend))
     start: str | tuple[int, bytes]
     if is_name(pattern):
         start = _arguments.path("pattern", pattern)

@@ -83,6 +83,18 @@ class Genome:
         """The share of equal cells in two genomes of one shape, and 0 for different shapes."""
         return self._cells.similarity(cells_of(other))
 
+    def trimmed(self) -> Genome:
+        """The genome without its dead margin. One with no live cell becomes a single dead cell."""
+        return wrapped(self._cells.trimmed())
+
+    def padded(self, width: int, height: int) -> Genome:
+        """The genome in the middle of a larger box. An odd column or row of margin goes to the right or below."""
+        return wrapped(self._cells.padded(_arguments.whole("width", width), _arguments.whole("height", height)))
+
+    def canonical(self) -> Genome:
+        """The one form of all genomes that differ only by turning and margin."""
+        return wrapped(self._cells.canonical())
+
     def to_numpy(self) -> NDArray[np.uint8]:
         """A new array of 0 and 1, indexed [y, x]."""
         import numpy as np
@@ -181,10 +193,15 @@ def cells_of(genome: object, rule: str | None = None) -> _symlife.Cells:
 
 def each_of(argument: str, genomes: object, rule: str | None = None) -> list[tuple[str | None, _symlife.Cells]]:
     """The genomes of an argument that takes several, each with its name if it has one."""
+    if getattr(genomes, "ndim", None) == 3 and getattr(genomes, "size", 0):
+        states = _arguments.states(genomes, 1, MAX_SIDE, stacked=True)
+        return [(None, cells) for cells in _symlife.Cells.stack(states.shape[2], states.shape[1], states.tobytes())]
     is_one = isinstance(genomes, Individual) or getattr(genomes, "ndim", None) == 2
     found: list[tuple[str | None, _symlife.Cells]] = []
     for genome in [genomes] if is_one else _arguments.several(argument, genomes):
-        if is_name(genome):
+        if isinstance(genome, Genome):
+            found.append((None, genome._cells))
+        elif is_name(genome):
             named = _symlife.named(_arguments.path(argument, genome), rule)
             _arguments.warn(warning for *_, warning in named[:1])
             found += [(name, cells) for name, cells, *_ in named]

@@ -8,7 +8,7 @@ from ._genome import Genome
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import DTypeLike, NDArray
 
 Rows: TypeAlias = list[dict[str, Any]]
 
@@ -64,6 +64,42 @@ class Tournament(Record):
     cell_updates: int
     rng_seed: int
     backend: str
+
+
+class Games(Record):
+    """The result of `games`: arrays of pairs x trials.
+
+    `points` is red's: 1 for a win, ½ for a tie and 0 for a loss. `red` and `blue` are the final
+    counts. On request, `opening` and `final` are the boards, indexed [pair, trial, y, x], in which
+    0 is dead, 1 red and 2 blue.
+    """
+
+    points: NDArray[np.float64]
+    red: NDArray[np.int64]
+    blue: NDArray[np.int64]
+    opening: NDArray[np.uint8] | None
+    final: NDArray[np.uint8] | None
+    rng_seed: int
+    backend: str
+
+
+class Stack(Record):
+    """The result of `step` on a stack. `boards` is indexed [board, y, x], and the counts by board."""
+
+    steps: int
+    rule: str
+    torus: str
+    boards: NDArray[np.uint8]
+    population: NDArray[np.int64]
+    red: NDArray[np.int64]
+    blue: NDArray[np.int64]
+
+    def to_numpy(self) -> NDArray[np.uint8]:
+        """The `boards`."""
+        return self.boards
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return self.boards.astype(dtype or "uint8", copy=bool(copy))
 
 
 class Stepped(Record):

@@ -1,5 +1,6 @@
 //! The `symlife` command, as a library so that the Python wheel can embed it.
 
+mod arena;
 mod commands;
 mod context;
 mod files;
@@ -41,7 +42,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(Error::Interrupted) => 130,
         Err(error) => {
-            output::error(&error);
+            output::error(error.worded(|name| format!("--{}", name.replace('_', "-"))));
             if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     }

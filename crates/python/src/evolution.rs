@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use symlife::Error;
-use symlife::contest::Engine;
+use symlife::contest::{Engine, Scheme};
 use symlife::evolution::{self, Birth, Breeder, Child, Overrides, Parameters, Ranked};
 use symlife::run::Writer;
 
 use crate::games::Assignments;
 use crate::genome::{Cells, Member, member, unwrapped};
-use crate::work::{Hardware, Result, interruptible, json, report_share, watched};
+use crate::parentage::{Register, Who};
+use crate::work::{Hardware, Result, buffer, interruptible, json, report_share, watched};
 
 /// A birth that is expected to be over this soon runs on the caller's thread, since starting
 /// another would cost as much as the birth. Ctrl-C waits for it.
@@ -91,17 +92,32 @@ impl Home {
         }
     }
 
-    fn insert(&mut self, child: Child, engine: &mut Engine) -> symlife::Result<Birth> {
+    fn insert(&mut self, children: Vec<Child>, engine: &mut Engine) -> symlife::Result<Vec<Birth>> {
         match self {
-            Home::Memory(evolution) => evolution.insert(child, engine),
-            Home::Folder(writer) => writer.insert(child, engine),
+            Home::Memory(evolution) => evolution.insert_all(children, engine),
+            Home::Folder(writer) => writer.insert_all(children, engine),
             Home::Closed(_) => Err(closed()),
         }
     }
 }
 
+/// A child's genome, parents, operator and seam, whom it replaces, and its fitness.
+#[derive(FromPyObject)]
+pub struct Newborn(Cells, Vec<Who>, String, Option<u32>, Option<Who>, Option<f64>);
+
 fn closed() -> Error {
     Error::Input("the evolution is closed: make another with the same folder to go on".into())
+}
+
+#[pyclass(frozen, module = "symlife._symlife")]
+pub struct Bred(Child);
+
+#[pymethods]
+impl Bred {
+    #[getter]
+    fn cells(&self) -> Cells {
+        Cells(self.0.genome.clone())
+    }
 }
 
 #[pyclass(module = "symlife._symlife")]
@@ -110,38 +126,60 @@ pub struct Evolution {
     /// Never contended. A Python class has to be `Sync`, which an engine need not be.
     engine: Mutex<Engine>,
     last_birth: Duration,
+    register: Register,
 }
 
 impl Evolution {
-    fn give_birth(&mut self, py: Python, child: Child) -> Result<Member> {
+    fn give_birth(&mut self, py: Python, children: Vec<Child>) -> Result<Vec<Member>> {
         let (home, start) = (&mut self.home, Instant::now());
         let engine = self.engine.get_mut().expect("the mutex is never locked");
-        let birth = if self.last_birth < BRIEF && child.genome.width().max(child.genome.height()) <= BRIEF_SIDE {
-            py.detach(|| home.insert(child, engine))?
+        let is_like_the_last = matches!(&*children, [child] if child.genome.longest_side() <= BRIEF_SIDE);
+        let births = if self.last_birth < BRIEF && is_like_the_last {
+            py.detach(|| home.insert(children, engine))?
         } else {
-            interruptible(py, engine, |engine| home.insert(child, engine))?
+            interruptible(py, engine, |engine| home.insert(children, engine))?
         };
         self.last_birth = start.elapsed();
-        Ok((birth.id, birth.fitness.expect("a child has played"), Cells(birth.genome)))
+        births.iter().for_each(|birth| self.register.add(birth.id, &birth.genome));
+        let member = |birth: Birth| (birth.id, birth.fitness.expect("a child has a fitness"), Cells(birth.genome));
+        Ok(births.into_iter().map(member).collect())
     }
 
-    fn living(&self, id: u64) -> Result<Ranked> {
+    fn living(&mut self, who: Who) -> Result<Ranked> {
+        let id = self.register.id(who)?;
         let refusal = || Error::Input(format!("individual {id} is not in the population"));
         Ok(self.home.evolution().individual(id).ok_or_else(refusal)?)
+    }
+
+    fn child(&mut self, Newborn(cells, parents, operator, seam, replaces, fitness): Newborn) -> symlife::Result<Child> {
+        let parents =
+            parents.into_iter().map(|parent| self.register.id(parent)).collect::<symlife::Result<Vec<_>>>()?;
+        let mut child = Child::new(cells.0, operator.parse()?, &parents)?;
+        child.replaces = replaces.map(|who| self.register.id(who)).transpose()?;
+        (child.seam, child.fitness) = (seam, fitness);
+        Ok(child)
     }
 }
 
 #[pymethods]
 impl Evolution {
     #[new]
-    fn new(py: Python, out: Option<PathBuf>, request: Request, hardware: Hardware) -> Result<Evolution> {
-        let (overrides, mut engine) = (request.overrides(py)?, hardware.engine()?);
-        let home = interruptible(py, &mut engine, |engine| match out {
+    fn new(
+        py: Python,
+        out: Option<PathBuf>,
+        request: Request,
+        given_fitness: bool,
+        hardware: Hardware,
+    ) -> Result<Evolution> {
+        let (mut overrides, mut engine) = (request.overrides(py)?, hardware.engine()?);
+        overrides.given_fitness = given_fitness;
+        let home = interruptible(py, &mut engine, |engine| match &out {
             Some(out) => Ok(Home::Folder(Writer::open_custom(out, &overrides, engine)?.into())),
             None => Ok(Home::Memory(evolution::Evolution::new(overrides.setup()?, engine)?.into())),
         })?;
         warn(py, home.evolution().setup().warnings())?;
-        Ok(Evolution { home, engine: Mutex::new(engine), last_birth: Duration::MAX })
+        let register = Register::new(home.evolution(), out.and_then(|out| std::path::absolute(out).ok()));
+        Ok(Evolution { home, engine: Mutex::new(engine), last_birth: Duration::MAX, register })
     }
 
     fn parameters(&self) -> String {
@@ -164,13 +202,13 @@ impl Evolution {
     }
 
     #[getter]
-    fn generation(&self) -> u32 {
-        self.home.evolution().generation().unwrap_or(0)
+    fn generation(&self) -> Option<u32> {
+        self.home.evolution().generation()
     }
 
     #[getter]
     fn finished(&self) -> bool {
-        self.generation() >= self.home.evolution().setup().parameters.num_generations
+        self.home.evolution().is_finished()
     }
 
     fn population(&self) -> Vec<Member> {
@@ -185,7 +223,7 @@ impl Evolution {
         Ok(member(self.home.breeder()?.select()))
     }
 
-    fn select_mate(&mut self, parent: u64) -> Result<Option<Member>> {
+    fn select_mate(&mut self, parent: Who) -> Result<Option<Member>> {
         let parent = self.living(parent)?;
         Ok(self.home.breeder()?.select_mate(&parent).map(member))
     }
@@ -200,6 +238,19 @@ impl Evolution {
 
     fn crossover(&mut self, a: &Cells, b: &Cells) -> Result<Cells> {
         Ok(Cells(self.home.breeder()?.crossover(&a.0, &b.0)?))
+    }
+
+    fn fusion(&mut self, left: &Cells, right: &Cells) -> Result<(Cells, u32)> {
+        let (whole, seam) = self.home.breeder()?.fusion(&left.0, &right.0)?;
+        Ok((Cells(whole), seam))
+    }
+
+    fn fission(&mut self, genome: &Cells) -> Result<Option<Cells>> {
+        Ok(self.home.breeder()?.fission(&genome.0).map(Cells))
+    }
+
+    fn scores<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyByteArray>> {
+        Ok(buffer(py, &self.home.evolution().scores()?.concat(), |score| score.to_ne_bytes())?)
     }
 
     fn fits(&mut self, genome: &Cells) -> Result<bool> {
@@ -219,26 +270,41 @@ impl Evolution {
         })?)
     }
 
-    fn insert(
-        &mut self,
-        py: Python,
-        genome: &Cells,
-        parents: Vec<u64>,
-        operator: &str,
-        seam: Option<u32>,
-    ) -> Result<Member> {
-        let mut child = Child::new(genome.0.clone(), operator.parse()?, &parents)?;
-        child.seam = seam;
-        self.give_birth(py, child)
+    fn insert(&mut self, py: Python, children: Vec<Newborn>) -> Result<Vec<Member>> {
+        let children = children.into_iter().map(|child| self.child(child)).collect::<symlife::Result<_>>()?;
+        self.give_birth(py, children)
     }
 
-    fn step(&mut self, py: Python, parent: Option<u64>) -> Result<Member> {
+    /// A child by the run's layer, which has no fitness yet.
+    fn breed(&mut self, parent: Option<Who>) -> Result<Bred> {
         let parent = match parent {
-            Some(id) => self.living(id)?,
+            Some(who) => self.living(who)?,
             None => self.home.breeder()?.select(),
         };
-        let child = self.home.breeder()?.breed(&parent);
-        self.give_birth(py, child)
+        Ok(Bred(self.home.breeder()?.breed(&parent)))
+    }
+
+    fn insert_bred(&mut self, py: Python, bred: &Bred, fitness: Option<f64>) -> Result<Member> {
+        let mut child = bred.0.clone();
+        child.fitness = fitness;
+        Ok(self.give_birth(py, vec![child])?.remove(0))
+    }
+
+    fn rate(&mut self, fitness: Vec<f64>) -> Result<()> {
+        Ok(match &mut self.home {
+            Home::Memory(evolution) => evolution.rate(&fitness).map(drop),
+            Home::Folder(writer) => writer.rate(&fitness),
+            Home::Closed(_) => Err(closed()),
+        }?)
+    }
+
+    /// Takes back the draws of a birth that has failed.
+    fn withdraw(&mut self) -> Result<()> {
+        match &mut self.home {
+            Home::Memory(evolution) | Home::Closed(evolution) => evolution.withdraw(),
+            Home::Folder(writer) => writer.pause()?,
+        }
+        Ok(())
     }
 
     fn save(&mut self, py: Python) -> Result<()> {

@@ -6,19 +6,21 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::json;
 use symlife::ash::CensusSettings;
-use symlife::contest::{Engine, GameSettings};
+use symlife::contest::{Contest, Engine, GameSettings, Odds};
 use symlife::evolution::Parameters;
 use symlife::pattern::{Bounds, Grid, Pattern};
+use symlife::replay::AsPlayed;
 use symlife::roles::RoleSettings;
 use symlife::{Colour, draw_rng_seed, naming};
 
+use crate::bulk::{board_of, live_cells};
 use crate::genome::{Cells, unwrapped};
 use crate::work::{Hardware, Result, interruptible, json, parse};
 
 /// Names with their values as text.
 pub type Assignments = Vec<(String, String)>;
 
-fn settings(game: &Assignments) -> Result<GameSettings> {
+pub fn settings(game: &Assignments) -> Result<GameSettings> {
     let mut parameters = Parameters::default();
     game.iter().try_for_each(|(name, value)| parameters.set(name, value))?;
     parameters.game().validate()?;
@@ -37,19 +39,25 @@ pub fn play(
     hardware: Hardware,
 ) -> Result<String> {
     let (settings, mut engine, red, blue) = (settings(&game)?, hardware.engine()?, &red.0, &blue.0);
-    let (torus, steps) = settings.board(red.width().max(red.height()).max(blue.width()).max(blue.height()))?;
     let sample = trials.map(|trials| (trials, rng_seed.unwrap_or_else(draw_rng_seed)));
-    let tally = interruptible(py, &mut engine, |engine| match sample {
-        Some((trials, rng_seed)) => engine.play(&settings, red, blue, trials, rng_seed),
-        None => engine.exact_odds(&settings, red, blue),
+    let odds = interruptible(py, &mut engine, |engine| match sample {
+        Some((trials, rng_seed)) => Odds::sampled(engine, &settings, Contest::new(red, blue, trials, rng_seed)),
+        None => Odds::exact(engine, &settings, red, blue),
     })?;
-    Ok(json(&json!({
-        "exact": sample.is_none(), "trials": tally.trials,
-        "red_wins": tally.red_wins, "ties": tally.ties, "blue_wins": tally.blue_wins, "red_score": tally.red_score(),
-        "confidence_interval": sample.map(|_| tally.confidence_interval()), "cell_updates": tally.cell_updates,
-        "rule": settings.rule, "scoring": settings.scoring, "torus": torus, "steps": steps,
-        "rng_seed": sample.map(|(_, rng_seed)| rng_seed), "backend": engine.backend(),
-    })))
+    let mut result = json!(odds);
+    result["rng_seed"] = json!(sample.map(|(_, rng_seed)| rng_seed));
+    Ok(json(&result))
+}
+
+#[pyfunction]
+pub fn replay(py: Python, a: PathBuf, b: PathBuf, hardware: Hardware) -> Result<String> {
+    interruptible(py, &mut hardware.engine()?, |engine| {
+        let played = AsPlayed::find(naming::genome(a)?, naming::genome(b)?)?;
+        let mut result = json!(Odds::sampled(engine, &played.settings(), played.contest())?);
+        result["rng_seed"] = played.rng_seed().into();
+        (result["red"], result["blue"]) = (played.red.name.into(), played.blue.name.into());
+        Ok(json(&result))
+    })
 }
 
 /// The score matrix as native doubles, row by row, and the rest of the result.
@@ -97,20 +105,10 @@ impl Start {
             Start::Name(name) => return naming::pattern(name),
             Start::Array(width, cells) => (*width.max(&1), cells),
         };
-        let live =
-            cells.iter().enumerate().filter(|&(_, &state)| state > 0).map(|(index, &state)| {
-                (index % width, index / width, if state == 1 { Colour::Red } else { Colour::Blue })
-            });
-        let Some(&Grid::Torus(torus)) = grid else {
-            return Ok(Pattern::from_cells(live.map(|(x, y, colour)| (x as i64, y as i64, colour))));
-        };
-        let height = cells.len() / width;
-        if width > torus.width() as usize || height > torus.height() as usize {
-            return Err(symlife::Error::Input(format!("a board of {width}x{height} does not fit a torus of {torus}")));
-        }
-        let mut board = symlife::Board::new(torus);
-        live.for_each(|(x, y, colour)| board.set(x as u32, y as u32, Some(colour)));
-        Ok(Pattern::from_board(&board))
+        Ok(match grid {
+            Some(&Grid::Torus(torus)) => Pattern::from_board(&board_of(torus, width, cells)?),
+            _ => Pattern::from_cells(live_cells(width, cells).map(|(x, y, colour)| (x as i64, y as i64, colour))),
+        })
     }
 }
 

@@ -38,6 +38,12 @@ impl Cells {
         Ok(Cells(Genome::from_fn(width, height, |x, y| cells[(y * width + x) as usize] != 0)?))
     }
 
+    /// Several, one after the other.
+    #[staticmethod]
+    fn stack(width: u32, height: u32, cells: &[u8]) -> Result<Vec<Cells>> {
+        cells.chunks((width as usize * height as usize).max(1)).map(|cells| Cells::new(width, height, cells)).collect()
+    }
+
     #[staticmethod]
     fn from_rows(rows: Vec<String>) -> Result<Cells> {
         Ok(Cells(Genome::from_rows(&rows)?))
@@ -72,6 +78,18 @@ impl Cells {
 
     fn rows(&self) -> Vec<String> {
         self.0.rows()
+    }
+
+    fn trimmed(&self) -> Cells {
+        Cells(self.0.trimmed())
+    }
+
+    fn padded(&self, width: u32, height: u32) -> Result<Cells> {
+        Ok(Cells(self.0.padded(width, height)?))
+    }
+
+    fn canonical(&self) -> Cells {
+        Cells(self.0.canonical())
     }
 
     fn similarity(&self, other: &Cells) -> f64 {

@@ -1,9 +1,11 @@
 //! The native half of the Python package. `python/symlife` checks arguments, and holds the
 //! documented, typed interface. Results other than genomes cross as JSON.
 
+mod bulk;
 mod evolution;
 mod games;
 mod genome;
+mod parentage;
 mod runs;
 mod studies;
 mod work;
@@ -21,9 +23,9 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _symlife {
     #[pymodule_export]
-    use super::evolution::{Evolution, evolve, parameters};
+    use super::bulk::{games, score_matrix, step_all};
     #[pymodule_export]
-    use super::games::{census, play, roles, step, tournament};
+    use super::evolution::{Bred, Evolution, evolve, parameters};
     #[pymodule_export]
     use super::genome::{Cells, named};
     #[pymodule_export]
@@ -32,6 +34,8 @@ mod _symlife {
     use super::runs::Run;
     #[pymodule_export]
     use super::studies::{analyze, experiment, experiment_status, import_model_s, report};
+    #[pymodule_export]
+    use crate::games::{census, play, replay, roles, step, tournament};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 use symlife::Error;
 use symlife::contest::{Engine, Monitor};
 
@@ -31,14 +32,18 @@ impl From<Failure> for PyErr {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         Failure(match error {
-            Error::Input(message) => PyValueError::new_err(message),
+            Error::Input(_) => PyValueError::new_err(error.worded(keyword)),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
             Error::Io { path, source } => {
                 PyOSError::new_err((source.raw_os_error(), source.to_string(), path.into_os_string()))
             }
-            other => PyRuntimeError::new_err(other.to_string()),
+            other => PyRuntimeError::new_err(other.worded(keyword)),
         })
     }
+}
+
+fn keyword(argument: &str) -> String {
+    format!("{argument}{}=", if argument == "from" { "_" } else { "" })
 }
 
 /// Reads a rule, a torus or the like.
@@ -48,6 +53,18 @@ pub fn parse<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<T> {
 
 pub fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("results are plain data")
+}
+
+/// A buffer for NumPy, with the bytes of a number for each item.
+pub fn buffer<'py, T>(
+    py: Python<'py>,
+    items: &[T],
+    number: impl Fn(&T) -> [u8; 8],
+) -> PyResult<Bound<'py, PyByteArray>> {
+    PyByteArray::new_with(py, 8 * items.len(), |bytes| {
+        bytes.as_chunks_mut().0.iter_mut().zip(items).for_each(|(bytes, item)| *bytes = number(item));
+        Ok(())
+    })
 }
 
 /// The arguments `threads` and `backend`.

@@ -26,6 +26,31 @@ pub enum Error {
     Interrupted,
 }
 
+/// The arguments that messages name, in backquotes, since each front spells them in its own way.
+const ARGUMENTS: [&str; 14] = [
+    "against",
+    "from",
+    "log",
+    "max_running",
+    "measure",
+    "out",
+    "patterns",
+    "rng_seed",
+    "sbatch",
+    "skip_damaged",
+    "slurm",
+    "panel",
+    "box",
+    "trials",
+];
+
+impl Error {
+    /// The message, with each argument that it names as `word` spells it, such as `--rng-seed` for `rng_seed`.
+    pub fn worded(&self, word: impl Fn(&str) -> String) -> String {
+        ARGUMENTS.iter().fold(self.to_string(), |message, name| message.replace(&format!("`{name}`"), &word(name)))
+    }
+}
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

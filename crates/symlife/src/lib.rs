@@ -14,9 +14,9 @@
 mod config;
 mod error;
 mod files;
+mod forwards;
 mod genome;
 mod random;
-mod stepping;
 mod text;
 
 pub mod analysis;
@@ -33,13 +33,12 @@ pub mod replay;
 pub mod report;
 pub mod roles;
 pub mod run;
+pub mod stepping;
 pub mod tournament;
-#[doc(hidden)]
-pub mod woods;
 
 pub use error::{Error, Result};
 pub use genome::Genome;
-pub use random::{MAX_RNG_SEED, draw_rng_seed};
+pub use random::{MAX_RNG_SEED, Stream, draw_rng_seed};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
 
 /// Helpers for symlife's own command and bindings. They may change in any release.
@@ -47,6 +46,5 @@ pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
 pub mod internal {
     pub use crate::experiment::finding::{find_started_runs, owner_of};
     pub use crate::files::write_atomically;
-    pub use crate::random::{Purpose, Stream};
     pub use crate::text::{counted, csv_table, csv_text, decode, escape_markup, natural_order};
 }

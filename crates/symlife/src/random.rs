@@ -16,9 +16,9 @@ pub fn draw_rng_seed() -> u64 {
     getrandom::u64().expect("the operating system supplies randomness") & MAX_RNG_SEED
 }
 
-/// What a stream is for. The numbers are part of every seeded result.
+/// What a stream is for. The numbers are part of every seeded result. The arena has 10.
 #[derive(Clone, Copy, Debug)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     /// One contest on its own.
     Play = 1,
     /// A round robin.
@@ -37,13 +37,11 @@ pub enum Purpose {
     Measure = 8,
     /// The RNG seeds of an experiment's runs.
     Experiment = 9,
-    /// The computer player of the game after Woods.
-    Woods = 10,
     /// Rows of genomes against columns.
     Panel = 20,
 }
 
-/// A random stream, and the address from which further streams derive.
+/// A random stream, and the address from which further streams derive. Its draws are the same in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stream(u64);
 
@@ -51,8 +49,13 @@ pub struct Stream(u64);
 const GOLDEN_GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 
 impl Stream {
+    /// The root of all streams of this RNG seed. symlife's own lie [at](Self::at) numbers below 100.
+    pub fn from_seed(rng_seed: u64) -> Stream {
+        Stream(rng_seed)
+    }
+
     /// The root of all streams with this purpose.
-    pub fn new(rng_seed: u64, purpose: Purpose) -> Stream {
+    pub(crate) fn new(rng_seed: u64, purpose: Purpose) -> Stream {
         Stream(rng_seed).at(purpose as u64)
     }
 

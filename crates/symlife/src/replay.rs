@@ -35,7 +35,8 @@ impl AsPlayed {
         };
         let is_in_order = is_counter(&a, &b) || (!is_counter(&b, &a) && id_of(&a) >= id_of(&b));
         let (red, blue) = if is_in_order { (a, b) } else { (b, a) };
-        let never = |cause: String| Error::Input(format!("{} and {} never played in a run: {cause}", red.name, blue.name));
+        let never =
+            |cause: String| Error::Input(format!("{} and {} never played in a run: {cause}", red.name, blue.name));
 
         let (folder, id) = red.individual.clone().ok_or_else(|| never("name an individual, as in RUN:ID".into()))?;
         let run = Run::open(&folder)?;
@@ -43,10 +44,12 @@ impl AsPlayed {
         let number = match &blue.individual {
             _ if run.source() == Source::Import => Err("Model-S does not record its games".into()),
             _ if setup.given_fitness => Err("its fitness was given, so it played no games of its own".into()),
-            _ if !setup.against.is_empty() => match setup.against.iter().position(|opponent| *opponent == blue.genome) {
-                Some(index) => Ok(index as u64),
-                None => Err("its individuals meet only its fixed opponents".into()),
-            },
+            _ if !setup.against.is_empty() => {
+                match setup.against.iter().position(|opponent| *opponent == blue.genome) {
+                    Some(index) => Ok(index as u64),
+                    None => Err("its individuals meet only its fixed opponents".into()),
+                }
+            }
             Some((other_folder, other)) if is_same_folder(&folder, other_folder) => {
                 why_apart(&run, id, *other)?.map_or(Ok(*other), Err)
             }

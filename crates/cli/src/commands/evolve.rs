@@ -118,7 +118,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         }
     })?;
     let seconds = start.elapsed().as_secs_f64();
-    let champion = run.champion(&mut engine)?;
+    let champion = progress::show_games(engine.monitor().clone(), 0, "scoring the best", || run.champion(&mut engine))?;
     if context.json {
         return output::json(&Report::new(&run, &champion, &engine, seconds));
     }

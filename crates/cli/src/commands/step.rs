@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use serde_json::json;
 use symlife::pattern::{Bounds, Grid, Pattern};
+use symlife::stepping;
 use symlife::{Colour, Error, Result, Rule, Torus, naming};
 
 use crate::context::Context;
@@ -64,9 +65,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let status = || Status { done: done.load(Relaxed).into(), total: args.steps.into(), ..Status::default() };
     let report = |steps| done.store(steps, Relaxed);
     let advice = if matches!(grid, Grid::Other(_)) { " (see --torus and --plane)" } else { "" };
-    let end =
-        progress::show("steps", status, || engine.advance_pattern_reporting(rule, &start, &grid, args.steps, &report))
-            .map_err(|cause| in_source(cause, advice))?;
+    let end = progress::show("steps", status, || {
+        stepping::advance_pattern(&mut engine, rule, &start, &grid, args.steps, &report)
+    })
+    .map_err(|cause| in_source(cause, advice))?;
 
     if let Some(path) = &args.out {
         files::save_rle(path, "", &end)?;

@@ -11,7 +11,7 @@ import { counted, fill, h, mark } from "./dom.js";
  * @property {number} ties
  * @property {number} blue_wins
  * @property {number} red_score
- * @property {number[] | null} interval Absent from exact odds.
+ * @property {number[] | null} confidence_interval Absent from exact odds.
  * @property {boolean} exact_is_quick
  */
 
@@ -58,7 +58,7 @@ export class Odds {
 }
 
 /** @param {Tally} tally */
-function explain({ trials, red_wins, ties, blue_wins, red_score, interval }) {
+function explain({ trials, red_wins, ties, blue_wins, red_score, confidence_interval: interval }) {
   /** @type {[import("./dom.js").Side | "tie", string, number][]} */
   const outcomes = [
     ["red", "Red wins", red_wins],

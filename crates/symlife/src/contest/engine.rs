@@ -94,7 +94,10 @@ impl Engine {
     pub fn play_games(&mut self, settings: &GameSettings, contests: &[Contest]) -> Result<Vec<Outcome>> {
         let games = contests.iter().fold(0u64, |games, contest| games.saturating_add(contest.trials));
         if games > Self::MAX_GAMES_KEPT {
-            return Err(Error::Input(format!("that is {games} games: one call keeps at most {}", Self::MAX_GAMES_KEPT)));
+            return Err(Error::Input(format!(
+                "that is {games} games: one call keeps at most {}",
+                Self::MAX_GAMES_KEPT
+            )));
         }
         let mut outcomes = Vec::with_capacity(games as usize);
         self.play_in_batches(settings, contests, |index, _, ends| {

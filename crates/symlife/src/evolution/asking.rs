@@ -138,7 +138,8 @@ impl Evolution {
         let (mut newcomers, mut contests) = (0, 0);
         for Newcomer { id, .. } in self.newcomers() {
             newcomers += 1;
-            contests += if self.setup.plays_itself() { (slots - (end - id)) as usize } else { self.setup.against.len() };
+            contests +=
+                if self.setup.plays_itself() { (slots - (end - id)) as usize } else { self.setup.against.len() };
             if contests * self.setup.parameters.num_trials as usize >= GAMES_IN_A_QUESTION {
                 break;
             }

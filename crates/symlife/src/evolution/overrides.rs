@@ -38,7 +38,9 @@ impl Overrides {
                     || format!("rng_seed is {}: it must be a whole number from 0 to 2^64 - 1", excerpt(&text));
                 self.rng_seed = Some(text.trim().parse().map_err(|_| Error::Input(refusal()))?);
             }
-            "from" | "against" => return Err(Error::Input(format!("{name} takes genomes, so it is set with `{name}`"))),
+            "from" | "against" => {
+                return Err(Error::Input(format!("{name} takes genomes, so it is set with `{name}`")));
+            }
             _ => {
                 Parameters::default().set(name, &text)?;
                 self.values.insert(name, text);

@@ -76,7 +76,8 @@ impl Population {
     pub fn unplayed(setup: &Setup, genomes: Vec<Genome>) -> Population {
         let slots = genomes.len();
         let tie = setup.parameters.num_trials as u16;
-        let (pairs, contests) = if setup.plays_itself() { (slots * (slots - 1) / 2, slots) } else { (0, setup.against.len()) };
+        let (pairs, contests) =
+            if setup.plays_itself() { (slots * (slots - 1) / 2, slots) } else { (0, setup.against.len()) };
         Population {
             ids: (0..slots as u64).collect(),
             sketches: genomes.iter().map(Genome::sketch).collect(),

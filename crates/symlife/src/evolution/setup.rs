@@ -41,7 +41,11 @@ impl Setup {
     }
 
     /// Makes an individual's contests, as red, from an opponent and its id, or its index among the fixed ones.
-    pub(crate) fn contests_of<'a>(&self, id: u64, red: &'a Genome) -> impl Fn(&'a Genome, u64) -> Contest<'a> + use<'a> {
+    pub(crate) fn contests_of<'a>(
+        &self,
+        id: u64,
+        red: &'a Genome,
+    ) -> impl Fn(&'a Genome, u64) -> Contest<'a> + use<'a> {
         let purpose = if self.against.is_empty() { Purpose::Contest } else { Purpose::Against };
         let (streams, trials) = (Stream::new(self.rng_seed, purpose).at(id), self.parameters.num_trials.into());
         move |blue, number| Contest { red, blue, trials, stream: streams.at(number) }
@@ -52,7 +56,9 @@ impl Setup {
         let parameters = &self.parameters;
         parameters.validate()?;
         if self.given_fitness && !self.against.is_empty() {
-            return Err(Error::Input("fitness is either given or comes from the opponents in against, not both".into()));
+            return Err(Error::Input(
+                "fitness is either given or comes from the opponents in against, not both".into(),
+            ));
         }
         if self.from.len() > parameters.pop_size as usize {
             return Err(Error::Input(format!(

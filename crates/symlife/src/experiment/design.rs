@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::analysis::{Measure, Survey};
-use crate::error::within;
 use crate::config::parse_toml;
+use crate::error::within;
 use crate::evolution::{Overrides, canonical_name};
 use crate::{Error, Result, text};
 

@@ -20,18 +20,16 @@ const LAST_DELAY: u16 = 250;
 /// The index of a pixel that stays as it was.
 const UNCHANGED: u8 = PALETTE.len() as u8;
 
-impl Engine {
-    /// A game as an animated GIF. A long game shows every so many steps.
-    pub fn film(&mut self, rule: Rule, game: &Game) -> Result<Vec<u8>> {
-        let (mut film, mut board) = (Film::new(game.opening.torus())?, game.opening.clone());
+/// A game as an animated GIF. A long game shows every so many steps.
+pub fn film(engine: &mut Engine, rule: Rule, game: &Game) -> Result<Vec<u8>> {
+    let (mut film, mut board) = (Film::new(game.opening.torus())?, game.opening.clone());
+    film.push(&board)?;
+    let stride = game.steps.div_ceil(MAX_FRAMES - 1).max(1);
+    for step in (0..game.steps).step_by(stride as usize) {
+        board = engine.advance(rule, &board, stride.min(game.steps - step))?;
         film.push(&board)?;
-        let stride = game.steps.div_ceil(MAX_FRAMES - 1).max(1);
-        for step in (0..game.steps).step_by(stride as usize) {
-            board = self.advance(rule, &board, stride.min(game.steps - step))?;
-            film.push(&board)?;
-        }
-        film.finish()
     }
+    film.finish()
 }
 
 /// A looping GIF, built a board at a time. It lingers on the first board and the last.

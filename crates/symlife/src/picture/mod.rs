@@ -7,4 +7,5 @@ mod still;
 #[cfg(test)]
 mod tests;
 
+pub use film::film;
 pub use still::Picture;

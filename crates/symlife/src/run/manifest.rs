@@ -50,16 +50,7 @@ impl Manifest {
         let format_version = if setup.given_fitness { FORMAT_VERSION } else { 1 };
         let Setup { parameters, rng_seed, from, against, given_fitness } = setup;
         let version = env!("CARGO_PKG_VERSION").into();
-        Manifest {
-            format_version,
-            version,
-            source,
-            rng_seed: Some(rng_seed),
-            parameters,
-            from,
-            against,
-            given_fitness,
-        }
+        Manifest { format_version, version, source, rng_seed: Some(rng_seed), parameters, from, against, given_fitness }
     }
 
     pub fn setup(&self) -> Setup {

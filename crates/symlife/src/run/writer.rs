@@ -234,7 +234,9 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
     let Some(stored) = Manifest::read(path)? else {
         let setup = overrides.setup()?;
         if setup.given_fitness && source != Source::Custom {
-            return Err(Error::Input("the fitness is to be given, so only a program that gives it can evolve this".into()));
+            return Err(Error::Input(
+                "the fitness is to be given, so only a program that gives it can evolve this".into(),
+            ));
         }
         folder::check_unused(path)?;
         return Ok((None, Manifest::new(source, setup)));

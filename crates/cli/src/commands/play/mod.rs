@@ -7,12 +7,15 @@ use std::path::PathBuf;
 
 use console::Term;
 use serde_json::{Value, json};
-use symlife::Result;
-use symlife::contest::{Engine, Game, GameSettings, Tally};
+use symlife::contest::{Contest, Engine, Game, GameSettings, Odds};
 use symlife::internal::counted;
+use symlife::naming;
 use symlife::pattern::{Pattern, SourceRule};
-use symlife::picture::Picture;
+use symlife::picture::{self, Picture};
+use symlife::replay::AsPlayed;
+use symlife::{Error, Result};
 
+use crate::arena::pages::replay_page;
 use crate::context::Context;
 use crate::flags::{GENOME_HELP, GameFlags, genome_for, whole_number};
 use crate::output::{self, printable};
@@ -22,6 +25,7 @@ use crate::{files, progress};
 #[command(after_help = "Examples:
   symlife play acorn r-pentomino --exact
   symlife play runs/first:best acorn --watch
+  symlife play runs/first:450 runs/first:449 --as-played --trial 1 --watch
   symlife play mine.rle glider --rng-seed 1 --gif game.gif --rle game.rle")]
 pub struct Args {
     #[arg(help = GENOME_HELP)]
@@ -29,11 +33,15 @@ pub struct Args {
     /// Its opponent, named in the same ways
     blue: OsString,
     /// Games to play, each with the genomes turned and placed at random
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = whole_number::<u64>(1, Engine::MAX_TRIALS))]
+    #[arg(long, value_name = "N", default_value_t = Contest::DEFAULT_TRIALS)]
+    #[arg(value_parser = whole_number::<u64>(1, Engine::MAX_TRIALS))]
     trials: u64,
     /// Play every orientation and placement instead, for the exact odds
     #[arg(long, conflicts_with = "trials")]
     exact: bool,
+    /// Replay the games that two individuals of a run played there, or one and a fixed opponent of its run
+    #[arg(long, conflicts_with_all = ["trials", "exact", "GameFlags"])]
+    as_played: bool,
     #[command(flatten)]
     game: GameFlags,
     #[command(flatten)]
@@ -61,29 +69,38 @@ struct Showing {
     /// Save it as one web page that replays it
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Which game to show, counting from 0
-    #[arg(long, value_name = "N", default_value = "0", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
-    trial: u64,
+    /// Which game to show, counting from 0 [default: 0]
+    #[arg(long, value_name = "N", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
+    trial: Option<u64>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let (settings, showing) = (args.game.settings()?, &args.showing);
+    let showing = &args.showing;
     let targets =
         [("--png", &showing.png), ("--gif", &showing.gif), ("--rle", &showing.rle), ("--html", &showing.html)];
     let is_piped = files::check_targets(&targets.map(|(flag, path)| (flag, path.as_deref())), context.json)?;
     for (flag, path) in targets {
         files::warn_of_extension(flag, path.as_deref(), flag.trim_start_matches('-'));
     }
-    let shows = showing.watch || targets.iter().any(|(_, path)| path.is_some());
-    let (red, blue) = (genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?);
-    let (torus, steps) = settings.board(red.genome.longest_side().max(blue.genome.longest_side()))?;
-    let rng_seed = (shows || !args.exact).then(|| context.rng_seed_or_draw());
+    let shows = showing.watch || showing.trial.is_some() || targets.iter().any(|(_, path)| path.is_some());
+    let (played, named);
+    let ([red, blue], settings, rng_seed, contest) = if args.as_played {
+        played = as_played(&args, context)?;
+        ([&played.red, &played.blue], played.settings(), Some(played.rng_seed()), played.contest())
+    } else {
+        let settings = args.game.settings()?;
+        named = [genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?];
+        settings.board_for(&named[0].genome, &named[1].genome)?;
+        let rng_seed = (shows || !args.exact).then(|| context.rng_seed_or_draw());
+        let contest = Contest::new(&named[0].genome, &named[1].genome, args.trials, rng_seed.unwrap_or(0));
+        (named.each_ref(), settings, rng_seed, contest)
+    };
     let mut engine = context.engine()?;
 
-    let names = [&red, &blue].map(|named| printable(&named.name));
+    let names = [red, blue].map(|named| printable(&named.name));
     let mut shown = None;
-    if let Some(rng_seed) = rng_seed.filter(|_| shows) {
-        let game = Game::new(&settings, &red.genome, &blue.genome, showing.trial, rng_seed)?;
+    if shows {
+        let game = contest.game(&settings, showing.trial.unwrap_or(0))?;
         let term = if context.json || is_piped { Term::stderr() } else { Term::stdout() };
         shown = Some(showing.show(&term, &mut engine, &settings, &game, &names)?);
     }
@@ -91,33 +108,48 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         return Ok(());
     }
 
-    let total = if args.exact { 0 } else { args.trials };
-    let tally = progress::show_games(engine.monitor().clone(), total, "", || match rng_seed.filter(|_| !args.exact) {
-        Some(rng_seed) => engine.play(&settings, &red.genome, &blue.genome, args.trials, rng_seed),
-        None => engine.exact_odds(&settings, &red.genome, &blue.genome),
+    let total = if args.exact { 0 } else { contest.trials };
+    let odds = progress::show_games(engine.monitor().clone(), total, "", || match args.exact {
+        true => Odds::exact(&mut engine, &settings, contest.red, contest.blue),
+        false => Odds::sampled(&mut engine, &settings, contest),
     })?;
-    let interval = (!args.exact).then(|| tally.confidence_interval());
-
     if context.json {
-        return output::json(&json!({
-            "red": red.name, "blue": blue.name, "exact": args.exact,
-            "trials": tally.trials, "red_wins": tally.red_wins, "ties": tally.ties, "blue_wins": tally.blue_wins,
-            "red_score": tally.red_score(), "confidence_interval": interval, "cell_updates": tally.cell_updates,
-            "rule": settings.rule, "scoring": settings.scoring, "torus": torus, "steps": steps,
-            "rng_seed": rng_seed, "backend": engine.backend(), "game": shown.map(|(value, _)| value),
-        }));
+        let game = shown.map(|(value, _)| value);
+        return output::json(&Report { red: &red.name, blue: &blue.name, odds, rng_seed, game });
     }
     shown.map_or(Ok(()), |(_, sentence)| output::line(format_args!("{sentence}\n")))?;
-    let games = match args.exact {
-        true => "Every orientation and placement".into(),
-        false => counted(tally.trials, "game"),
-    };
-    let GameSettings { rule, scoring, .. } = settings;
+    let games = if args.exact { "Every orientation and placement".into() } else { counted(contest.trials, "game") };
+    let Odds { torus, steps, rule, scoring, .. } = odds;
     output::line(format_args!("{games}: torus {torus}, {steps} steps, {rule}, {scoring} scoring"))?;
-    output::line(summary(&tally, &names, interval))
+    output::line(summary(&odds, &names))
 }
 
-fn summary(tally: &Tally, [red, blue]: &[String; 2], interval: Option<(f64, f64)>) -> String {
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    red: &'a str,
+    blue: &'a str,
+    #[serde(flatten)]
+    odds: Odds,
+    rng_seed: Option<u64>,
+    game: Option<Value>,
+}
+
+fn as_played(args: &Args, context: &Context) -> Result<AsPlayed> {
+    if context.rng_seed.is_some() {
+        return Err(Error::Input("--as-played takes the run's own RNG seed: omit --rng-seed".into()));
+    }
+    let played = AsPlayed::find(naming::genome(&args.red)?, naming::genome(&args.blue)?)?;
+    let trials = played.contest().trials;
+    if let Some(trial) = args.showing.trial.filter(|&trial| trial >= trials) {
+        return Err(Error::Input(format!("--trial is {trial}: the run played trials 0 to {}", trials - 1)));
+    }
+    if args.red != *played.red.name {
+        output::note(format_args!("{} was red in the run, so it is red here.", printable(&played.red.name)));
+    }
+    Ok(played)
+}
+
+fn summary(&Odds { tally, confidence_interval: interval, .. }: &Odds, [red, blue]: &[String; 2]) -> String {
     let rows = [("red wins", tally.red_wins, &**red), ("ties", tally.ties, ""), ("blue wins", tally.blue_wins, blue)];
     let lines = rows.map(|(outcome, games, name)| {
         let count = interval.map_or(String::new(), |_| format!("  {games:>0$}", tally.trials.to_string().len()));
@@ -139,12 +171,12 @@ impl Showing {
         game: &Game,
         [red, blue]: &[String; 2],
     ) -> Result<(Value, String)> {
-        let (rule, trial, steps) = (settings.rule, self.trial, game.steps);
+        let (rule, trial, steps) = (settings.rule, self.trial.unwrap_or(0), game.steps);
         if let Some(path) = &self.html {
-            files::save(path, super::serve::replay_page(engine, settings, game, [red, blue])?.as_bytes())?;
+            files::save(path, replay_page(engine, settings, game, [red, blue])?.as_bytes())?;
         }
         if let Some(path) = &self.gif {
-            files::save(path, &engine.film(rule, game)?)?;
+            files::save(path, &picture::film(engine, rule, game)?)?;
         }
         let end = engine.advance(rule, &game.opening, steps)?;
         let (first, last) = (game.opening.counts(), end.counts());

@@ -1,53 +1,27 @@
-//! The routes, and what every request must pass. Those under `/api` are private to the bundled pages.
+//! What every request must pass on its way to the arena.
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
-use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, get, post};
-use serde::de::DeserializeOwned;
-use symlife::contest::{Engine, Monitor};
-use symlife::woods::Strength;
+use axum::routing::{get, post};
+use symlife::contest::Monitor;
 use symlife::{Error, Result};
 
-use super::{Arena, duel, evolving, explain, genomes, pages, runs, woods};
+use crate::arena::{Answer, Arena, pages};
 
 const MAX_REQUEST_BYTES: usize = 2_000_000;
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub fn router(arena: Arc<Arena>) -> Router {
-    let api = Router::new()
-        .route("/library", job(genomes::library))
-        .route("/genome", job(genomes::read))
-        .route("/duel", job(duel::replay))
-        .route("/odds", job(duel::sampled_odds))
-        .route("/odds/exact", job(duel::exact_odds))
-        .route("/save/rle", job(duel::rle))
-        .route("/save/rule", job(duel::golly_rule))
-        .route("/save/gif", job(duel::gif))
-        .route("/save/html", job(duel::html))
-        .route("/runs", job(runs::list))
-        .route("/curves", job(runs::curves))
-        .route("/fitness", job(runs::fitness))
-        .route("/elite", job(runs::elite))
-        .route("/evolve", job(evolving::start))
-        .route("/resume", job(evolving::resume))
-        .route("/stop", job(evolving::stop))
-        .route("/explain/census", job(explain::census))
-        .route("/explain/roles", job(explain::roles))
-        .route("/explain/lineage", job(explain::lineage))
-        .route("/woods", job(woods::position))
-        .route("/woods/forecast", job(woods::forecast))
-        .route("/woods/move/gentle", job(|_, engine, game| woods::best_move(engine, game, Strength::Gentle)))
-        .route("/woods/move/strong", job(|_, engine, game| woods::best_move(engine, game, Strength::Strong)));
     Router::new()
-        .nest("/api", api)
-        .fallback(get(pages::file))
+        .route("/api/{*route}", post(job))
+        .fallback(get(|uri: Uri| async move { respond(pages::file(uri.path()).map(Ok)) }))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn(guard))
         .with_state(arena)
@@ -97,32 +71,31 @@ impl Drop for StopOnDrop {
     }
 }
 
-/// A route that does `work` on a thread and an engine of its own, so that no request waits for another.
-fn job<Question, Answer>(work: fn(&Arena, &mut Engine, Question) -> Result<Answer>) -> MethodRouter<Arc<Arena>>
-where
-    Question: DeserializeOwned + 'static,
-    Answer: IntoResponse + 'static,
-{
-    post(move |State(arena): State<Arc<Arena>>, body: Result<Bytes, BytesRejection>| async move {
-        let body = match body {
-            Ok(body) => body,
-            Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                let message = format!("that is too large: the arena takes at most {MAX_REQUEST_BYTES} bytes at a time");
-                return (rejection.status(), message).into_response();
-            }
-            Err(rejection) => return rejection.into_response(),
-        };
-        let watch = StopOnDrop(Monitor::default());
-        let monitor = watch.0.clone();
-        let answer = tokio::task::spawn_blocking(move || {
-            let question =
-                serde_json::from_slice(&body).map_err(|cause| Error::Input(format!("bad request: {cause}")))?;
-            Ok(work(&arena, &mut arena.engine(monitor)?, question)?.into_response())
-        });
-        match answer.await.unwrap_or_else(|cause| Err(Error::Failed(cause.to_string()))) {
-            Ok(response) => response,
-            Err(Error::Input(message)) => (StatusCode::BAD_REQUEST, message).into_response(),
-            Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+/// Answers on a thread of its own, so that no request waits for another.
+async fn job(
+    State(arena): State<Arc<Arena>>,
+    Path(route): Path<String>,
+    body: Result<Bytes, BytesRejection>,
+) -> Response {
+    let body = match body {
+        Ok(body) => body,
+        Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            let message = format!("that is too large: the arena takes at most {MAX_REQUEST_BYTES} bytes at a time");
+            return (rejection.status(), message).into_response();
         }
-    })
+        Err(rejection) => return rejection.into_response(),
+    };
+    let watch = StopOnDrop(Monitor::default());
+    let monitor = watch.0.clone();
+    let answer = tokio::task::spawn_blocking(move || arena.answer(&route, &body, monitor));
+    respond(answer.await.unwrap_or_else(|cause| Some(Err(Error::Failed(cause.to_string())))))
+}
+
+fn respond(answer: Option<Result<Answer>>) -> Response {
+    match answer {
+        Some(Ok(Answer { media_type, body })) => ([(header::CONTENT_TYPE, media_type)], body).into_response(),
+        Some(Err(Error::Input(message))) => (StatusCode::BAD_REQUEST, message).into_response(),
+        Some(Err(error)) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+        None => (StatusCode::NOT_FOUND, "there is no such page: the arena is at /").into_response(),
+    }
 }

@@ -1,15 +1,6 @@
-//! `symlife serve`: the arena. The pages, in `web/`, only draw; every rule runs in the library.
+//! `symlife serve`: the arena, over HTTP.
 
-mod duel;
-mod evolving;
-mod explain;
-mod folder;
-mod genomes;
 mod http;
-mod pages;
-mod recording;
-mod runs;
-mod woods;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
@@ -19,12 +10,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use serde_json::json;
-use symlife::contest::{Engine, Monitor};
 use symlife::{Error, Result};
 
+use crate::arena::Arena;
 use crate::context::Context;
 use crate::{output, signals};
-pub(super) use pages::replay_page;
 
 /// One port from day to day keeps bookmarks working.
 const DEFAULT_PORT: u16 = 8323;
@@ -39,27 +29,8 @@ pub struct Args {
     port: Option<u16>,
 }
 
-/// What all requests share.
-struct Arena {
-    context: Context,
-    folder: folder::Folder,
-    evolving: evolving::Evolving,
-    portraits: runs::Portraits,
-}
-
-impl Arena {
-    fn engine(&self, monitor: Monitor) -> Result<Engine> {
-        Ok(Engine::new(self.context.threads, self.context.backend)?.with_monitor(monitor))
-    }
-}
-
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let arena = Arc::new(Arena {
-        context: context.clone(),
-        folder: folder::Folder::new(&args.dir)?,
-        evolving: Default::default(),
-        portraits: Default::default(),
-    });
+    let arena = Arc::new(Arena::new(&args.dir, context.threads, context.backend, context.rng_seed)?);
     let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
     let listener = listen(args.port)?;
     listener.set_nonblocking(true).map_err(failed)?;
@@ -69,7 +40,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
     let url = format!("http://127.0.0.1:{port}/");
     if context.json { output::json(&json!({ "url": url, "port": port })) } else { output::line(&url) }?;
-    output::note(format_args!("Open that address for the arena on {}. Ctrl-C stops it.", arena.folder.display()));
+    output::note(format_args!("Open that address for the arena on {}. Ctrl-C stops it.", arena.folder()));
 
     let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -80,7 +51,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         Ok(())
     });
     runtime.shutdown_timeout(Duration::from_secs(1));
-    arena.evolving.stop(None);
+    arena.close();
     served.map_err(failed)?;
     Err(Error::Interrupted)
 }

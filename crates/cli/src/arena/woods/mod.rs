@@ -7,8 +7,16 @@
 mod computer;
 mod opening;
 mod position;
+pub mod routes;
 #[cfg(test)]
 mod tests;
 
+use symlife::Stream;
+
 pub use computer::Strength;
-pub use position::{Move, Position, Settings};
+use position::{Move, Position, Settings};
+
+/// The root of the game's draws. Its number is part of every seeded game.
+fn stream(rng_seed: u64) -> Stream {
+    Stream::from_seed(rng_seed).at(10)
+}

@@ -4,7 +4,6 @@
 
 use std::path::Path;
 
-use axum::Json;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -85,7 +84,7 @@ pub enum Source {
     Text(String),
 }
 
-pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<Json<PageGenome>> {
+pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<PageGenome> {
     let genome = match source {
         Source::Name(name) => resolve(&arena.folder, &name),
         Source::Text(text) => {
@@ -94,7 +93,7 @@ pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<Json<PageGe
             PageGenome::of_pattern(title.unwrap_or("pasted pattern"), &Pattern::parse(&text, "the pasted text")?)
         }
     };
-    genome.map(Json)
+    genome
 }
 
 /// The cells of a link first, so that a link means the same in every folder; then as the commands do.
@@ -136,7 +135,7 @@ fn in_run(name: &str, run: &Run, member: &str) -> Result<PageGenome> {
 }
 
 /// What the picker offers, on titled shelves.
-pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Json<Vec<Value>>> {
+pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<Value>> {
     let folder = &arena.folder;
     let contents = folder.contents();
     let champions = contents.runs.iter().take(MAX_SHELF).map(|run| format!("{run}:best"));
@@ -154,5 +153,5 @@ pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Json<Vec<
         ("Files in this folder", files.take(MAX_SHELF).flat_map(|name| resolve(folder, &name)).collect()),
     ];
     let stocked = shelves.into_iter().filter(|(_, genomes)| !genomes.is_empty());
-    Ok(Json(stocked.map(|(title, genomes)| json!({ "title": title, "genomes": genomes })).collect()))
+    Ok(stocked.map(|(title, genomes)| json!({ "title": title, "genomes": genomes })).collect())
 }

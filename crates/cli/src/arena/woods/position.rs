@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use serde::Deserialize;
 
-use crate::contest::Engine;
-use crate::{Board, Colour, Error, Result, Rule, Torus};
+use symlife::contest::Engine;
+use symlife::{Board, Colour, Error, Result, Rule, Torus};
 
 /// The square (x, y) that gets a cell, or `None` to pass.
 pub type Move = Option<(u32, u32)>;

@@ -2,23 +2,21 @@
 
 use std::str::FromStr;
 
-use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use symlife::contest::{Engine, Game, GameSettings, Tally};
+use symlife::contest::{Contest, Engine, Game, GameSettings, Odds};
 use symlife::pattern::{self, Pattern, SourceRule};
-use symlife::{Error, Genome, Result};
+use symlife::{Error, Genome, Result, picture};
 
+use super::Arena;
 use super::genomes::PageGenome;
+use super::pages::replay_page;
 use super::recording::Replay;
-use super::{Arena, replay_page};
 
 /// These are in cell updates, and each keeps its work to a few seconds.
 const MAX_GAME: u64 = 3_000_000_000;
 const MAX_SAMPLED_ODDS: u64 = 100_000_000_000;
 const MAX_EXACT_ODDS: u64 = 500_000_000_000;
-/// The default of `symlife play`.
-const TRIALS: u64 = 1000;
 
 /// The settings are text, as they were typed. An empty `torus` or `steps` follows the genomes.
 #[derive(Deserialize)]
@@ -62,7 +60,7 @@ impl Request {
             settings.steps = Some(whole_number("steps", &self.steps)?);
         }
         let (red, blue) = (self.red.genome()?, self.blue.genome()?);
-        let (torus, steps) = settings.board(red.longest_side().max(blue.longest_side()))?;
+        let (torus, steps) = settings.board_for(&red, &blue)?;
         Replay::check_size(torus, steps)?;
         if torus.area() * u64::from(steps) > MAX_GAME {
             return Err(Error::Input(format!(
@@ -85,37 +83,31 @@ impl Duel {
         (64 * self.game.opening.torus().area()).saturating_mul(self.cell_updates()) <= MAX_EXACT_ODDS
     }
 
-    fn odds(&self, tally: Tally, interval: Option<(f64, f64)>) -> Json<Value> {
-        Json(json!({
-            "trials": tally.trials,
-            "red_wins": tally.red_wins,
-            "ties": tally.ties,
-            "blue_wins": tally.blue_wins,
-            "red_score": tally.red_score(),
-            "interval": interval,
-            "exact_is_quick": self.exact_is_quick(),
-        }))
+    fn odds(&self, odds: Odds) -> Value {
+        let mut answer = json!(odds);
+        answer["exact_is_quick"] = self.exact_is_quick().into();
+        answer
     }
 }
 
-pub fn replay(_: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Replay>> {
+pub fn replay(_: &Arena, engine: &mut Engine, request: Request) -> Result<Replay> {
     let duel = request.duel()?;
-    Replay::of(engine, &duel.settings, &duel.game, request.names()).map(Json)
+    Replay::of(engine, &duel.settings, &duel.game, request.names())
 }
 
-pub fn sampled_odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Value>> {
+pub fn sampled_odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
     let duel = request.duel()?;
-    let trials = TRIALS.min(MAX_SAMPLED_ODDS / duel.cell_updates());
-    let tally = engine.play(&duel.settings, &duel.red, &duel.blue, trials, duel.rng_seed)?;
-    Ok(duel.odds(tally, Some(tally.confidence_interval())))
+    let trials = Contest::DEFAULT_TRIALS.min(MAX_SAMPLED_ODDS / duel.cell_updates());
+    let contest = Contest::new(&duel.red, &duel.blue, trials, duel.rng_seed);
+    Ok(duel.odds(Odds::sampled(engine, &duel.settings, contest)?))
 }
 
-pub fn exact_odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Value>> {
+pub fn exact_odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
     let duel = request.duel()?;
     if !duel.exact_is_quick() {
         return Err(Error::Input("the exact odds of this pair take too long here: use symlife play --exact".into()));
     }
-    Ok(duel.odds(engine.exact_odds(&duel.settings, &duel.red, &duel.blue)?, None))
+    Ok(duel.odds(Odds::exact(engine, &duel.settings, &duel.red, &duel.blue)?))
 }
 
 pub fn rle(_: &Arena, _: &mut Engine, request: Request) -> Result<String> {
@@ -124,15 +116,15 @@ pub fn rle(_: &Arena, _: &mut Engine, request: Request) -> Result<String> {
 }
 
 /// The file that teaches Golly the rule of a saved RLE.
-pub fn golly_rule(_: &Arena, _: &mut Engine, request: Request) -> Result<Json<Value>> {
+pub fn golly_rule(_: &Arena, _: &mut Engine, request: Request) -> Result<Value> {
     let rule = request.duel()?.settings.rule;
     let name = format!("{}.rule", pattern::immigration_rule_name(rule));
-    Ok(Json(json!({ "name": name, "text": pattern::immigration_rule_file(rule)? })))
+    Ok(json!({ "name": name, "text": pattern::immigration_rule_file(rule)? }))
 }
 
 pub fn gif(_: &Arena, engine: &mut Engine, request: Request) -> Result<Vec<u8>> {
     let duel = request.duel()?;
-    engine.film(duel.settings.rule, &duel.game)
+    picture::film(engine, duel.settings.rule, &duel.game)
 }
 
 pub fn html(_: &Arena, engine: &mut Engine, request: Request) -> Result<String> {

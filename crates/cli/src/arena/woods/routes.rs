@@ -1,16 +1,15 @@
-//! The game after Woods. The server keeps no game: each request has all the moves, and is played out.
+//! The game after Woods. The arena keeps no game: each request has all the moves, and is played out.
 
 use std::cmp::Ordering;
 
-use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use symlife::contest::Engine;
-use symlife::woods::{Move, Position, Settings, Strength};
 use symlife::{Colour, Result, Rule};
 
-use super::Arena;
-use super::recording::Recording;
+use super::{Move, Position, Settings, Strength};
+use crate::arena::Arena;
+use crate::arena::recording::Recording;
 
 #[derive(Deserialize)]
 pub struct Game {
@@ -38,7 +37,7 @@ impl Game {
     }
 }
 
-pub fn position(_: &Arena, engine: &mut Engine, game: Game) -> Result<Json<Value>> {
+pub fn position(_: &Arena, engine: &mut Engine, game: Game) -> Result<Value> {
     let (mut recording, mut steps) = (None::<Recording>, Vec::new());
     let position = game.play_out(engine, |position| {
         match &mut recording {
@@ -56,11 +55,11 @@ pub fn position(_: &Arena, engine: &mut Engine, game: Game) -> Result<Json<Value
         Ordering::Equal => "tie",
         Ordering::Less => "blue",
     }));
-    Ok(Json(answer))
+    Ok(answer)
 }
 
-pub fn best_move(engine: &mut Engine, game: Game, strength: Strength) -> Result<Json<Move>> {
-    game.play_out(engine, |_| {})?.best_move(engine, strength, game.rng_seed).map(Json)
+pub fn best_move(engine: &mut Engine, game: Game, strength: Strength) -> Result<Move> {
+    game.play_out(engine, |_| {})?.best_move(engine, strength, game.rng_seed)
 }
 
 #[derive(Deserialize)]
@@ -70,7 +69,7 @@ pub struct Supposition {
 }
 
 /// The board at the next round, if this square, or none, is the only one filled until then.
-pub fn forecast(_: &Arena, engine: &mut Engine, Supposition { game, square }: Supposition) -> Result<Json<Value>> {
+pub fn forecast(_: &Arena, engine: &mut Engine, Supposition { game, square }: Supposition) -> Result<Value> {
     let mut position = game.play_out(engine, |_| {})?;
     if square.is_some() {
         position.play(square)?;
@@ -78,5 +77,5 @@ pub fn forecast(_: &Arena, engine: &mut Engine, Supposition { game, square }: Su
     let steps = position.steps_to_next_round();
     let mut answer = json!(Recording::new(&engine.advance(Rule::LIFE, position.board(), steps)?));
     answer["step"] = json!(position.step() + steps);
-    Ok(Json(answer))
+    Ok(answer)
 }

@@ -1,16 +1,15 @@
 //! The files of `web/`, embedded in the binary.
 
-use axum::http::{StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
 use symlife::Result;
 use symlife::contest::{Engine, Game, GameSettings};
 use symlife::internal::escape_markup;
 
+use super::Answer;
 use super::recording::Replay;
 
 macro_rules! embed {
     ($($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../../../web/", $path)))),*]
+        &[$(($path, include_str!(concat!("../../web/", $path)))),*]
     };
 }
 
@@ -54,25 +53,24 @@ const ARENA: &[(&str, &str)] = embed![
     "src/woods.js",
 ];
 
-const FONT: &[u8] = include_bytes!("../../../web/fonts/inter.woff2");
+const FONT: &[u8] = include_bytes!("../../web/fonts/inter.woff2");
 
-pub async fn file(uri: Uri) -> Response {
-    let wanted = match uri.path().trim_start_matches('/') {
+/// The file at this path, if there is one.
+pub fn file(path: &str) -> Option<Answer> {
+    let wanted = match path.trim_start_matches('/') {
         "" => "index.html",
-        "fonts/inter.woff2" => return ([(header::CONTENT_TYPE, "font/woff2")], FONT).into_response(),
+        "fonts/inter.woff2" => return Some(Answer { media_type: "font/woff2", body: FONT.into() }),
         path => path,
     };
-    let Some(&(_, text)) = PLAYER.iter().chain(ARENA).find(|(path, _)| *path == wanted) else {
-        return (StatusCode::NOT_FOUND, "there is no such page: the arena is at /").into_response();
-    };
-    let kind = match wanted.rsplit('.').next() {
+    let (_, text) = PLAYER.iter().chain(ARENA).find(|(path, _)| *path == wanted)?;
+    let media_type = match wanted.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/plain; charset=utf-8",
     };
-    ([(header::CONTENT_TYPE, kind)], text).into_response()
+    Some(Answer { media_type, body: text.as_bytes().into() })
 }
 
 /// One HTML file that replays a game with no server and no network.

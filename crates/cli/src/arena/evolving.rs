@@ -5,7 +5,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use axum::Json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use symlife::contest::{Engine, Monitor};
@@ -69,7 +68,7 @@ impl Evolving {
     }
 }
 
-fn launch(arena: &Arena, run: String, path: &Path, overrides: &Overrides) -> Result<Json<()>> {
+fn launch(arena: &Arena, run: String, path: &Path, overrides: &Overrides) -> Result<()> {
     let mut slot = arena.evolving.job();
     if let Some(job) = slot.as_mut()
         && job.is_running()
@@ -91,7 +90,7 @@ fn launch(arena: &Arena, run: String, path: &Path, overrides: &Overrides) -> Res
         writer.save()
     });
     *slot = Some(Job { run, monitor, started: Instant::now(), thread: Some(thread), error: None });
-    Ok(Json(()))
+    Ok(())
 }
 
 #[derive(Deserialize)]
@@ -105,10 +104,10 @@ pub struct NewRun {
     parameters: String,
 }
 
-pub fn start(arena: &Arena, _: &mut Engine, request: NewRun) -> Result<Json<()>> {
+pub fn start(arena: &Arena, _: &mut Engine, request: NewRun) -> Result<()> {
     let path = arena.folder.vacancy(&request.run)?;
     let mut overrides = Overrides::default();
-    overrides.rng_seed = arena.context.rng_seed;
+    overrides.rng_seed = arena.rng_seed;
     overrides.set("layer", request.layer)?;
     overrides.set("num_generations", request.generations)?;
     let lines = request.parameters.lines().map(|line| line.split('#').next().unwrap_or(line).trim());
@@ -126,15 +125,15 @@ pub struct OldRun {
     generations: u32,
 }
 
-pub fn resume(arena: &Arena, _: &mut Engine, request: OldRun) -> Result<Json<()>> {
+pub fn resume(arena: &Arena, _: &mut Engine, request: OldRun) -> Result<()> {
     let run = arena.folder.run(&request.run)?;
     let mut overrides = Overrides::default();
     overrides.set("num_generations", request.generations)?;
     launch(arena, request.run, run.path(), &overrides)
 }
 
-pub fn stop(arena: &Arena, _: &mut Engine, request: OldRun) -> Result<Json<()>> {
+pub fn stop(arena: &Arena, _: &mut Engine, request: OldRun) -> Result<()> {
     // A page that is behind the times must not stop a later evolution.
     arena.evolving.stop(Some(&request.run));
-    Ok(Json(()))
+    Ok(())
 }

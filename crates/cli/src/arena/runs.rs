@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 
-use axum::Json;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -41,7 +40,7 @@ impl Portraits {
     }
 }
 
-pub fn list(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Json<Value>> {
+pub fn list(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Value> {
     // Asked first, so that a run is never shown as stopped while its last checkpoint is still unread.
     let job = arena.evolving.status();
     let entry = |name: &String| {
@@ -53,7 +52,7 @@ pub fn list(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Json<Value>>
         entry
     };
     let runs: Vec<Value> = arena.folder.contents().runs.iter().map(entry).collect();
-    Ok(Json(json!({ "folder": arena.folder.display().to_string(), "runs": runs, "job": job })))
+    Ok(json!({ "folder": arena.folder.display().to_string(), "runs": runs, "job": job }))
 }
 
 /// `Run` in `web/src/run.js`.
@@ -96,7 +95,7 @@ pub struct Request {
     generation: u32,
 }
 
-pub fn curves(arena: &Arena, _: &mut Engine, request: Request) -> Result<Json<Value>> {
+pub fn curves(arena: &Arena, _: &mut Engine, request: Request) -> Result<Value> {
     let run = arena.folder.run(&request.run)?;
     let last = run.last_generation().unwrap_or(0);
     let mut summaries = run.summaries()?;
@@ -115,11 +114,11 @@ pub fn curves(arena: &Arena, _: &mut Engine, request: Request) -> Result<Json<Va
         curves["against"] =
             generations.iter().zip(&run.elites(&generations)?).map(|(at, elite)| json!([at, mean(elite)])).collect();
     }
-    Ok(Json(curves))
+    Ok(curves)
 }
 
 /// External fitness, as `symlife analyze` measures and keeps it.
-pub fn fitness(arena: &Arena, engine: &mut Engine, request: Request) -> Result<Json<Value>> {
+pub fn fitness(arena: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
     let run = arena.folder.run(&request.run)?;
     let mut wanted = analysis::Request::default();
     wanted.measures = vec![Measure::Fitness];
@@ -129,15 +128,15 @@ pub fn fitness(arena: &Arena, engine: &mut Engine, request: Request) -> Result<J
         let found = Analysis::new(&[run.path()], &wanted)?.measure(engine)?;
         points.extend(found.rows.iter().map(|row| (row.generation, row.value)));
     }
-    Ok(Json(json!({ "fitness": Vec::from_iter(points) })))
+    Ok(json!({ "fitness": Vec::from_iter(points) }))
 }
 
-pub fn elite(arena: &Arena, _: &mut Engine, request: Request) -> Result<Json<Vec<Value>>> {
+pub fn elite(arena: &Arena, _: &mut Engine, request: Request) -> Result<Vec<Value>> {
     let run = arena.folder.run(&request.run)?;
     let member = |ranked: &Ranked| {
         let mut member = json!(PageGenome::of_individual(&request.run, &run, ranked.id, &ranked.genome));
         member["fitness"] = ranked.fitness.into();
         member
     };
-    Ok(Json(run.elite(request.generation)?.iter().take(MAX_GALLERY).map(member).collect()))
+    Ok(run.elite(request.generation)?.iter().take(MAX_GALLERY).map(member).collect())
 }

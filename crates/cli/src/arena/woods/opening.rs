@@ -1,9 +1,8 @@
 //! Openings that are ready to play.
 
-use super::{Position, Settings};
-use crate::contest::Engine;
-use crate::random::{Purpose, Stream};
-use crate::{Board, Colour, Result, Rule, Torus};
+use super::{Position, Settings, stream};
+use symlife::contest::Engine;
+use symlife::{Board, Colour, Result, Rule, Torus};
 
 const ATTEMPTS: u64 = 400;
 /// The periods of all common oscillators divide this.
@@ -15,7 +14,7 @@ impl Position {
     /// sturdy to be wiped out by the first immigrant.
     pub fn mirrored(settings: Settings, engine: &mut Engine, rng_seed: u64) -> Result<Position> {
         let torus = settings.torus()?;
-        let stream = Stream::new(rng_seed, Purpose::Woods).named("opening");
+        let stream = stream(rng_seed).named("opening");
         let mut best = None;
         for attempt in 0..ATTEMPTS {
             let position = Position::set_out(settings, mirrored_soup(torus, settings.cells, stream.at(attempt)));

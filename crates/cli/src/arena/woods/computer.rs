@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Move, Position};
-use crate::contest::Engine;
-use crate::random::{Purpose, Stream};
-use crate::{Board, Colour, Counts, Error, Result, Rule};
+use super::{Move, Position, stream};
+use symlife::Stream;
+use symlife::contest::Engine;
+use symlife::{Board, Colour, Counts, Error, Result, Rule};
 
 /// How hard the computer thinks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -30,7 +30,7 @@ impl Position {
     /// The computer's choice for the player whose turn it is.
     pub fn best_move(&self, engine: &mut Engine, strength: Strength, rng_seed: u64) -> Result<Move> {
         let colour = self.turn().ok_or_else(|| Error::Input("it is nobody's turn".into()))?;
-        let mut stream = Stream::new(rng_seed, Purpose::Woods).at(self.step().into()).at(self.moves_left().into());
+        let mut stream = stream(rng_seed).at(self.step().into()).at(self.moves_left().into());
         let mut plans = self.plans(colour, &mut stream);
         let left = self.settings.steps - self.step();
         let next = self.steps_to_next_round();

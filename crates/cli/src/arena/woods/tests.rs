@@ -1,9 +1,8 @@
 use std::cmp::Ordering;
 
 use super::*;
-use crate::contest::Engine;
-use crate::random::{Purpose, Stream};
-use crate::{Colour, Rule};
+use symlife::contest::Engine;
+use symlife::{Colour, Rule};
 
 fn engine() -> Engine {
     Engine::new(Some(1), None).unwrap()
@@ -89,7 +88,7 @@ fn wins(mirrored: bool, mut opponent: impl FnMut(&Position, &mut Stream) -> Move
     let won = |&rng_seed: &u64| {
         let (computer, win) =
             if rng_seed % 2 == 0 { (Colour::Red, Ordering::Greater) } else { (Colour::Blue, Ordering::Less) };
-        let mut stream = Stream::new(rng_seed, Purpose::Woods).named("opponent");
+        let mut stream = stream(rng_seed).named("opponent");
         let mut position = match mirrored {
             true => Position::mirrored(Settings::default(), &mut engine, rng_seed).unwrap(),
             false => Position::new(Settings::default()).unwrap(),

@@ -1,6 +1,5 @@
 //! A genome's census, roles and lineage, as `web/src/inspector.js` takes them.
 
-use axum::Json;
 use serde_json::{Value, json};
 use symlife::ash::{self, CensusSettings};
 use symlife::contest::Engine;
@@ -18,7 +17,7 @@ fn rule_of(subject: &PageGenome) -> Result<Rule> {
     subject.rule.as_deref().map_or(Ok(Rule::LIFE), str::parse).map_err(Error::Input)
 }
 
-pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Json<Value>> {
+pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Value> {
     let mut settings = CensusSettings::default();
     settings.rule = rule_of(&subject)?;
     let census = ash::census(&subject.genome()?, &settings, engine.monitor())?;
@@ -28,7 +27,7 @@ pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Jso
         json!({ "code": object.code, "name": object.name, "count": object.count, "rows": rows })
     });
     let unsettled = census.unsettled.map(|cause| cause.to_string());
-    Ok(Json(json!({ "unsettled": unsettled, "objects": Vec::from_iter(objects) })))
+    Ok(json!({ "unsettled": unsettled, "objects": Vec::from_iter(objects) }))
 }
 
 /// The subject's ancestry, unless it is from no run, or from an imported one that has no record of it.
@@ -45,35 +44,35 @@ fn is_fusion(ancestor: &&Ancestor) -> bool {
 }
 
 /// The roles of the subject's marked partners, or else of those in its latest fusion.
-pub fn roles(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Json<Value>> {
+pub fn roles(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Value> {
     let lineage = trace(arena, engine, &subject)?;
     let (genome, seams, ancestor) = match lineage.iter().flat_map(Lineage::ancestors).rfind(is_fusion) {
         Some(fusion) => (fusion.genome.clone(), Vec::from_iter(fusion.seam), Some(fusion.id)),
         None => (subject.genome()?, subject.seams.clone(), None),
     };
     if seams.is_empty() {
-        return Ok(Json(Value::Null));
+        return Ok(Value::Null);
     }
     let mut settings = RoleSettings::default();
     settings.rule = rule_of(&subject)?;
     let mut answer = json!(symlife::roles::roles(&genome, &seams, &settings, engine.monitor())?);
     answer["rows"] = json!(genome.rows());
     answer["ancestor"] = json!(ancestor.filter(|&id| subject.origin.is_some_and(|origin| origin.id != id)));
-    Ok(Json(answer))
+    Ok(answer)
 }
 
-pub fn lineage(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Json<Value>> {
+pub fn lineage(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Value> {
     let Some(lineage) = trace(arena, engine, &subject)? else {
-        return Ok(Json(json!({ "ancestors": 0, "fusions": 0, "milestones": [] })));
+        return Ok(json!({ "ancestors": 0, "fusions": 0, "milestones": [] }));
     };
     let milestones = lineage.outline().into_iter().map(|milestone| {
         let ancestor = milestone.ancestor;
         let (id, generation, rows) = (ancestor.id, ancestor.generation, ancestor.genome.rows());
         json!({ "id": id, "generation": generation, "made_by": ancestor.origin(), "rows": rows })
     });
-    Ok(Json(json!({
+    Ok(json!({
         "ancestors": lineage.ancestors().len() - 1,
         "fusions": lineage.ancestors().iter().filter(is_fusion).count(),
         "milestones": Vec::from_iter(milestones),
-    })))
+    }))
 }

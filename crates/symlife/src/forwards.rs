@@ -1,0 +1,17 @@
+//! Methods of [`Engine`] that only call a function which takes it. Released programs use them.
+
+use crate::contest::{Engine, Game};
+use crate::pattern::{Grid, Pattern};
+use crate::{Result, Rule, picture, stepping};
+
+impl Engine {
+    /// See [`stepping::advance_pattern`].
+    pub fn advance_pattern(&mut self, rule: Rule, pattern: &Pattern, grid: &Grid, steps: u32) -> Result<Pattern> {
+        stepping::advance_pattern(self, rule, pattern, grid, steps, &|_| {})
+    }
+
+    /// See [`picture::film`].
+    pub fn film(&mut self, rule: Rule, game: &Game) -> Result<Vec<u8>> {
+        picture::film(self, rule, game)
+    }
+}
