@@ -85,15 +85,14 @@ pub enum Source {
 }
 
 pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<PageGenome> {
-    let genome = match source {
+    match source {
         Source::Name(name) => resolve(&arena.folder, &name),
         Source::Text(text) => {
             let title = text.lines().find_map(|line| line.strip_prefix("#N ").or(line.strip_prefix("!Name:")));
             let title = title.map(str::trim).filter(|title| (1..=80).contains(&title.len()));
             PageGenome::of_pattern(title.unwrap_or("pasted pattern"), &Pattern::parse(&text, "the pasted text")?)
         }
-    };
-    genome
+    }
 }
 
 /// The cells of a link first, so that a link means the same in every folder; then as the commands do.

@@ -5,5 +5,6 @@ mod evolve;
 mod explain;
 mod games;
 mod patterns;
+mod replay;
 mod serve;
 mod support;

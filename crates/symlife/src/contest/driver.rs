@@ -58,10 +58,10 @@ pub fn drive(engine: &mut Engine, schemes: &mut [impl Scheme]) -> Result<()> {
 
 /// Answers one question of each scheme, and says whether there was any.
 pub(crate) fn play_round(engine: &mut Engine, schemes: &mut [impl Scheme]) -> Result<bool> {
-    answer(engine, schemes).or_else(|error| {
+    answer(engine, schemes).map_err(|error| {
         // Each gets its chance to save, and a failure to do so is the graver news.
         let paused = Vec::from_iter(schemes.iter_mut().map(Scheme::pause));
-        Err(paused.into_iter().find_map(Result::err).unwrap_or(error))
+        paused.into_iter().find_map(Result::err).unwrap_or(error)
     })
 }
 

@@ -135,7 +135,7 @@ impl Evolution {
     }
 
     /// The founders' records, once all have their fitness and before any birth.
-    pub(super) fn founders(&self) -> Vec<Birth> {
+    pub(crate) fn founders(&self) -> Vec<Birth> {
         let record = |founder: Ranked| Birth {
             generation: Some(0),
             drawn: Some(Operator::Founder),

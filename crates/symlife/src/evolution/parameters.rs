@@ -20,6 +20,18 @@ pub enum Fission {
     Seam,
 }
 
+impl Value for Fission {
+    const PLACEHOLDER: &'static str = "published|seam";
+
+    fn read(text: &str) -> Result<Fission, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "published" => Ok(Fission::Published),
+            "seam" => Ok(Fission::Seam),
+            _ => Err("it must be published or seam".into()),
+        }
+    }
+}
+
 /// One parameter, for help texts and forms.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

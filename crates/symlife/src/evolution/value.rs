@@ -1,6 +1,5 @@
 //! Reading a parameter's value from text, wherever the text came from.
 
-use super::Fission;
 use crate::contest::Scoring;
 use crate::{Rule, Torus};
 
@@ -52,18 +51,6 @@ impl<T: Value> Value for Option<T> {
 
     fn read(text: &str) -> Result<Self, String> {
         if text.eq_ignore_ascii_case("none") { Ok(None) } else { T::read(text).map(Some) }
-    }
-}
-
-impl Value for Fission {
-    const PLACEHOLDER: &'static str = "published|seam";
-
-    fn read(text: &str) -> Result<Fission, String> {
-        match text.to_ascii_lowercase().as_str() {
-            "published" => Ok(Fission::Published),
-            "seam" => Ok(Fission::Seam),
-            _ => Err("it must be published or seam".into()),
-        }
     }
 }
 

@@ -62,7 +62,11 @@ pub(super) struct Configuration {
 
 impl Configuration {
     pub fn setup(&self, rng_seed: u64) -> Setup {
-        Setup { parameters: self.parameters.clone(), rng_seed, from: self.from.clone(), against: self.against.clone() }
+        Setup {
+            from: self.from.clone(),
+            against: self.against.clone(),
+            ..Setup::new(self.parameters.clone(), rng_seed)
+        }
     }
 
     fn new(variant: Variant, given: &Given, stored: Option<&Configuration>) -> Result<Configuration> {

@@ -112,7 +112,7 @@ fn the_reader_gives_back_what_evolution_made() {
     assert!(scratch.tables()[1].len() > 1 << 14);
 
     let mut evolution = Evolution::new(overrides(assignments).setup().unwrap(), &mut engine).unwrap();
-    let mut births: Vec<Birth> = evolution.founders().collect();
+    let mut births: Vec<Birth> = evolution.founders();
     let (mut elites, mut summaries) = (vec![evolution.elite()], vec![evolution.summary()]);
     for _ in 0..400 {
         births.extend((0..4).map(|_| evolution.step(&mut engine).unwrap()));

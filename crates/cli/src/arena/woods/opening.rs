@@ -2,7 +2,7 @@
 
 use super::{Position, Settings, stream};
 use symlife::contest::Engine;
-use symlife::{Board, Colour, Result, Rule, Torus};
+use symlife::{Board, Colour, Result, Rule, Stream, Torus};
 
 const ATTEMPTS: u64 = 400;
 /// The periods of all common oscillators divide this.

@@ -9,7 +9,7 @@ fn population(assignments: &str, from: &[&str], totals: &[u64]) -> Evolution {
     let mut overrides = overrides(&format!("rng_seed=1 pop_size=4 {assignments}"));
     overrides.from = from.iter().map(|rows| genome(rows)).collect();
     let setup = overrides.setup().unwrap();
-    let mut state = Evolution::unplayed(setup.clone()).state().clone();
+    let mut state = Evolution::begin(setup.clone()).unwrap().state().clone();
     state.population.totals[..totals.len()].copy_from_slice(totals);
     Evolution::restored(setup, state)
 }

@@ -1,3 +1,4 @@
+mod asking;
 mod layers;
 mod life_cycle;
 mod operators;
