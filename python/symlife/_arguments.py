@@ -91,7 +91,9 @@ def states(array: object, highest: int, longest_side: int, *, stacked: bool = Fa
     try:
         cells = np.asarray(array)
     except ValueError as cause:
-        raise ValueError("the rows of cells must be of equal length") from cause
+        raise ValueError(
+            "the boards of a stack must be of one shape" if stacked else "the rows of cells must be of equal length"
+        ) from cause
     if cells.dtype.kind not in "biufO" or cells.ndim == 0:
         found = f"an array of {cells.dtype}" if cells.ndim else type(array).__name__
         raise TypeError(f"cells must be a two-dimensional array of numbers or booleans, not {found}")

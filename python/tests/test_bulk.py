@@ -66,5 +66,5 @@ def test_margin_and_turns_do_not_change_the_canonical_form():
     padded = glider.padded(7, 5)
     assert (padded.shape, padded.trimmed()) == ((5, 7), glider)
     assert symlife.Genome(np.rot90(padded.to_numpy())).canonical() == glider.canonical()
-    with pytest.raises(ValueError, match="2x5"):
+    with pytest.raises(ValueError, match="2 x 5"):
         glider.padded(2, 5)

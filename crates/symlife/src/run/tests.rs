@@ -218,7 +218,7 @@ fn a_reader_notices_an_edited_table() {
 #[test]
 fn a_later_format_asks_for_a_later_program() {
     let scratch = Scratch::with_small_run(0);
-    scratch.edit("run.json", |bytes| *bytes = br#"{"format_version": 2}"#.into());
+    scratch.edit("run.json", |bytes| *bytes = br#"{"format_version": 99}"#.into());
     assert!(scratch.refusal("").to_string().contains("install a newer one"));
 }
 
