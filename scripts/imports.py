@@ -10,7 +10,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "crates" / "symlife" / "src"
 # From the bottom up. A module may use those before it.
 LAYERS = {
     "model": "error random genome contest tournament evolution",
-    "storage": "text files palette pattern stepping picture run import naming config replay",
+    "storage": "text files palette lock settings pattern stepping picture run import naming config replay",
     "studies": "ash roles lineage analysis experiment report forwards",
 }
 ORDER = " ".join(LAYERS.values()).split()

@@ -8,9 +8,11 @@ use std::sync::LazyLock;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use symlife::evolution::Overrides;
+use symlife::experiment::{self, Design, Experiment};
 use symlife::import::{Archive, Options};
 use symlife::pattern::{Grid, Pattern};
 use symlife::picture::Picture;
+use symlife::run::Run;
 use symlife::{Rule, Torus};
 use tempfile::TempDir;
 
@@ -23,8 +25,8 @@ fn check(data: &[u8]) -> Option<Pattern> {
     if pattern.population() > 1000 || bounds.width.max(bounds.height) > 1 << 36 {
         return Some(pattern);
     }
-    if pattern.population() > 0 && pattern.cells().all(|(x, y, _)| x.abs().max(y.abs()) < 1 << 59) {
-        let again = Pattern::parse(pattern.to_rle(), "written").unwrap();
+    if let Ok(written) = pattern.try_to_rle() {
+        let again = Pattern::parse(written, "written").unwrap();
         assert!(again.cells().eq(pattern.cells()) && again.grid() == pattern.grid());
         assert_eq!(again.life_like_rule().ok(), pattern.life_like_rule().ok());
     }
@@ -61,11 +63,52 @@ pub fn gzip(data: &[u8]) {
     }
 }
 
+/// Whether the data may have a key that names files. The fuzzer must not wander through the machine's.
+fn names_files(data: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(data).replace('\0', "").to_lowercase();
+    ["from", "against", "patterns", "\\u", "\\x"].iter().any(|key| text.contains(key))
+}
+
+/// Reads the data as an experiment's file, and plans it.
+pub fn design(data: &[u8]) {
+    if !names_files(data)
+        && let Ok(design) = Design::parse(&String::from_utf8_lossy(data))
+    {
+        let _ = Experiment::plan(Some(&design), FOLDER.path().join("new"), &experiment::Options::default());
+    }
+}
+
+/// Reads a run in which one file holds the data, with checksums that let it through to the parsers.
+pub fn run(data: &[u8]) {
+    const FILES: [(&str, &[u8]); 5] = [
+        ("births.csv", b"id,"),
+        ("elite.csv", b"generation,r"),
+        ("generations.csv", b"generation,a"),
+        ("run.json", b"{"),
+        ("checkpoint", b""),
+    ];
+    let sound = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/symlife/tests/data/format-1");
+    let chosen = FILES.iter().position(|(_, start)| data.starts_with(start)).unwrap();
+    let mut files = FILES.map(|(name, _)| fs::read(sound.join(name)).unwrap());
+    files[chosen] = data.to_vec();
+
+    let line = |json: &[u8]| [format!("{:08x} ", crc32fast::hash(json)).as_bytes(), json, b"\n"].concat();
+    let state = line(files[4].trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap().get(9..).unwrap_or(b""));
+    let extents =
+        files[..3].iter().map(|table| format!(r#"{{"bytes":{},"crc32":{}}}"#, table.len(), crc32fast::hash(table)));
+    let status =
+        format!(r#"{{"generation":2,"games":1,"cell_updates":1,"tables":[{}]}}"#, Vec::from_iter(extents).join(","));
+    let header = format!(r#"{{"format_version":1,"status":{status},"state_bytes":{}}}"#, state.len());
+    files[4] = [line(header.as_bytes()), state].concat();
+    FILES.iter().zip(files).for_each(|((name, _), contents)| fs::write(FOLDER.path().join(name), contents).unwrap());
+
+    let Ok(run) = Run::open(FOLDER.path()) else { return };
+    let _ = (run.summaries(), run.elites(&[2, 0]), run.individual(9), run.births().map(Iterator::count));
+}
+
 /// Reads the data as a file of parameters with this name.
 pub fn parameters(name: &str, data: &[u8]) {
-    // These keys name files, and the fuzzer must not wander through the machine's.
-    let text = symlife::internal::decode(data).to_lowercase();
-    if text.contains("from") || text.contains("against") {
+    if names_files(data) {
         return;
     }
     let path = FOLDER.path().join(name);

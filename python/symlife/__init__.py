@@ -56,3 +56,9 @@ __all__ = [
 for _name in __all__:
     globals()[_name].__module__ = __name__
 del _name
+
+# help() gives every class, with all its methods, before the first function.
+if __doc__:
+    __doc__ += "\n" + "\n".join(
+        f"{name:19}{(globals()[name].__doc__ or '').partition(chr(10))[0]}" for name in sorted(__all__, key=str.istitle)
+    )

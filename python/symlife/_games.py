@@ -94,7 +94,7 @@ def tournament(
 ) -> Tournament:
     """Play a round robin of `trials` games a pair. `game` is as for `play`.
 
-    `genomes` is a list, an array of shape (count, height, width), or a name such as "RUN:elite".
+    `genomes` is a list, an array of shape (count, height, width), a folder of patterns, or a name such as "RUN:elite".
     """
     import numpy as np
 

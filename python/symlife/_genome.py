@@ -169,11 +169,11 @@ def is_name(value: object) -> bool:
 
 def only_named(name: object, rule: str | None) -> tuple[_symlife.Cells, list[int]]:
     """The one genome of a name, and its seams. It warns if the source is meant for another rule."""
-    found = _symlife.named(_arguments.path("name", name), rule)
+    found, skipped = _symlife.named(_arguments.path("name", name), rule)
     if len(found) != 1:
-        raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use RUN:best or RUN:ID")
+        raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use a file, RUN:best or RUN:ID")
     _, cells, seams, warning = found[0]
-    _arguments.warn([warning])
+    _arguments.warn([*skipped, warning])
     return cells, seams
 
 
@@ -202,9 +202,11 @@ def each_of(argument: str, genomes: object, rule: str | None = None) -> list[tup
         if isinstance(genome, Genome):
             found.append((None, genome._cells))
         elif is_name(genome):
-            named = _symlife.named(_arguments.path(argument, genome), rule)
-            _arguments.warn(warning for *_, warning in named[:1])
-            found += [(name, cells) for name, cells, *_ in named]
+            name = _arguments.path(argument, genome)
+            named, skipped = _symlife.named(name, rule)
+            # The members of an elite share their rule, and one warning.
+            _arguments.warn(skipped + [warning for *_, warning in (named if os.path.isdir(name) else named[:1])])
+            found += [(member, cells) for member, cells, *_ in named]
         else:
             found.append((None, cells_of(genome)))
     if not found:

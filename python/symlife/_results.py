@@ -106,7 +106,8 @@ class Stepped(Record):
     """The result of `step`.
 
     `rows` is the whole torus, or else the box `bounds` (left, top, width, height) of the plane. It
-    is None above 10⁷ cells, but `rle` always has the pattern.
+    is None above 10⁷ cells, but `rle` has the pattern, unless its cells lie so far apart, in a box
+    of over 2³² cells, that symlife could not read it back.
     """
 
     steps: int
@@ -117,7 +118,7 @@ class Stepped(Record):
     blue: int
     bounds: dict[str, int]
     rows: list[str] | None
-    rle: str
+    rle: str | None
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """The cells of `rows`, indexed [y, x]: 0 is dead, 1 live or red, and 2 blue."""

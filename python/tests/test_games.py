@@ -115,3 +115,11 @@ def test_census_and_roles_equal_the_commands(command):
     assert found == symlife.roles("marked.cells") and found.partners == command("roles marked.cells")["partners"]
     with pytest.raises(ValueError, match="seams"):
         symlife.roles("acorn")
+
+
+def test_a_torus_may_be_an_array_and_entrants_a_folder(tmp_path):
+    assert symlife.play("acorn", "glider", 1, torus=np.array([30, 20])).torus == "30x20"
+    for name, text in {"a.rle": "3o!", "b.rle": "2o$2o!", "notes.txt": "notes"}.items():
+        (tmp_path / name).write_text(text)
+    with pytest.warns(UserWarning, match="skipped .*notes.txt"):
+        assert len(symlife.tournament(tmp_path).standings) == 2

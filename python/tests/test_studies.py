@@ -32,8 +32,11 @@ def test_what_is_left_out_or_ignored_gives_a_warning(small):
     with pytest.warns(UserWarning, match="replicates"):
         assert len(symlife.experiment(None, "study", replicates=1)) == 2
     Path("study/default/1/checkpoint").write_text("junk")
-    with pytest.warns(UserWarning, match="left out"):
-        assert len(symlife.analyze("study", "area", at=1)) == 1
+    for study in (symlife.analyze, symlife.report):
+        with pytest.raises(RuntimeError, match="checkpoint is damaged"):
+            study("study")
+    with pytest.warns(UserWarning, match="checkpoint is damaged"):
+        assert [run["status"] for run in symlife.experiment(None, "study")] == ["failed", "done"]
     Path("model_parameters.py").write_text("num_trials = 2 * 2\nnum_generations = 1\n")
     with pytest.warns(UserWarning, match="num_trials"):
         symlife.evolve("run", config="model_parameters.py", **small)

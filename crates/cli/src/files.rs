@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use symlife::internal::{owner_of, write_atomically};
+use symlife::experiment::Experiment;
 use symlife::pattern::{Pattern, SourceRule, immigration_rule_file, immigration_rule_name};
-use symlife::{Error, Result};
+use symlife::run::Run;
+use symlife::{Error, Result, write_atomically};
 
 use crate::output;
 
@@ -15,7 +16,7 @@ fn check_target(flag: &str, path: Option<&Path>) -> Result<()> {
         "it is a folder, and a file is wanted".into()
     } else if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         format!("there is no folder {}", folder.display())
-    } else if let Some(owner) = owner_of(path) {
+    } else if let Some(owner) = Run::owns(path).then_some("run").or(Experiment::owns(path).then_some("experiment")) {
         format!("it is one of the {owner}'s own files: choose another name")
     } else {
         return Ok(());
@@ -87,7 +88,7 @@ pub fn check_targets(targets: &[(&str, Option<&Path>)], json: bool) -> Result<bo
 pub fn save_rle(path: &Path, comment: &str, pattern: &Pattern) -> Result<()> {
     // Golly reads the position only on the first line, so the comment goes second.
     let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
-    save(path, pattern.to_rle().replacen('\n', &format!("{comments}\n"), 1).as_bytes())?;
+    save(path, pattern.try_to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes())?;
     let Some(&SourceRule::Immigration(rule)) = pattern.rule() else { return Ok(()) };
     let is_plain_file = !is_standard_output(path) && path.symlink_metadata().is_ok_and(|found| found.is_file());
     if !is_plain_file {

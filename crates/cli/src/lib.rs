@@ -42,7 +42,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
         Err(Error::Interrupted) => 130,
         Err(error) => {
-            output::error(error.worded(|name| format!("--{}", name.replace('_', "-"))));
+            output::error(output::with_flags(&error));
             if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     }

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use console::style;
+use indicatif::HumanCount;
 use symlife::{Error, Result};
 
 /// Writes bytes to standard output.
@@ -19,25 +20,45 @@ pub fn bytes(bytes: &[u8]) -> Result<()> {
 
 /// Prints a line, or several, on standard output.
 pub fn line(text: impl Display) -> Result<()> {
-    bytes(format!("{text}\n").as_bytes())
+    bytes(format!("{}\n", harmless(text)).as_bytes())
 }
 
 /// Prints the one value of `--json`.
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
-    line(serde_json::to_string(value).map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?)
+    let json = serde_json::to_string(value).map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?;
+    bytes(format!("{json}\n").as_bytes())
 }
 
 /// Prints a line on standard error.
 pub fn note(text: impl Display) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    labelled("", text);
+}
+
+fn labelled(label: impl Display, text: impl Display) {
+    let _ = io::stderr().write_all(format!("{label}{}\n", harmless(text)).as_bytes());
 }
 
 pub fn warning(text: impl Display) {
-    note(format_args!("{} {text}", style("warning:").for_stderr().yellow().bold()));
+    labelled(style("warning: ").for_stderr().yellow().bold(), text);
 }
 
 pub fn error(text: impl Display) {
-    note(format_args!("{} {text}", style("error:").for_stderr().red().bold()));
+    labelled(style("error: ").for_stderr().red().bold(), text);
+}
+
+/// Such as `1 game` or `1,000 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// The library's words, with a flag for each argument that they name.
+pub fn with_flags(text: impl Display) -> String {
+    Error::Failed(text.to_string()).worded(|name| format!("--{}", name.replace('_', "-")))
+}
+
+/// Text that cannot command a terminal, whatever names it quotes.
+fn harmless(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
 }
 
 /// A name from a file or a folder, made safe for one line of a terminal.

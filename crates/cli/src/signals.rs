@@ -6,15 +6,26 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts;
 
 #[cfg(unix)]
-const SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGUSR1];
-#[cfg(not(unix))]
-const SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
+fn signals() -> impl Iterator<Item = i32> {
+    // `nohup` has SIGHUP ignored so that the work goes on, which a handler would undo.
+    // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only reads the present one.
+    let is_nohup = unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(consts::SIGHUP, std::ptr::null(), &mut present) == 0 && present.sa_sigaction == libc::SIG_IGN
+    };
+    [consts::SIGINT, consts::SIGTERM, consts::SIGUSR1].into_iter().chain((!is_nohup).then_some(consts::SIGHUP))
+}
 
-/// The flag that SIGINT, SIGTERM and SIGUSR1 set, from the first call on.
+#[cfg(not(unix))]
+fn signals() -> [i32; 2] {
+    [consts::SIGINT, consts::SIGTERM]
+}
+
+/// The flag that SIGINT, SIGTERM, SIGUSR1 and SIGHUP set, from the first call on.
 pub fn stop_flag() -> Arc<AtomicBool> {
     static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
         let flag = Arc::default();
-        for signal in SIGNALS {
+        for signal in signals() {
             // Without a handler the signal ends the process, which a run survives too.
             let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
         }

@@ -128,11 +128,13 @@ pub fn step(
         let end = engine.advance_pattern(rule, &start, grid, steps)?;
         let Bounds { left, top, width, height } = end.bounds();
         let torus = if let Grid::Torus(torus) = grid { Some(torus) } else { None };
+        // Spelling out the gaps of a vast box can take any amount of memory.
+        let rle = if end.bounds().area() > u32::MAX.into() { end.try_to_rle().ok() } else { Some(end.to_rle()) };
         Ok(json(&json!({
             "steps": steps, "rule": rule, "torus": torus, "population": end.population(),
             "red": end.count(Colour::Red), "blue": end.count(Colour::Blue),
             "bounds": { "left": left, "top": top, "width": width, "height": height },
-            "rows": end.rows(), "rle": end.to_rle(),
+            "rows": end.rows(), "rle": rle,
         })))
     })
 }

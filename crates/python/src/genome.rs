@@ -112,13 +112,15 @@ impl Cells {
 /// A genome's name, cells and seams, and a warning if it is meant for another rule.
 type Named = (String, Cells, Vec<u32>, Option<String>);
 
-/// The genomes that a name stands for.
+/// The genomes that a name stands for, and a warning for each file of a folder that is skipped.
 #[pyfunction]
-pub fn named(py: Python, name: PathBuf, rule: Option<&str>) -> Result<Vec<Named>> {
+pub fn named(py: Python, name: PathBuf, rule: Option<&str>) -> Result<(Vec<Named>, Vec<String>)> {
     let rule = rule.map(parse).transpose()?;
     let describe = |found: naming::NamedGenome| {
         let warning = rule.and_then(|rule| found.rule_warning(rule));
         (found.name, Cells(found.genome), found.seams, warning)
     };
-    Ok(py.detach(|| naming::genomes(&name))?.into_iter().map(describe).collect())
+    let mut skipped = Vec::new();
+    let found = py.detach(|| naming::gather(&name, &mut skipped))?;
+    Ok((found.into_iter().map(describe).collect(), skipped.iter().map(|reason| format!("skipped {reason}")).collect()))
 }

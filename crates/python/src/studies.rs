@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
+use symlife::Error;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
-use symlife::experiment::{Design, Experiment, Status};
+use symlife::experiment::{Design, Experiment, Status, find_started_runs};
 use symlife::import::Archive;
-use symlife::internal::find_started_runs;
 use symlife::report::Report;
 
 use crate::work::{Hardware, Result, interruptible, json, parse, report_share, watched};
@@ -97,10 +97,17 @@ pub fn experiment(
     let (runs, notes) = watched(py, &mut hardware.engine()?, tick, |engine| {
         let experiment = Experiment::plan(design.as_ref(), &out, &options)?;
         let runs = experiment.run(engine, |now| *share.lock().expect("nothing panics under this lock") = now.share)?;
+        let mut notes = experiment.notes().to_vec();
         if runs.iter().any(|run| run.status == Status::Done) {
-            Report::new(&[&out], &Default::default(), engine)?.write(None, None)?;
+            match Report::new(&[&out], &Default::default(), engine) {
+                // The caller learns of a failed run from its status.
+                Err(Error::Failed(cause)) if runs.iter().any(|run| run.status == Status::Failed) => {
+                    notes.push(format!("the report was not written: {cause}"));
+                }
+                report => drop(report?.write(None, None)?),
+            }
         }
-        Ok((runs, experiment.notes().to_vec()))
+        Ok((runs, notes))
     })?;
     report_share(py, &progress, 1.0)?;
     Ok((json(&runs), notes))
@@ -127,7 +134,9 @@ pub fn report(
     options.title = title;
     interruptible(py, &mut hardware.engine()?, |engine| {
         let report = Report::new(&runs, &options, engine)?;
-        Ok((report.write(out.as_deref(), figures.as_deref())?, report.warnings().to_vec()))
+        let path = report.write(out.as_deref(), figures.as_deref())?;
+        report.check_complete()?;
+        Ok((path, report.warnings().to_vec()))
     })
 }
 

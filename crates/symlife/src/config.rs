@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::evolution::{Overrides, canonical_name};
+use crate::settings::parse_toml;
 use crate::text::read_text;
 use crate::{Error, Genome, Result, import, naming};
 
@@ -89,34 +90,10 @@ fn genomes(key: &str, value: &toml::Value, folder: &Path) -> Result<Vec<Genome>>
 /// The genomes of a name, whose path may start from `folder`.
 fn named(name: &str, folder: &Path) -> Result<Vec<Genome>> {
     let run = name.rsplit_once(':').map(|(run, _)| folder.join(run));
-    let is_beside = folder.join(name).is_file() || run.is_some_and(|run| run.is_dir());
+    let is_folder = folder.join(name).is_dir() && naming::built_in(name).is_none();
+    let is_beside = folder.join(name).is_file() || is_folder || run.is_some_and(|run| run.is_dir());
     let named = naming::genomes(if is_beside { folder.join(name) } else { name.into() })?;
     Ok(named.into_iter().map(|named| named.genome).collect())
-}
-
-/// Reads TOML, also with the habits of Python and of word processors. An error names the line.
-pub(crate) fn parse_toml(text: &str) -> Result<toml::Table> {
-    if let Ok(table) = text.parse() {
-        return Ok(table);
-    }
-    let plain = text.lines().map(plain_line).collect::<Vec<_>>().join("\n");
-    plain.parse().map_err(|cause: toml::de::Error| {
-        let index = cause.span().and_then(|span| plain.get(..span.start)).unwrap_or_default().matches('\n').count();
-        let line: String = text.lines().nth(index).unwrap_or_default().trim().chars().take(80).collect();
-        Error::Input(format!("line {}, {line:?}, is not TOML: {}", index + 1, cause.message()))
-    })
-}
-
-/// A line with ordinary spaces and quotes, and `true` for `True`.
-fn plain_line(line: &str) -> String {
-    let line = line.replace('\u{A0}', " ").replace(['“', '”'], "\"").replace(['‘', '’'], "'");
-    let value = line.split('#').next().and_then(|code| code.split_once('=')).map(|(_, value)| value.to_lowercase());
-    let is_truths =
-        |value: &str| value.split([' ', '\t', '[', ']', ',']).all(|word| ["", "true", "false"].contains(&word));
-    match (line.split_once('='), value) {
-        (Some((key, _)), Some(value)) if is_truths(&value) => format!("{key}={value}"),
-        _ => line,
-    }
 }
 
 /// The number of the line that sets a key.

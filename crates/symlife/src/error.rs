@@ -27,7 +27,7 @@ pub enum Error {
 }
 
 /// The arguments that messages name, in backquotes, since each front spells them in its own way.
-const ARGUMENTS: [&str; 14] = [
+const ARGUMENTS: &[&str] = &[
     "against",
     "from",
     "log",
@@ -42,6 +42,8 @@ const ARGUMENTS: [&str; 14] = [
     "panel",
     "box",
     "trials",
+    "replicates",
+    "generations",
 ];
 
 impl Error {

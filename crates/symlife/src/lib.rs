@@ -16,7 +16,10 @@ mod error;
 mod files;
 mod forwards;
 mod genome;
+mod lock;
+mod palette;
 mod random;
+mod settings;
 mod text;
 
 pub mod analysis;
@@ -37,6 +40,7 @@ pub mod stepping;
 pub mod tournament;
 
 pub use error::{Error, Result};
+pub use files::write_atomically;
 pub use genome::Genome;
 pub use random::{MAX_RNG_SEED, Stream, draw_rng_seed};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
@@ -44,7 +48,5 @@ pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
 /// Helpers for symlife's own command and bindings. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::experiment::finding::{find_started_runs, owner_of};
-    pub use crate::files::write_atomically;
-    pub use crate::text::{counted, csv_table, csv_text, decode, escape_markup, natural_order};
+    pub use crate::text::{csv_table, csv_text, escape_markup};
 }

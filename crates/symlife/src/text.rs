@@ -7,22 +7,12 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end LF.
+/// Decodes UTF-8, or what a byte-order mark names, and makes every line end LF.
 ///
 /// Bytes that are not valid become U+FFFD, since comments come in all encodings.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    };
-    let text: String = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)).into_owned(),
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
 /// Reads and decodes a file that the user named, of at most `max_bytes`.
@@ -48,6 +38,7 @@ pub fn escape_markup(text: &str) -> String {
             '"' => escaped.push_str("&quot;"),
             '\'' => escaped.push_str("&#39;"),
             // XML has no way to write these.
+            '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
             c if c.is_control() && c != '\n' && c != '\t' => escaped.push(char::REPLACEMENT_CHARACTER),
             c => escaped.push(c),
         }
@@ -104,13 +95,10 @@ mod tests {
 
     #[test]
     fn every_ordinary_encoding_gives_the_same_text() {
-        let units = |mark: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            format!("{mark}x = 1\r\né\r").encode_utf16().flat_map(unit).collect()
-        };
-        for mark in ["", "\u{FEFF}"] {
-            assert_eq!(decode(format!("{mark}x = 1\r\né\r").as_bytes()), "x = 1\né\n");
-            assert_eq!(decode(&units(mark, u16::to_le_bytes)), "x = 1\né\n");
-            assert_eq!(decode(&units(mark, u16::to_be_bytes)), "x = 1\né\n");
+        let marked = "\u{FEFF}x = 1\r\né\r";
+        let units = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect();
+        for bytes in [marked.into(), marked[3..].into(), units(u16::to_le_bytes), units(u16::to_be_bytes)] {
+            assert_eq!(decode(Vec::as_slice(&bytes)), "x = 1\né\n");
         }
     }
 
@@ -123,6 +111,7 @@ mod tests {
     #[test]
     fn names_stay_text() {
         assert_eq!(escape_markup("<b a='1'>&\""), "&lt;b a=&#39;1&#39;&gt;&amp;&quot;");
+        assert_eq!(escape_markup("\u{FFFE}\u{FFFF}\x1b"), "\u{FFFD}".repeat(3));
         assert_eq!(csv_text("=1+1"), "'=1+1");
         assert_eq!(csv_text("acorn"), "acorn");
     }

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use symlife::internal::natural_order;
 use symlife::run::Run;
 use symlife::{Error, Result};
 
@@ -122,8 +121,8 @@ impl Folder {
                 }
             }
         }
-        contents.runs.sort_by_cached_key(|name| natural_order(name));
-        contents.files.sort_by_cached_key(|name| natural_order(name));
+        alphanumeric_sort::sort_str_slice(&mut contents.runs);
+        alphanumeric_sort::sort_str_slice(&mut contents.files);
         contents
     }
 }

@@ -127,7 +127,7 @@ fn cells_in_link(name: &str) -> Option<(u32, u32, &str)> {
 }
 
 fn in_run(name: &str, run: &Run, member: &str) -> Result<PageGenome> {
-    let [id] = naming::ids_in_run(run, &format!("{name}:{member}"), member)?[..] else {
+    let [id] = naming::ids_in_run(run, member)?[..] else {
         return Err(Error::Input(format!("{member:?} is not one genome of a run: write best, best@30 or an id")));
     };
     Ok(PageGenome::of_individual(name, run, id, &run.individual(id)?.genome))

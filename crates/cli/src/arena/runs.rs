@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use symlife::analysis::{self, Analysis, Measure, Sampling};
 use symlife::contest::Engine;
 use symlife::evolution::{Parameters, Ranked, Summary};
-use symlife::internal::counted;
 use symlife::run::{Run, Source};
 use symlife::{Genome, Result};
 
 use super::Arena;
 use super::genomes::PageGenome;
+use crate::output::counted;
 
 /// About how many points a curve has, at most, when they are read and when they take games.
 const READ_POINTS: u32 = 400;

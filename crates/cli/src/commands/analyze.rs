@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use symlife::Result;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
-use symlife::internal::find_started_runs;
+use symlife::experiment::find_started_runs;
 
 use crate::context::Context;
 use crate::{files, output, progress};

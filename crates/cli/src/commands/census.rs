@@ -4,12 +4,11 @@ use std::ffi::OsString;
 
 use indicatif::HumanCount;
 use symlife::ash::{Census, CensusSettings, Unsettled, census};
-use symlife::internal::counted;
 use symlife::{Result, Rule};
 
 use crate::context::Context;
 use crate::flags::{GENOME_HELP, genome_for, whole_number};
-use crate::output::{self, printable};
+use crate::output::{self, counted, printable};
 
 #[derive(clap::Args)]
 #[command(

@@ -9,13 +9,12 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use symlife::contest::Engine;
 use symlife::evolution::{Champion, Overrides, Parameters};
-use symlife::internal::counted;
 use symlife::naming::{self, NamedGenome};
 use symlife::run::{Run, Writer};
 use symlife::{Error, Result};
 
 use crate::context::Context;
-use crate::output;
+use crate::output::{self, counted};
 use crate::progress::{self, Status};
 
 #[derive(clap::Args)]
@@ -29,10 +28,10 @@ pub struct Args {
     /// Set a parameter by name. This overrides --config, and flags override this
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     set: Vec<String>,
-    /// Found the population with these genomes, repeated in turn
+    /// Found the population with these genomes, or folders of them, repeated in turn
     #[arg(long, value_name = "GENOME", num_args = 1..)]
     from: Vec<OsString>,
-    /// Take fitness from games against these fixed opponents
+    /// Take fitness from games against these fixed opponents, or folders of them
     #[arg(long, value_name = "GENOME", num_args = 1..)]
     against: Vec<OsString>,
     #[command(flatten)]
@@ -90,9 +89,13 @@ impl Args {
         flags.rng_seed = context.rng_seed;
         for (names, genomes) in [(&self.from, &mut flags.from), (&self.against, &mut flags.against)] {
             for name in names {
-                let found = naming::genomes(name)?;
+                let mut skipped = Vec::new();
+                let found = naming::gather(name, &mut skipped)?;
+                skipped.iter().for_each(|reason| output::warning(format_args!("skipped {reason}")));
                 genomes.extend(found.iter().map(|found| found.genome.clone()));
-                named.extend(found.into_iter().take(1));
+                // The members of an elite share their rule, and one warning.
+                let warnings = if Path::new(name).is_dir() { found.len() } else { 1 };
+                named.extend(found.into_iter().take(warnings));
             }
         }
         overrides.merge(flags);

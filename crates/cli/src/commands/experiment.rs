@@ -7,13 +7,13 @@ use indicatif::HumanDuration;
 use serde_json::json;
 use symlife::analysis::Measure;
 use symlife::contest::Engine;
-use symlife::experiment::{Design, Experiment, Options, Progress, RunStatus, Slurm, Status};
-use symlife::internal::counted;
+use symlife::experiment::{Design, Experiment, Options, Progress, RunStatus, Slurm, Status, run_only};
 use symlife::{Error, Result};
 
 use crate::context::Context;
 use crate::flags::whole_number;
-use crate::{output, progress};
+use crate::output::{self, counted};
+use crate::progress;
 
 #[derive(clap::Args)]
 #[command(after_help = "An experiment file, with any parameter of `evolve` in any of its three places:
@@ -67,7 +67,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(name) = &args.only {
-        let run = Experiment::open(&args.out)?.run_one(name, &mut context.engine()?).inspect_err(note_saved)?;
+        let run = run_only(&args.out, name, &mut context.engine()?).inspect_err(note_saved)?;
         return if context.json { output::json(&json!({ "runs": [run] })) } else { output::line(table(&[run])) };
     }
     let design = match &args.design {
@@ -87,7 +87,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if design.is_some() && !earlier.is_empty() {
         output::note(format_args!("Keeping what was given before: {}.", earlier.join(", ")));
     }
-    experiment.notes().iter().for_each(output::note);
+    experiment.notes().iter().map(output::with_flags).for_each(output::note);
 
     if args.status {
         tell_status(&experiment, context)
@@ -197,7 +197,15 @@ fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
 
     let (done, failed) = (count(&runs, Status::Done), count(&runs, Status::Failed));
     let write = || super::report::make(&[experiment.path()], &Default::default(), &engine)?.write(None, None);
-    let report = (done > 0).then(write).transpose().inspect_err(note_saved)?.map(|path| path.display().to_string());
+    let report = match (done > 0).then(write).transpose() {
+        Err(Error::Failed(_)) if failed > 0 => {
+            output::warning(
+                "the report and measures.csv were left as they are, since a run's results are damaged or gone",
+            );
+            None
+        }
+        report => report.inspect_err(note_saved)?.map(|path| path.display().to_string()),
+    };
     let printed = if context.json {
         output::json(&json!({ "rng_seed": experiment.rng_seed(), "report": report, "runs": runs }))
     } else {

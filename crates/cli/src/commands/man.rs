@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use clap_mangen::Man;
 use serde_json::json;
-use symlife::internal::write_atomically;
-use symlife::{Error, Result};
+use symlife::{Error, Result, write_atomically};
 
 use crate::context::Context;
 use crate::{Cli, files, output};

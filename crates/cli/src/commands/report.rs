@@ -51,12 +51,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     report.warnings().iter().for_each(output::warning);
     if is_piped {
         args.figures.iter().try_for_each(|folder| report.write_figures(folder))?;
-        return output::bytes(report.html().as_bytes());
+        return report.check_complete().and(output::bytes(report.html().as_bytes()));
     }
-    let path = report.write(args.out.as_deref(), args.figures.as_deref())?;
-    if context.json {
-        output::json(&json!({ "path": path.display().to_string() }))
-    } else {
-        output::line(path.display())
-    }
+    let path = report.write(args.out.as_deref(), args.figures.as_deref())?.display().to_string();
+    report.check_complete().and(if context.json { output::json(&json!({ "path": path })) } else { output::line(path) })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use symlife::naming::{self, NamedGenome};
-use symlife::pattern::SourceRule;
+use symlife::pattern::Pattern;
 use symlife::picture::Picture;
 use symlife::{Error, Result, Rule};
 
@@ -51,18 +51,23 @@ impl Format {
         files::format_of(path, &extensions, "rle, cells, png or svg")
     }
 
-    fn write(self, NamedGenome { name, genome, rule, .. }: &NamedGenome) -> Vec<u8> {
-        let life = SourceRule::LifeLike(Rule::LIFE);
-        let rule = rule.as_ref().unwrap_or(&life);
+    fn write(self, named: &NamedGenome) -> Result<Vec<u8>> {
+        let NamedGenome { name, genome, .. } = named;
+        if matches!(self, Format::Rle | Format::Cells) && genome.population() as usize > Pattern::MAX_CELLS {
+            let (live, limit) = (genome.population(), Pattern::MAX_CELLS);
+            return Err(Error::Input(format!(
+                "{name} has {live} live cells, and a pattern file holds at most {limit}"
+            )));
+        }
         if self == Format::Cells && genome.has_margin() {
             output::warning("plaintext loses the dead margin when it is read back: use --to rle to keep the box");
         }
-        match self {
-            Format::Rle => genome.to_rle_naming(rule).into(),
+        Ok(match self {
+            Format::Rle => named.to_rle().into(),
             Format::Cells => genome.to_plaintext(name).into(),
             Format::Png => Picture::of_genome(genome).to_png(),
             Format::Svg => Picture::of_genome(genome).to_svg(name).into(),
-        }
+        })
     }
 }
 
@@ -94,7 +99,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(rule) = named.rule.as_ref().filter(|rule| rule.life_like() != Some(Rule::LIFE)) {
         output::warning(format_args!("{} is for rule {rule}, not Life (B3/S23)", named.name));
     }
-    let converted = format.map(|format| format.write(&named));
+    let converted = format.map(|format| format.write(&named)).transpose()?;
     if let (Some(path), Some(contents)) = (&out, &converted) {
         files::save(path, contents)?;
     }

@@ -61,6 +61,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         None => start.grid().clone(),
     };
 
+    // Cells that lie too far apart to be written are refused before the steps, and not after them.
+    if args.out.is_some() && start.bounds().area() > u32::MAX.into() {
+        start.try_to_rle().map_err(|cause| in_source(cause, ""))?;
+    }
+
     let (mut engine, done) = (context.engine()?, AtomicU32::new(0));
     let status = || Status { done: done.load(Relaxed).into(), total: args.steps.into(), ..Status::default() };
     let report = |steps| done.store(steps, Relaxed);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 use symlife::contest::GameSettings;
 use symlife::experiment::Experiment;
-use symlife::internal::{counted, csv_table, csv_text};
+use symlife::internal::{csv_table, csv_text};
 use symlife::naming::{self, NamedGenome};
 use symlife::run::Run;
 use symlife::tournament::Tournament;
@@ -15,7 +15,7 @@ use symlife::{Error, Genome, Result};
 
 use crate::context::Context;
 use crate::flags::{GameFlags, whole_number};
-use crate::output::{self, printable};
+use crate::output::{self, counted, printable};
 use crate::{files, progress};
 
 /// A game costs the cube of the longest side, so one such genome can take longer than all the rest.

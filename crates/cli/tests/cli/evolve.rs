@@ -1,11 +1,11 @@
 //! `symlife evolve`.
 
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::Scratch;
+use crate::support::{Background, Scratch, wait_until};
 
 const SMALL: &str = "--rng-seed 5 --pop-size 12 --elite-size 4 --prob-fusion 0.1 --prob-fission 0.1";
 
@@ -17,9 +17,6 @@ fn manifest(scratch: &Scratch, run: &str) -> Value {
     serde_json::from_str(&scratch.read(&format!("{run}/run.json"))).unwrap()
 }
 
-/// A command that is killed when the test ends, however it ends.
-struct Background(Child);
-
 impl Background {
     fn start(scratch: &Scratch, arguments: &str) -> Background {
         Background(scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
@@ -28,19 +25,8 @@ impl Background {
     /// Starts a run that would go on for days, and waits until it has `generations`.
     fn endless(scratch: &Scratch, generations: usize) -> Background {
         let command = Background::start(scratch, &format!("evolve --out run {SMALL} --threads 1 --generations 1e8"));
-        let deadline = Instant::now() + Duration::from_secs(120);
-        while generations_written(scratch) <= generations {
-            assert!(Instant::now() < deadline, "the run makes no progress");
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        wait_until(|| generations_written(scratch) > generations);
         command
-    }
-}
-
-impl Drop for Background {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }
 
@@ -154,10 +140,9 @@ fn a_second_writer_is_refused_until_the_first_dies() {
 #[test]
 fn signals_save_the_run_and_exit_with_130() {
     let scratch = Scratch::new();
-    for signal in ["INT", "TERM", "USR1"] {
+    for signal in ["INT", "TERM", "USR1", "HUP"] {
         let mut command = Background::endless(&scratch, generations_written(&scratch));
-        let kill = format!("kill -{signal} {}", command.0.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        command.signal(signal);
         assert_eq!(command.0.wait().unwrap().code(), Some(130));
         let saved = symlife::run::Run::open(scratch.path("run")).unwrap().last_generation().unwrap();
         assert_eq!(saved as usize + 1, generations_written(&scratch));
@@ -166,6 +151,39 @@ fn signals_save_the_run_and_exit_with_130() {
     assert!(
         tables(&scratch, "whole").iter().zip(tables(&scratch, "run")).all(|(whole, part)| whole.starts_with(&part))
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let scratch = Scratch::new();
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.args([
+        env!("CARGO_BIN_EXE_symlife"),
+        "evolve",
+        "--out=run",
+        "--pop-size=8",
+        "--generations=1e8",
+        "--threads=1",
+    ]);
+    nohup.current_dir(scratch.path("")).stdout(Stdio::null()).stderr(Stdio::null());
+    let command = Background(nohup.spawn().unwrap());
+    wait_until(|| generations_written(&scratch) > 0);
+    command.signal("HUP");
+    let written = generations_written(&scratch);
+    wait_until(|| generations_written(&scratch) > written + 5);
+}
+
+#[test]
+fn founders_and_opponents_come_from_folders() {
+    let scratch = Scratch::new();
+    for (name, text) in [("a.rle", "3o!"), ("deep/b.rle", "2o$2o!"), ("notes.txt", "notes")] {
+        scratch.write(&format!("patterns/{name}"), text);
+    }
+    let said =
+        scratch.stderr(0, &format!("evolve --out run {SMALL} --generations 0 --from patterns --against patterns"));
+    assert!(said.contains("skipped") && said.contains("notes.txt"), "{said}");
+    assert_eq!(["from", "against"].map(|key| manifest(&scratch, "run")[key].as_array().unwrap().len()), [2, 2]);
 }
 
 #[cfg(unix)]
@@ -180,7 +198,7 @@ fn a_run_resumes_after_the_disk_was_full() {
         let output =
             shell.args(["-c", &limited, env!("CARGO_BIN_EXE_symlife")]).current_dir(scratch.path("")).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(1) && message.contains("error: run/"), "{message}");
+        assert!(output.status.code() == Some(1) && message.contains("run/"), "{message}");
     }
     ["run", "whole"].iter().for_each(|run| drop(scratch.ok(&format!("evolve --out {run} {arguments}"))));
     assert_eq!(tables(&scratch, "run"), tables(&scratch, "whole"));

@@ -40,7 +40,7 @@ fn the_game_flags_decide_the_game() {
 #[test]
 fn recorded_pairs_score_as_recorded_by_sampling_and_exactly() {
     let scratch = Scratch::new();
-    let pairs: Vec<Value> = serde_json::from_str(include_str!("../../../symlife/tests/data/pairs.json")).unwrap();
+    let pairs: Vec<Value> = serde_json::from_str(include_str!("../data/pairs.json")).unwrap();
     for pair in &pairs {
         for colour in ["red", "blue"] {
             let rows = strings(&pair[colour]);

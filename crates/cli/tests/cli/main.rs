@@ -4,6 +4,8 @@ mod analysis;
 mod evolve;
 mod explain;
 mod games;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod locks;
 mod patterns;
 mod replay;
 mod serve;

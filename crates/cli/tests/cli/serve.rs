@@ -296,3 +296,29 @@ fn a_served_folder_that_is_a_run_shows_itself() {
     assert_eq!(server.ask("runs", json!({}))["runs"][0]["name"], "served");
     assert_eq!(server.genome("served:best")["rows"], scratch.json("show served:best")["rows"]);
 }
+
+#[test]
+fn a_flood_of_jobs_waits_its_turn_and_holds_up_no_control() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch);
+    // The server says that it is ready for a request's body when that request has its turn.
+    let head = format!(
+        "POST /api/library HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json\r\n\
+         Expect: 100-continue\r\nConnection: close\r\nContent-Length: 2\r\n\r\n",
+        server.host
+    );
+    let begin = || {
+        let mut stream = TcpStream::connect(&server.host).unwrap();
+        stream.write_all(head.as_bytes()).unwrap();
+        stream
+    };
+    let await_turn = |mut stream: &TcpStream| stream.read_exact(&mut [0; 25]);
+    let mut running = Vec::from_iter((0..8).map(|_| begin()).inspect(|stream| await_turn(stream).unwrap()));
+    let ninth = begin();
+    server.ask("runs", json!({}));
+    ninth.set_nonblocking(true).unwrap();
+    assert_eq!(await_turn(&ninth).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    running[0].write_all(b"{}").unwrap();
+    ninth.set_nonblocking(false).unwrap();
+    await_turn(&ninth).unwrap();
+}

@@ -2,10 +2,38 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 /// A record of a CSV file, by column.
 pub type Row = BTreeMap<String, String>;
+
+/// A command that is killed when the test ends, however it ends.
+pub struct Background(pub Child);
+
+impl Background {
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+pub fn wait_until(is_so: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_so() {
+        assert!(Instant::now() < deadline, "the command makes no progress");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
 
 pub struct Scratch(tempfile::TempDir);
 

@@ -26,6 +26,17 @@ pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Ymm, Zmm};
 
+/// Asserts what unsafe code relies on, in this crate's tests and wherever debug assertions are on. The tests are built
+/// without those, since they would make the kernels too slow to compile.
+macro_rules! assert_bounds {
+    ($condition:expr) => {
+        if cfg!(any(test, debug_assertions)) {
+            assert!($condition);
+        }
+    };
+}
+pub(crate) use assert_bounds;
+
 /// The 16-bit lanes in a vector.
 pub const LANES: usize = 16;
 

@@ -50,3 +50,4 @@ pub use parameters::{Fission, ParameterInfo, Parameters};
 pub(crate) use population::Population;
 pub use population::{Ranked, Summary};
 pub use setup::Setup;
+pub(crate) use value::whole_number;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Child, Setup};
 use crate::Genome;
@@ -20,7 +20,7 @@ pub struct Ranked {
 }
 
 /// A row of `generations.csv`: means over one generation's elite.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// 0 is the start.

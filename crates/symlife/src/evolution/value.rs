@@ -15,13 +15,18 @@ impl Value for u32 {
     const PLACEHOLDER: &'static str = "N";
 
     fn read(text: &str) -> Result<u32, String> {
-        // 200.0 and 1e3 are whole too, and are what a sweep in NumPy or R gives.
-        match f64::read(text) {
-            Ok(number) if f64::from(number as u32) == number => Ok(number as u32),
-            Ok(number) if number < 0.0 => Err("it cannot be negative".into()),
-            Ok(number) if number > f64::from(u32::MAX) => Err("it is far too large".into()),
-            _ => Err("it must be a whole number".into()),
-        }
+        whole_number(text)
+    }
+}
+
+/// The error says what is allowed.
+pub(crate) fn whole_number(text: &str) -> Result<u32, String> {
+    // 200.0 and 1e3 are whole too, and are what a sweep in NumPy or R gives.
+    match f64::read(text) {
+        Ok(number) if f64::from(number as u32) == number => Ok(number as u32),
+        Ok(number) if number < 0.0 => Err("it cannot be negative".into()),
+        Ok(number) if number > f64::from(u32::MAX) => Err("it is far too large".into()),
+        _ => Err("it must be a whole number".into()),
     }
 }
 

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use super::folder::{check_name, shortened};
 use crate::analysis::{Measure, Survey};
-use crate::config::parse_toml;
 use crate::error::within;
-use crate::evolution::{Overrides, canonical_name};
+use crate::evolution::{Overrides, canonical_name, whole_number};
+use crate::settings::parse_toml;
 use crate::{Error, Result, text};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -56,7 +57,7 @@ impl Design {
     fn parse_in(text: &str, folder: &Path) -> Result<Design> {
         let mut table = parse_toml(text)?;
         if table.is_empty() {
-            return Err(Error::Input("it sets nothing: `symlife experiment --help` shows an example".into()));
+            return Err(Error::Input("it sets nothing: give it a parameter, or a line like replicates = 12".into()));
         }
         let title = take(&mut table, "title", "text in quotes")?;
         let patterns: Option<PathBuf> = take(&mut table, "patterns", "a folder's name in quotes")?;
@@ -76,7 +77,7 @@ impl Design {
             let Value::Table(table) = value else {
                 return Err(Error::Input(format!("configurations.{name} is {value}: it must be a table, {place}")));
             };
-            super::check_name(&name)?;
+            check_name(&name)?;
             configurations.push(Variant { name, ..within(place, shared.with(table, folder))? });
         }
         for (key, values) in &grid {
@@ -87,6 +88,7 @@ impl Design {
         {
             only.name = "default".into();
         }
+        configurations.iter_mut().for_each(|variant| variant.name = shortened(std::mem::take(&mut variant.name)));
         let patterns = patterns.map(|patterns| folder.join(patterns));
         let survey = Survey { measures: measures.map_err(Error::Input)?, patterns };
         Ok(Design { title, rng_seed, survey, configurations })
@@ -97,8 +99,11 @@ impl Variant {
     /// This, with the settings of a table on top.
     fn with(&self, mut table: Table, folder: &Path) -> Result<Variant> {
         let mut variant = self.clone();
-        let replicates = take(&mut table, "replicates", &format!("a whole number from 1 to {MAX_RUNS}"))?;
-        variant.replicates = replicates.unwrap_or(self.replicates);
+        if let Some(value) = table.remove("replicates") {
+            let refusal = || format!("replicates is {value}: it must be a whole number from 1 to {MAX_RUNS}");
+            let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
+            variant.replicates = whole_number(text.trim()).map_err(|_| Error::Input(refusal()))?;
+        }
         for (key, value) in table {
             let explained = |cause| explain(&key, &value).map_or(cause, Error::Input);
             variant.overrides.set_toml(&key, &value, folder).map_err(explained)?;
@@ -172,6 +177,14 @@ mod tests {
             "b,rule=B37_S23,mutation_rate=0.02 2 20 4 B37/S23",
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn long_names_are_shortened_and_replicates_are_spelt_as_parameters_are() {
+        let name = "é".repeat(95);
+        let text = format!("replicates = '2'\n[configurations.'{name}']\n[grid]\nmutation_rate = [0.01, 0.02]");
+        let [a, b] = &Design::parse(&text).unwrap().configurations[..] else { panic!("there are two") };
+        assert!(a.name != b.name && check_name(&a.name).is_ok() && a.replicates == 2);
     }
 
     #[test]

@@ -5,6 +5,8 @@ use crate::evolution::Setup;
 
 /// The generation by which genomes have about reached their final size.
 const GROWN: f64 = 100.0;
+/// What the smallest run takes, for its files and its analyses.
+const LEAST_SECONDS: f64 = 0.03;
 
 /// The cell updates of a run's first `games` games, weighted by how hard they are to skip.
 pub(super) fn work(setup: &Setup, games: u64) -> f64 {
@@ -25,10 +27,11 @@ pub(super) fn work(setup: &Setup, games: u64) -> f64 {
     games * first * (1.0 + gain * mean_growth)
 }
 
-/// The [`work`] that one thread of a recent processor does in a second, analyses included.
-pub(super) fn rate(backend: Backend) -> f64 {
-    match backend {
+/// The seconds that one thread of a recent processor takes for a run with this [`work`] left, analyses included.
+pub(super) fn seconds(work: f64, backend: Backend) -> f64 {
+    let rate = match backend {
         Backend::Avx2 | Backend::Avx512 => 2.5e11,
         _ => 1.0e11,
-    }
+    };
+    LEAST_SECONDS + work / rate
 }

@@ -1,21 +1,19 @@
-//! `experiment.json`: all that decides an experiment, so that it resumes without its file.
+//! All that decides an experiment, so that it resumes without its file.
 
-use std::collections::HashSet;
-use std::fs;
-use std::path::{self, Path};
+use std::collections::{HashMap, HashSet};
+use std::path;
 
 use serde::{Deserialize, Serialize};
 
-use super::design::{MAX_RUNS, Variant};
-use super::{Design, Options, check_name};
+use super::design::{Design, MAX_RUNS, Variant};
+use super::folder::check_name;
+use super::options::Options;
 use crate::analysis::Survey;
-use crate::error::{AtPath, within};
+use crate::error::within;
 use crate::evolution::{Overrides, Parameters, Setup, canonical_name};
-use crate::files::write_atomically;
 use crate::{Error, Genome, Result, draw_rng_seed};
 
-pub(super) const FILE: &str = "experiment.json";
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -27,6 +25,7 @@ pub(super) struct Manifest {
     given: Given,
     #[serde(flatten)]
     pub survey: Survey,
+    /// The last field, so that all before it can be read alone.
     pub configurations: Vec<Configuration>,
     /// Where it departs from what this call asked for.
     #[serde(skip)]
@@ -78,7 +77,7 @@ impl Configuration {
         }
         given.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
         if overrides.rng_seed.is_some() {
-            let advice = "each run's follows from the experiment's, which is --rng-seed or at the top of the file";
+            let advice = "each run's follows from the experiment's, which is `rng_seed` or at the top of the file";
             return Err(Error::Input(format!("a configuration cannot set rng_seed: {advice}")));
         }
         let (mut setup, mut replicates) = (overrides.setup()?, given.replicates.unwrap_or(replicates));
@@ -88,7 +87,7 @@ impl Configuration {
         if let Some(stored) = stored {
             let changes = stored.setup(setup.rng_seed).differences(&setup).join("; ");
             if !changes.is_empty() {
-                let advice = "make the change in a configuration with a new name, or use another --out";
+                let advice = "make the change in a configuration with a new name, or use another `out`";
                 return Err(Error::Input(format!("it was started with other parameters ({changes}): {advice}")));
             }
             // Both are totals, so a smaller one changes nothing.
@@ -114,24 +113,6 @@ impl Survey {
 }
 
 impl Manifest {
-    pub fn read(folder: &Path) -> Result<Manifest> {
-        let path = folder.join(FILE);
-        let damaged = |cause: &dyn std::fmt::Display| Error::Failed(format!("{} is damaged: {cause}", path.display()));
-        let text = crate::text::decode(&fs::read(&path).at(&path)?);
-        let json: serde_json::Value = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
-        if json["format_version"].as_u64() > Some(FORMAT_VERSION.into()) {
-            return Err(Error::Failed(format!("{} is from a newer symlife: please upgrade", path.display())));
-        }
-        let manifest = Manifest::deserialize(json).map_err(|cause| damaged(&cause))?;
-        manifest.check().map_err(|cause| damaged(&cause))?;
-        Ok(manifest)
-    }
-
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let json = serde_json::to_string_pretty(self).map_err(|cause| Error::Input(format!("{FILE}: {cause}")))?;
-        write_atomically(&folder.join(FILE), (json + "\n").as_bytes())
-    }
-
     /// The recorded changes to the design that `options` does not repeat.
     pub fn earlier_options(&self, options: &Options) -> Vec<String> {
         let replicates = self.given.replicates.filter(|_| options.replicates.is_none());
@@ -175,8 +156,10 @@ impl Manifest {
             }
             (new, old) => new.or(old).unwrap_or_else(draw_rng_seed),
         };
+        let recorded = stored.iter().flat_map(|stored| &stored.configurations);
+        let recorded: HashMap<_, _> = recorded.map(|configuration| (&configuration.name, configuration)).collect();
         let configuration = |variant: &Variant| {
-            let stored = stored.and_then(|stored| stored.configurations.iter().find(|old| old.name == variant.name));
+            let stored = recorded.get(&variant.name).copied();
             within(format_args!("configuration {}", variant.name), Configuration::new(variant.clone(), &given, stored))
         };
         // Dropping a recorded configuration would hide its runs from the status and the report.
@@ -213,7 +196,7 @@ impl Manifest {
             let Some(asked) = asked else { return false };
             let totals = self.configurations.iter().map(total);
             if let Some(most) = totals.clone().max().filter(|&most| most > asked) {
-                self.notes.push(format!("--{what} {asked} is below the recorded total of {most}, which stays."));
+                self.notes.push(format!("`{what}` {asked} is below the recorded total of {most}, which stays."));
             }
             totals.min() > Some(asked)
         };
@@ -229,7 +212,7 @@ impl Manifest {
         Ok(())
     }
 
-    fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let mut names = HashSet::new();
         for Configuration { name, .. } in &self.configurations {
             check_name(name)?;

@@ -44,6 +44,7 @@ pub(crate) fn run_all<T: Send>(
     let mut active: Vec<Active> = Vec::new();
     let mut idle = engine.threads();
     let (work, backend) = (&work, engine.backend());
+    let mut watched = Instant::now();
     let (ended, endings) = mpsc::channel();
     std::thread::scope(|scope| {
         while !(waiting.is_empty() && active.is_empty()) {
@@ -83,7 +84,11 @@ pub(crate) fn run_all<T: Send>(
                     result => tasks[index].result = Some(result),
                 }
             }
-            watch(&tasks);
+            // Watching takes time for each task, so it cannot follow each ending.
+            if watched.elapsed() >= TICK || (waiting.is_empty() && active.is_empty()) {
+                watch(&tasks);
+                watched = Instant::now();
+            }
         }
     });
     tasks.into_iter().map(|task| task.result.ok_or(Error::Interrupted)).collect()

@@ -10,11 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::Survey;
 use crate::files::write_atomically;
-use crate::run::Lock;
 use crate::{Error, Result};
 
-/// The folder of records and locks, inside the experiment's.
-pub(super) const FOLDER: &str = ".status";
 const FILE: &str = "record.json";
 const FORMAT_VERSION: u32 = 1;
 
@@ -41,12 +38,4 @@ impl Record {
         let json = serde_json::to_vec_pretty(self).map_err(|cause| Error::Failed(cause.to_string()))?;
         write_atomically(&folder.join(FILE), &json)
     }
-}
-
-/// Locks `folder` on behalf of `work`, an experiment or one of its runs.
-pub(super) fn lock(folder: &Path, work: &Path) -> Result<Lock> {
-    Lock::take(folder).map_err(|error| match error {
-        Error::Failed(_) => Error::Failed(format!("{} is locked: another symlife is working on it", work.display())),
-        other => other,
-    })
 }

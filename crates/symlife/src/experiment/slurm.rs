@@ -1,18 +1,19 @@
 //! Submitting an experiment to Slurm: its runs as a job array, and its report as a job that waits.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde::Serialize;
 
-use super::{Experiment, SLURM_FOLDER, Status};
+use super::folder::SLURM_FOLDER;
+use super::plan::Experiment;
+use super::sbatch::{self, Job};
+use super::status::Status;
 use crate::error::AtPath;
-use crate::files::write_atomically;
+use crate::files::{remove_partial_files, write_atomically};
 use crate::{Backend, Error, Result};
-
-/// Slurm's default `MaxArraySize`.
-const ARRAY_SIZE: usize = 1001;
 
 /// How to submit an experiment.
 #[derive(Clone, Debug)]
@@ -40,13 +41,13 @@ impl Slurm {
     fn user_options(&self) -> Result<Vec<String>> {
         let mut options = Vec::new();
         for text in &self.sbatch_options {
-            let unbalanced = || Error::Input(format!("--sbatch is {text:?}: a quote is not closed"));
+            let unbalanced = || Error::Input(format!("`sbatch` is {text:?}: a quote is not closed"));
             options.extend(shlex::split(text).ok_or_else(unbalanced)?);
         }
         let is_ours = |option: &&String| ["--array", "-a", "--wrap"].iter().any(|ours| option.starts_with(ours));
         match options.iter().find(is_ours) {
             Some(option) => Err(Error::Input(format!(
-                "--sbatch has {option}, but symlife makes the array and its script: --max-running limits the array"
+                "`sbatch` has {option}, but symlife makes the array and its script: `max_running` limits the array"
             ))),
             None => Ok(options),
         }
@@ -62,7 +63,7 @@ pub struct Submission {
     /// The report's job id.
     pub report: u64,
     /// The folder of the scripts and logs.
-    #[serde(serialize_with = "super::path_as_text")]
+    #[serde(serialize_with = "super::folder::path_as_text")]
     pub logs: PathBuf,
 }
 
@@ -72,98 +73,92 @@ fn quoted(text: impl AsRef<Path>) -> Result<String> {
     word.map(Into::into).ok_or_else(|| Error::Input(format!("{:?} cannot be written in a script", text.as_ref())))
 }
 
-/// What a Slurm command prints, or nothing if it cannot be run.
-fn ask(program: &str, arguments: &[&str]) -> String {
-    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
-    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
-}
-
-fn array_size() -> usize {
-    let size = |line: &str| line.strip_prefix("MaxArraySize")?.trim_start_matches([' ', '=']).trim().parse().ok();
-    ask("scontrol", &["show", "config"]).lines().find_map(size).filter(|&size| size > 0).unwrap_or(ARRAY_SIZE)
-}
-
-/// Submits a job and returns its id.
-fn sbatch(command: &mut Command) -> Result<u64> {
-    let output = command.stdin(Stdio::null()).output().map_err(|cause| {
-        Error::Failed(format!("cannot run sbatch ({cause}): use --slurm on a cluster's login node"))
-    })?;
-    let printed = String::from_utf8_lossy(&output.stdout);
-    // A cluster's name may follow the id, and its own notices may come first.
-    printed.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok()).ok_or_else(|| {
-        let said = format!("{}{printed}", String::from_utf8_lossy(&output.stderr));
-        Error::Failed(format!("sbatch submitted no job: {}", said.trim()))
-    })
-}
-
-/// The ids of the jobs that were submitted last, one a line.
+/// The file of the jobs that were submitted last, one a line.
 struct JobList(PathBuf);
 
 impl JobList {
     /// Refuses to go on while they are queued, since each run would then have two jobs.
     fn check_are_over(&self, logs: &Path) -> Result<()> {
-        let listed = fs::read_to_string(&self.0).unwrap_or_default();
-        if listed.is_empty() {
+        let jobs: Vec<Job> = match fs::read_to_string(&self.0) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
+            listed => listed.at(&self.0)?.lines().filter_map(Job::parse).collect(),
+        };
+        let Some(first) = jobs.first() else { return Ok(()) };
+        let queue = sbatch::queue_beside(first).map_err(|cause| {
+            Error::Failed(format!(
+                "squeue cannot tell whether the experiment's jobs are over ({cause}): try again, or delete {} if they are",
+                self.0.display()
+            ))
+        })?;
+        // Ids come round again, so the job's folder must be ours too.
+        let logs = logs.canonicalize().at(logs)?;
+        let is_queued = |job: &&Job| queue.lines().any(|line| line == format!("{} {}", job.id, logs.display()));
+        let ids = Vec::from_iter(jobs.iter().filter(is_queued).map(|job| job.id.to_string()));
+        if ids.is_empty() {
             return Ok(());
         }
-        // Ids come round again, so the job's folder must be ours too.
-        let queue = ask("squeue", &["--noheader", "--me", "--format=%F %Z"]);
-        let is_queued = |id: &&str| queue.lines().any(|line| line == format!("{id} {}", logs.display()));
-        match listed.lines().filter(is_queued).collect::<Vec<_>>().join(" ") {
-            ids if ids.is_empty() => Ok(()),
-            ids => Err(Error::Failed(format!("the experiment's jobs are still queued: wait, or run `scancel {ids}`"))),
-        }
+        let words = Vec::from_iter(ids.into_iter().chain(first.cluster_option())).join(" ");
+        Err(Error::Failed(format!("the experiment's jobs are still queued: wait, or run `scancel {words}`")))
     }
 
-    fn write<'a>(&self, ids: impl IntoIterator<Item = &'a u64>) -> Result<()> {
-        write_atomically(&self.0, ids.into_iter().map(|id| format!("{id}\n")).collect::<String>().as_bytes())
+    fn write<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> Result<()> {
+        write_atomically(&self.0, jobs.into_iter().map(|job| format!("{job}\n")).collect::<String>().as_bytes())
     }
 }
 
 impl Experiment {
     /// Submits the runs that are neither done nor running, and a report that follows them whether
     /// or not they succeed. A run saves and requeues itself before its time limit.
-    #[doc(hidden)]
     pub fn submit(&self, slurm: &Slurm) -> Result<Submission> {
         let user_options = slurm.user_options()?;
         let folder = path::absolute(&self.folder).at(&self.folder)?;
         let logs = folder.join(SLURM_FOLDER);
         let jobs = JobList(logs.join("jobs.txt"));
-        jobs.check_are_over(&fs::canonicalize(&logs).unwrap_or_default())?;
-        let _lock = self.lock_and_save()?;
+        let lock = self.lock()?;
+        jobs.check_are_over(&logs)?;
+        self.save_under(&lock)?;
         fs::create_dir_all(&logs).at(&logs)?;
+        remove_partial_files(&logs);
 
-        let waiting = self.unfinished().into_iter().filter(|(run, _)| run.status().status != Status::Running);
-        let runs: Vec<String> = waiting.map(|(run, _)| quoted(run.name())).collect::<Result<_>>()?;
+        // The names are not in the script, whose size Slurm limits.
+        let waiting = self.unfinished().into_iter().filter(|run| run.status != Status::Running);
+        let runs: Vec<String> = waiting.map(|run| run.replicate.name() + "\n").collect();
+        write_atomically(&logs.join("runs.txt"), runs.concat().as_bytes())?;
         let backend = slurm.backend.map(|backend| format!(" --backend={backend}")).unwrap_or_default();
         let (program, experiment) = (quoted(&slurm.program)?, quoted(&folder)?);
         let header = format!("#!/bin/bash\nsymlife=({program}{backend})\nexperiment={experiment}\n");
-        let task = format!("{header}runs=(\n  {}\n)\n\n{}", runs.join("\n  "), include_str!("task.sh"));
+        let task = format!("{header}\n{}", include_str!("task.sh"));
         write_atomically(&logs.join("run.sh"), task.as_bytes())?;
         let report = header + "exec \"${symlife[@]}\" report -- \"$experiment\"\n";
         write_atomically(&logs.join("report.sh"), report.as_bytes())?;
 
+        let clusters = sbatch::clusters_in(&user_options);
         // Jobs start in the logs' folder, so that no path of the user's passes through Slurm's `%` patterns.
-        let command = |ours: &[&str]| {
+        let command = |ours: &[&str], first: Option<&Job>| {
             let mut command = Command::new("sbatch");
             command.current_dir(&logs).args(["--parsable", "--requeue", "--open-mode=append", "--ntasks=1"]);
             command.arg(format!("--cpus-per-task={}", slurm.threads)).args(ours).args(&user_options);
+            // Of several clusters Slurm picks one for each job, but a job can wait only for those of its own.
+            command.args(clusters.and(first).and_then(Job::cluster_option));
             command
         };
-        let (size, mut arrays) = (array_size(), Vec::new());
+        let (size, mut arrays) = (sbatch::array_size(clusters), Vec::new());
         let limit = slurm.max_running.map(|limit| format!("%{limit}")).unwrap_or_default();
         for first in (0..runs.len()).step_by(size) {
-            let mut array = command(&["--job-name=symlife", "--output=run-%A_%a.log", "--signal=B:USR1@60"]);
+            let ours = ["--job-name=symlife", "--output=run-%A_%a.log", "--signal=B:USR1@60"];
+            let mut array = command(&ours, arrays.first());
             array.arg(format!("--array=0-{}{limit}", size.min(runs.len() - first) - 1));
-            arrays.push(sbatch(array.args(["run.sh", &first.to_string()]))?);
+            arrays.push(sbatch::submit(array.args(["run.sh", &first.to_string()]))?);
             jobs.write(&arrays)?;
         }
-        let mut last = command(&["--job-name=symlife-report", "--output=report-%j.log"]);
+        let mut last = command(&["--job-name=symlife-report", "--output=report-%j.log"], arrays.first());
         if !arrays.is_empty() {
-            last.arg(format!("--dependency=afterany{}", arrays.iter().map(|id| format!(":{id}")).collect::<String>()));
+            let ids: String = arrays.iter().map(|job| format!(":{}", job.id)).collect();
+            last.arg(format!("--dependency=afterany{ids}"));
         }
-        let report = sbatch(last.arg("report.sh"))?;
+        let report = sbatch::submit(last.arg("report.sh"))?;
         jobs.write(arrays.iter().chain([&report]))?;
-        Ok(Submission { arrays, report, logs: self.folder.join(SLURM_FOLDER) })
+        let arrays = arrays.iter().map(|job| job.id).collect();
+        Ok(Submission { arrays, report: report.id, logs: self.folder.join(SLURM_FOLDER) })
     }
 }

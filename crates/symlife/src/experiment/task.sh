@@ -1,5 +1,6 @@
-# Evolves and analyses one run. $1 is the place in `runs` of this array's first task.
-"${symlife[@]}" experiment --out="$experiment" --only="${runs[$1 + SLURM_ARRAY_TASK_ID]}" &
+# Evolves and analyses one run. $1 is the place in runs.txt of this array's first task.
+run=$(sed -n "$(($1 + SLURM_ARRAY_TASK_ID + 1)){p;q;}" <"$experiment/slurm/runs.txt")
+"${symlife[@]}" experiment --out="$experiment" --only="$run" &
 child=$!
 
 # Slurm sends USR1 to this shell shortly before the time limit. Either signal makes symlife save and stop.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::Value;
 
-use super::settings::Assignment;
+/// `name = value`, and its line.
+pub(super) type Assignment = (usize, String, Value);
 
 const MAX_ASSIGNMENTS: usize = 10_000;
 

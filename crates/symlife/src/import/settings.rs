@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use super::python;
+use super::python::{self, Assignment};
 use crate::evolution::canonical_name;
 use crate::{Error, Result};
 
@@ -13,9 +13,6 @@ const SWITCHES: [&str; 2] = ["immediate_symbiosis_flag", "mutual_benefit_flag"];
 
 /// What has no bearing on a run. The penalty counts only while its switch is on.
 const IGNORED: [&str; 3] = ["log_directory", "experiment_type_name", "mutual_benefit_penalty_factor"];
-
-/// `name = value`, and its line.
-pub(super) type Assignment = (usize, String, Value);
 
 pub(super) struct Settings {
     /// Our parameters, and `rng_seed`.

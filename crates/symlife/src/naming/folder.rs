@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::experiment::Experiment;
+use super::NamedGenome;
 use crate::pattern::Pattern;
-use crate::run::Run;
+use crate::run::{Run, holds_experiment};
 use crate::{Error, Result};
 
 /// A file that [`walk`] found.
@@ -26,7 +26,7 @@ fn why_no_patterns(folder: &Path) -> Option<&'static str> {
     if Run::exists(folder) {
         return Some("it is a run, whose genomes are named RUN:best or RUN:elite");
     }
-    Experiment::exists(folder).then_some("it is an experiment, whose runs' genomes are named RUN:best or RUN:elite")
+    holds_experiment(folder).then_some("it is an experiment, whose runs' genomes are named RUN:best or RUN:elite")
 }
 
 /// Reads each file in a folder and below it, one at a time, in order of name.
@@ -59,4 +59,22 @@ pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
         let parts = path.strip_prefix(&folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
         Some(Found { name: parts.collect::<Vec<_>>().join("/"), path, pattern })
     }))
+}
+
+/// The genomes of a folder's files, of which there is at least one.
+pub(super) fn genomes(folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
+    let refuse = |problem: &str| Err(Error::Input(format!("{} is a folder, and {problem}", folder.display())));
+    if let Some(reason) = why_no_patterns(folder) {
+        return refuse(reason);
+    }
+    let mut genomes = Vec::new();
+    for Found { path, pattern, .. } in walk(folder)? {
+        let name = path.to_string_lossy();
+        let pattern = pattern.map_err(|reason| Error::Input(format!("{name}: {reason}")));
+        match pattern.and_then(|pattern| NamedGenome::from_pattern(name, &pattern)) {
+            Ok(named) => genomes.push(named),
+            Err(cause) => skipped.push(cause.to_string()),
+        }
+    }
+    if genomes.is_empty() { refuse("none of its files holds a genome") } else { Ok(genomes) }
 }

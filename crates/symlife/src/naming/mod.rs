@@ -2,65 +2,27 @@
 //!
 //! A name is, in this order: a pattern file, or `-` for standard input; a built-in, such as
 //! `acorn`; an apgcode; or `RUN:best`, `RUN:best@30`, `RUN:1234`, `RUN:elite` or `RUN:elite@30`.
+//! Where several genomes are wanted, it may also be a folder of pattern files.
 
 mod built_ins;
 mod folder;
 mod in_run;
+mod named;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::pattern::{Pattern, SourceRule, is_apgcode};
-use crate::{Error, Genome, Result, Rule};
+use crate::pattern::{Pattern, is_apgcode};
+use crate::{Error, Genome, Result};
 use built_ins::{BUILT_INS, Entry};
-#[doc(hidden)]
 pub use folder::{Found, walk};
-#[doc(hidden)]
 pub use in_run::ids_in_run;
-
-/// A genome, with what its source says about it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct NamedGenome {
-    /// The name as it was given. A member of an elite is `RUN:ID`.
-    pub name: String,
-    /// Its cells and box.
-    pub genome: Genome,
-    /// The rule that its file or run names.
-    pub rule: Option<SourceRule>,
-    /// The columns between its partners: those that a picture marks with `|`, or the seam of a run's fusion.
-    pub seams: Vec<u32>,
-    /// The folder of its run and its id there, if it comes from a run.
-    pub individual: Option<(PathBuf, u64)>,
-}
-
-impl NamedGenome {
-    /// A pattern as a genome. An error begins with the name.
-    #[doc(hidden)]
-    pub fn from_pattern(name: impl Into<String>, pattern: &Pattern) -> Result<NamedGenome> {
-        let name = name.into();
-        let genome = pattern.to_genome().map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
-        Ok(NamedGenome {
-            name,
-            genome,
-            rule: pattern.rule().cloned(),
-            seams: pattern.seams().to_vec(),
-            individual: None,
-        })
-    }
-
-    /// A warning, if the source names a rule whose live cells behave otherwise than under this one.
-    #[doc(hidden)]
-    pub fn rule_warning(&self, played: Rule) -> Option<String> {
-        let named = self.rule.as_ref().filter(|named| named.life_like() != Some(played))?;
-        Some(format!("{} is for rule {named}, but the rule here is {played}", self.name))
-    }
-}
+pub use named::NamedGenome;
 
 /// A genome that needs no file.
 #[derive(Clone, Debug)]
@@ -95,6 +57,7 @@ pub fn built_in(name: &str) -> Option<Genome> {
 enum Resolved {
     Pattern(Cow<'static, Pattern>),
     Genomes(Vec<NamedGenome>),
+    Folder,
 }
 
 /// Standard input can be read only once, but may be named twice.
@@ -119,14 +82,14 @@ fn resolve(name: &OsStr) -> Result<Resolved> {
     if is_apgcode(&text) && !text.contains([':', '.', '/', '\\']) {
         return Pattern::from_apgcode(&text).map(owned);
     }
-    in_run::resolve(&text).ok_or_else(|| unknown(path))?.map(Resolved::Genomes)
+    if path.is_dir() {
+        return Ok(Resolved::Folder);
+    }
+    in_run::resolve(name).ok_or_else(|| unknown(path))?.map(Resolved::Genomes)
 }
 
 fn unknown(path: &Path) -> Error {
     let name = path.to_string_lossy();
-    if path.is_dir() {
-        return Error::Input(format!("{name} is a folder: name a pattern file in it or, if it is a run, {name}:best"));
-    }
     if let Err(cause) = path.try_exists()
         && cause.kind() == io::ErrorKind::PermissionDenied
     {
@@ -135,17 +98,28 @@ fn unknown(path: &Path) -> Error {
     let distance = |known: &&str| strsim::damerau_levenshtein(known, &name.to_lowercase());
     let known = BUILT_INS.iter().map(|entry| entry.0).filter(|known| name.len() < 40 && distance(known) <= 2);
     let hint = known.min_by_key(distance).map_or_else(
-        || "`symlife show --list` lists the built-in names".into(),
+        || format!("the built-in names are {}", Vec::from_iter(BUILT_INS.iter().map(|entry| entry.0)).join(", ")),
         |nearest| format!("did you mean {nearest}?"),
     );
     Error::Input(format!("{name:?} is not a file, a built-in name, an apgcode or a run's genome (RUN:best): {hint}"))
 }
 
-/// The genomes that a name stands for: a whole elite, or just one.
+/// The genomes that a name stands for: a whole elite, the patterns in a folder and below it, or just one.
+///
+/// A folder is refused if any of its files is no genome. [`gather`] leaves such files out.
 pub fn genomes(name: impl AsRef<OsStr>) -> Result<Vec<NamedGenome>> {
-    match resolve(name.as_ref())? {
-        Resolved::Pattern(pattern) => Ok(vec![NamedGenome::from_pattern(name.as_ref().to_string_lossy(), &pattern)?]),
+    let mut skipped = Vec::new();
+    let genomes = gather(name, &mut skipped)?;
+    skipped.into_iter().next().map_or(Ok(genomes), |reason| Err(Error::Input(reason)))
+}
+
+/// As [`genomes`], but each file of a folder that is no genome is left out, with its path and the reason in `skipped`.
+pub fn gather(name: impl AsRef<OsStr>, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
+    let name = name.as_ref();
+    match resolve(name)? {
+        Resolved::Pattern(pattern) => Ok(vec![NamedGenome::from_pattern(name.to_string_lossy(), &pattern)?]),
         Resolved::Genomes(genomes) => Ok(genomes),
+        Resolved::Folder => folder::genomes(Path::new(name), skipped),
     }
 }
 
@@ -159,18 +133,30 @@ fn only(name: &OsStr, genomes: Vec<NamedGenome>) -> Result<NamedGenome> {
     })
 }
 
+fn is_a_folder(name: &OsStr) -> Error {
+    let name = name.display();
+    Error::Input(format!("{name} is a folder: name a pattern file in it or, if it is a run, {name}:best"))
+}
+
 /// The one genome that a name stands for.
 pub fn genome(name: impl AsRef<OsStr>) -> Result<NamedGenome> {
-    only(name.as_ref(), genomes(name.as_ref())?)
+    let name = name.as_ref();
+    match resolve(name)? {
+        Resolved::Pattern(pattern) => NamedGenome::from_pattern(name.to_string_lossy(), &pattern),
+        Resolved::Genomes(genomes) => only(name, genomes),
+        Resolved::Folder => Err(is_a_folder(name)),
+    }
 }
 
 /// The pattern that a name stands for. It keeps its colours, rule and grid, and may be far larger than a genome.
 pub fn pattern(name: impl AsRef<OsStr>) -> Result<Pattern> {
-    match resolve(name.as_ref())? {
+    let name = name.as_ref();
+    match resolve(name)? {
         Resolved::Pattern(pattern) => Ok(pattern.into_owned()),
         Resolved::Genomes(genomes) => {
-            let NamedGenome { genome, rule, .. } = only(name.as_ref(), genomes)?;
+            let NamedGenome { genome, rule, .. } = only(name, genomes)?;
             Ok(rule.into_iter().fold(Pattern::from_genome(&genome), Pattern::with_rule))
         }
+        Resolved::Folder => Err(is_a_folder(name)),
     }
 }

@@ -3,6 +3,8 @@ use std::fs;
 use symlife_engine::plane::{Colouring, Plane};
 
 use super::*;
+use crate::Rule;
+use crate::pattern::SourceRule;
 
 fn after(name: &str, steps: u64) -> Pattern {
     let mut plane = Plane::new(Rule::LIFE, Colouring::One, pattern(name).unwrap().cells()).unwrap();
@@ -68,4 +70,10 @@ fn a_walk_is_sorted_and_gives_each_file_s_pattern_or_reason() {
     assert_eq!(found[1].pattern.as_ref().unwrap().rule(), Some(&SourceRule::History(Rule::LIFE)));
     assert!(found[2].pattern.as_ref().unwrap_err().starts_with("line 1: \"notes\" is not a pattern"));
     assert!(walk(folder.path().join("a.rle")).is_err());
+
+    let mut skipped = Vec::new();
+    assert_eq!((gather(folder.path(), &mut skipped).unwrap().len(), skipped.len()), (2, 1));
+    assert!(genomes(folder.path()).unwrap_err().to_string().contains("c.txt: line 1"));
+    assert_eq!(genomes(folder.path().join("b")).unwrap().len(), 1);
+    assert!(genome(folder.path().join("b")).unwrap_err().to_string().contains("is a folder"));
 }

@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::read::Cells;
-use super::{Fault, Pattern, quoted};
+use super::Pattern;
+use super::cells::{Cells, Fault, with_cells};
+use crate::text::quoted;
 use crate::{Colour, Error, Result};
 
 const STRIP: i64 = 5;
@@ -96,6 +97,6 @@ pub(crate) fn encode(cells: &[(i64, i64)]) -> String {
 impl Pattern {
     /// The cells of an apgcode, such as `xq4_153`.
     pub fn from_apgcode(code: &str) -> Result<Pattern> {
-        decode(code).and_then(super::read::with_cells).map_err(Error::Input)
+        decode(code).and_then(with_cells).map_err(Error::Input)
     }
 }

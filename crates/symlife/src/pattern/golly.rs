@@ -1,7 +1,6 @@
 //! Rule files that teach Golly the Immigration Game, which it does not ship.
 
-use crate::picture::palette;
-use crate::{Error, Result, Rule};
+use crate::{Error, Result, Rule, palette};
 
 /// The name of a rule's two-colour form: `Immigration` for Life, else one like `Immigration_B37_S23`.
 ///

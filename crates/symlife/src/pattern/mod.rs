@@ -9,6 +9,7 @@
 //! ```
 
 mod apgcode;
+mod cells;
 mod golly;
 mod read;
 mod rules;
@@ -21,8 +22,3 @@ pub(crate) use apgcode::{encode as apgcode_body, is_apgcode};
 pub use golly::{immigration_rule_file, immigration_rule_name};
 pub use rules::{Grid, SourceRule};
 pub use sparse::{Bounds, Pattern};
-
-use crate::text::quoted;
-
-/// Why some text is not a pattern. Whoever knows the source's name puts it in front.
-type Fault = String;

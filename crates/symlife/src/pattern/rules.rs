@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Fault, immigration_rule_name, quoted};
+use super::immigration_rule_name;
+use crate::text::quoted;
 use crate::{Colour, Rule, Torus};
 
 /// The rule that a file or a run names.
@@ -103,7 +104,7 @@ impl fmt::Display for Grid {
 const MAX_RULE_LENGTH: usize = 2000;
 
 /// Reads a rule with its optional suffix.
-pub(super) fn parse(text: &str) -> Result<(SourceRule, Grid), Fault> {
+pub(super) fn parse(text: &str) -> Result<(SourceRule, Grid), String> {
     if text.len() > MAX_RULE_LENGTH {
         return Err(format!("rule {} is longer than {MAX_RULE_LENGTH} characters", quoted(text)));
     }
@@ -121,16 +122,20 @@ pub(super) fn parse(text: &str) -> Result<(SourceRule, Grid), Fault> {
 
 fn parse_name(name: &str) -> Option<SourceRule> {
     let lower = name.to_ascii_lowercase();
-    if let Some(rest) = lower.strip_prefix("immigration") {
+    // Turney's files for the two-colour forms of other rules have names like Group-1-B37-S23.
+    let in_group = lower.strip_prefix("group-").and_then(|rest| rest.strip_prefix(|c: char| c.is_ascii_digit()));
+    if let Some(rest) = lower.strip_prefix("immigration").or(in_group.filter(|rest| rest.starts_with("-b"))) {
         let rest = rest.trim_start_matches(['-', '_']).replace('-', "/");
         let rule = if rest.is_empty() { Rule::LIFE } else { life_like(&rest)? };
         return rule.allows_two_colours().then_some(SourceRule::Immigration(rule));
     }
+    // LifeViewer takes History alone for LifeHistory.
+    let marked = |rest: &str| if rest.is_empty() { Some(Rule::LIFE) } else { life_like(rest) };
     if let Some(rest) = lower.strip_suffix("history") {
-        return life_like(rest).map(SourceRule::History);
+        return marked(rest).map(SourceRule::History);
     }
     if let Some(rest) = lower.strip_suffix("super") {
-        return life_like(rest).map(SourceRule::Super);
+        return marked(rest).map(SourceRule::Super);
     }
     life_like(&lower)
         .map(SourceRule::LifeLike)
@@ -177,7 +182,8 @@ fn has_two_states(lower: &str) -> bool {
     halves.is_some_and(|(first, second)| counts(first) && counts(second)) || is_larger_than_life || is_map || is_wolfram
 }
 
-fn parse_grid(suffix: &str) -> Option<Grid> {
+/// Reads a rule's suffix, in capitals and without its colon.
+pub(super) fn parse_grid(suffix: &str) -> Option<Grid> {
     if suffix.is_empty() {
         return Some(Grid::Plane);
     }

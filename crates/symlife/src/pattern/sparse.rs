@@ -58,6 +58,8 @@ impl Pattern {
     pub const MAX_CELLS: usize = 5_000_000;
     /// The most bytes of a file, before and after gzip.
     pub const MAX_BYTES: usize = 32 << 20;
+    /// The farthest from the origin that a file may place a cell. Sums of a few such numbers fit 64 bits.
+    pub(super) const MAX_COORDINATE: u64 = 1_000_000_000_000_000_000;
     /// The largest box that [`rows`](Self::rows) spells out.
     pub const MAX_ROWS_AREA: u64 = 10_000_000;
 
@@ -144,7 +146,6 @@ impl Pattern {
     }
 
     /// The box that it has as a genome: the one that a genome file states, else [`bounds`](Self::bounds).
-    #[doc(hidden)]
     pub fn genome_bounds(&self) -> Bounds {
         self.genome_box.unwrap_or_else(|| self.bounds())
     }

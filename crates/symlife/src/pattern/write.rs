@@ -1,7 +1,7 @@
 //! Writing RLE and plaintext.
 
 use super::{Bounds, Pattern, SourceRule};
-use crate::{Colour, Genome, Rule};
+use crate::{Colour, Error, Genome, Result, Rule};
 
 /// The comment that makes an RLE header's `x` and `y` a genome's box.
 pub(super) const GENOME_MARK: &str = "symlife-genome";
@@ -10,6 +10,9 @@ pub(super) const GENOME_MARK: &str = "symlife-genome";
 pub(super) const EMPTY_MARK: &str = "symlife-empty";
 
 const LINE_LENGTH: usize = 70;
+
+/// Golly keeps a count in 32 signed bits.
+const MAX_RUN: u64 = i32::MAX as u64;
 
 /// The tags of dead, red and blue cells.
 type Tags = [char; 3];
@@ -25,8 +28,7 @@ struct Body {
 impl Body {
     fn push(&mut self, mut count: u64, tag: char) {
         while count > 0 {
-            // Golly keeps a count in 32 signed bits.
-            let run = count.min(i32::MAX as u64);
+            let run = count.min(MAX_RUN);
             count -= run;
             let digits = if run == 1 { 0 } else { run.ilog10() + 1 };
             if self.text.len() - self.line_start + digits as usize >= self.line_length {
@@ -78,8 +80,7 @@ impl Genome {
     }
 
     /// As [`to_rle`](Self::to_rle), for any rule that a source named. Colours and marks are dropped from it.
-    #[doc(hidden)]
-    pub fn to_rle_naming(&self, rule: &SourceRule) -> String {
+    pub(crate) fn to_rle_naming(&self, rule: &SourceRule) -> String {
         let rule = rule.life_like().map_or_else(|| rule.clone(), SourceRule::LifeLike);
         let (width, height, body) = (self.width(), self.height(), self.rle_body(LINE_LENGTH));
         format!("#C {GENOME_MARK}\nx = {width}, y = {height}, rule = {rule}\n{body}\n")
@@ -99,6 +100,31 @@ impl Genome {
 }
 
 impl Pattern {
+    /// As [`to_rle`](Self::to_rle), but it refuses a file that would be over the limits for reading it
+    /// back. Cells that lie far apart can need any amount of memory, which this finds out first.
+    pub fn try_to_rle(&self) -> Result<String> {
+        let refuse =
+            |problem: String| Err(Error::Input(format!("the pattern is too large to write as RLE: {problem}")));
+        if self.cells.len() > Self::MAX_CELLS {
+            return refuse(format!("it has {} live cells, and the limit is {}", self.cells.len(), Self::MAX_CELLS));
+        }
+        let Bounds { left, top, width, height } = self.view();
+        if left.unsigned_abs().max(top.unsigned_abs()) > Self::MAX_COORDINATE {
+            return refuse(format!("its corner lies more than {} from the origin", Self::MAX_COORDINATE));
+        }
+        // Each row is spelt out from the left edge, and each full count takes 11 bytes.
+        let rows = self.cells.chunk_by(|a, b| a.1 == b.1).filter_map(<[_]>::last);
+        let full_counts = rows.map(|last| last.0.abs_diff(left) / MAX_RUN).fold(height / MAX_RUN, u64::saturating_add);
+        // A front may add a few lines of comment.
+        let room = Self::MAX_BYTES - (1 << 16);
+        match (full_counts <= room as u64 / 11).then(|| self.to_rle()).filter(|text| text.len() <= room) {
+            Some(text) => Ok(text),
+            None => {
+                refuse(format!("its box of {width} x {height} takes over the limit of {} MiB", Self::MAX_BYTES >> 20))
+            }
+        }
+    }
+
     /// An RLE file with the rule, the grid and the exact position, which Golly loads cell for cell.
     ///
     /// For two colours Golly also needs the [rule file](super::immigration_rule_file).

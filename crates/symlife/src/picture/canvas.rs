@@ -1,7 +1,7 @@
 //! Cells as pixels, each an index into one small palette.
 
-use super::palette::{self, Rgb};
 use crate::Colour;
+use crate::palette::{self, Rgb};
 
 /// The longest side of a PNG, in pixels. Where there are more cells than that, several share a pixel.
 pub(super) const MAX_SIDE: u32 = 4096;

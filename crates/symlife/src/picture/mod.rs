@@ -2,7 +2,6 @@
 
 mod canvas;
 mod film;
-pub(crate) mod palette;
 mod still;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,9 @@
 //! PNG and SVG.
 
 use super::canvas::{Ink, Layout, MAX_SIDE, PALETTE, palette_bytes};
-use super::palette;
 use crate::pattern::Pattern;
 use crate::text::escape_markup;
-use crate::{Board, Genome};
+use crate::{Board, Genome, palette};
 
 /// The longer side that a small picture is enlarged towards, in pixels.
 const WANTED_SIDE: u32 = 960;

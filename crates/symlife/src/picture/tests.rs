@@ -1,10 +1,10 @@
 use std::io::Cursor;
 
+use super::Picture;
 use super::canvas::MAX_SIDE;
 use super::film::Film;
-use super::{Picture, palette};
 use crate::pattern::Pattern;
-use crate::{Board, Colour, Genome, Torus};
+use crate::{Board, Colour, Genome, Torus, palette};
 
 fn board(cells: &[(u32, u32, Colour)]) -> Board {
     let mut board = Board::new(Torus::new(3, 2).unwrap());

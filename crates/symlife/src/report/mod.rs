@@ -27,9 +27,10 @@ use std::path::{Path, PathBuf};
 use crate::analysis::{Measure, Measurements, Survey};
 use crate::contest::Engine;
 use crate::error::AtPath;
-use crate::experiment::finding::{find_started_runs, left_out_warning};
-use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, Status, pool};
-use crate::files::write_atomically;
+use crate::experiment::{
+    Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, RunStatus, Started, find_started_runs, pool,
+};
+use crate::files::{remove_partial_files, write_atomically};
 use crate::run::Run;
 use crate::{Error, Result};
 use groups::{Sample, Study};
@@ -54,6 +55,8 @@ pub struct Report {
     files: Vec<(String, String)>,
     measurements: Measurements,
     warnings: Vec<String>,
+    /// The runs that it lacks, since they failed.
+    failures: usize,
     /// The folder that it goes to by default, and whether that is an experiment's.
     home: (PathBuf, bool),
 }
@@ -66,25 +69,19 @@ struct Entry {
 }
 
 impl Entry {
-    /// The runs of an experiment that have something to show.
-    fn of_experiment(experiment: &Experiment, warnings: &mut Vec<String>) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for run in experiment.status() {
-            let name = format!("{}/{}", run.configuration, run.replicate);
-            if run.status == Status::Failed || run.generation.is_none() {
-                warnings.push(left_out_warning(name, run.error));
-            } else {
-                entries.push(Entry { path: run.path, name, configuration: Some(run.configuration) });
-            }
-        }
-        entries
+    /// The runs of an experiment that have something to show, and how many failed before they had.
+    fn of_experiment(experiment: &Experiment, warnings: &mut Vec<String>) -> Result<(Vec<Entry>, usize)> {
+        let name = |run: &RunStatus| format!("{}/{}", run.configuration, run.replicate);
+        let Started { runs, failures } = experiment.started(name, warnings)?;
+        warnings.extend_from_slice(&failures);
+        let entry = |run: RunStatus| Entry { name: name(&run), path: run.path, configuration: Some(run.configuration) };
+        Ok((runs.into_iter().map(entry).collect(), failures.len()))
     }
 
     /// The runs at or below these paths, each once.
     fn of_paths(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
         let (mut seen, mut entries) = (HashSet::new(), Vec::new());
         for path in find_started_runs(paths, warnings)? {
-            Run::open(&path)?;
             if seen.insert(fs::canonicalize(&path).at(&path)?) {
                 entries.push(Entry { name: path.display().to_string(), path, configuration: None });
             }
@@ -109,7 +106,7 @@ impl Entry {
 
 impl Report {
     /// Reports on runs, on folders of them, or on one experiment. Measures that the runs have not
-    /// kept are taken now, on all the engine's threads.
+    /// kept are taken now, on all the engine's threads. It fails if a run is damaged or gone.
     pub fn new(paths: &[impl AsRef<Path>], options: &Options, engine: &Engine) -> Result<Report> {
         let only = if let [path] = paths { Some(path.as_ref()) } else { None };
         let experiment = only.filter(|path| Experiment::exists(path)).map(Experiment::open).transpose()?;
@@ -119,20 +116,15 @@ impl Report {
         survey.validate()?;
 
         let (mut warnings, mut measurements, mut samples) = (Vec::new(), Measurements::default(), Vec::new());
-        let entries = match &experiment {
-            Some(experiment) => Entry::of_experiment(experiment, &mut warnings),
-            None => Entry::of_paths(paths, &mut warnings)?,
+        let (entries, failures) = match &experiment {
+            Some(experiment) => Entry::of_experiment(experiment, &mut warnings)?,
+            None => (Entry::of_paths(paths, &mut warnings)?, 0),
         };
         let measure = |index: usize, engine: &mut Engine| entries[index].measure(&survey, options.rng_seed, engine);
-        for (entry, result) in entries.iter().zip(pool::run_all(engine, entries.len(), measure, |_| {})?) {
-            match result {
-                Ok((sample, notes)) => {
-                    notes.into_iter().for_each(|note| measurements.note(note));
-                    samples.push(sample);
-                }
-                Err(cause) if experiment.is_some() => warnings.push(format!("{} is left out: {cause}", entry.name)),
-                Err(cause) => return Err(cause),
-            }
+        for result in pool::run_all(engine, entries.len(), measure, |_| {})? {
+            let (sample, notes) = result?;
+            notes.into_iter().for_each(|note| measurements.note(note));
+            samples.push(sample);
         }
         if samples.is_empty() {
             let first = warnings.first().map(|warning| format!(": {warning}")).unwrap_or_default();
@@ -157,7 +149,7 @@ impl Report {
         let samples = study.groups.into_iter().flat_map(|group| group.samples);
         measurements.rows = samples.flat_map(|sample| sample.rows).collect();
         let home = (only.unwrap_or(Path::new("")).to_owned(), experiment.is_some());
-        Ok(Report { html, files, measurements, warnings, home })
+        Ok(Report { html, files, measurements, warnings, failures, home })
     }
 
     /// The page.
@@ -173,6 +165,14 @@ impl Report {
     /// Which runs are unfinished or left out, and why.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Fails if the report lacks runs of its experiment, because they failed before they had anything to show.
+    pub fn check_complete(&self) -> Result<()> {
+        match crate::text::counted(self.failures as u64, "failed run") {
+            runs if self.failures > 0 => Err(Error::Failed(format!("the report lacks {runs}: resume the experiment"))),
+            _ => Ok(()),
+        }
     }
 
     /// Writes the page to `out`, and each figure and table into the folder `figures`, as SVG and
@@ -196,6 +196,7 @@ impl Report {
     /// Writes each figure and table into `folder`, as SVG and CSV.
     pub fn write_figures(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder).at(folder)?;
+        remove_partial_files(folder);
         self.files.iter().try_for_each(|(name, contents)| write_atomically(&folder.join(name), contents.as_bytes()))
     }
 }

@@ -81,7 +81,7 @@ impl Source {
             },
             (LAYER_4, Fitness, When::Last) => with_spread(0.936, 0.042),
             (LAYER_4, Fitness, When::At(30)) => with_spread(0.903, 0.043),
-            (LAYER_4, Fitness, When::Mean) => with_spread(0.893, 0.029),
+            (LAYER_4, Fitness, When::Mean) => with_spread(0.892, 0.029),
             (SHUFFLED, Fitness, When::Last) => with_spread(0.927, 0.039),
             (SHUFFLED, Fitness, When::At(30)) => with_spread(0.837, 0.057),
             (SHUFFLED, Fitness, When::Mean) => with_spread(0.871, 0.023),

@@ -1,26 +1,24 @@
 //! The checkpoint: lines of JSON, each after its CRC-32 in hexadecimal and a space.
 //!
-//! The first line is the run's [`Status`], so that a reader need go no further. The second, which an
-//! imported run lacks, is what a writer needs to go on. Random streams follow from the number of
-//! births, so there is no generator to save.
+//! The first line is the run's [`Status`]. The second has a copy of `run.json`, which shows whether that was edited,
+//! and what a writer needs to go on. Random streams follow from the number of births, so there is no generator to
+//! save. A run that symlife 0.1.0 imported has no second line.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Read};
-use std::path::Path;
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{self, Manifest};
+use super::folder::{CHECKPOINT, MANIFEST, check_version, damaged};
+use super::manifest::{self, Manifest, Source};
 use super::table::{Extent, Table};
-use super::{check_version, damaged};
 use crate::error::AtPath;
 use crate::evolution::{Broods, Evolution, Population, State};
-use crate::files::write_atomically;
-use crate::{Genome, Result};
-
-pub(super) const FILE: &str = "checkpoint";
+use crate::lock::Lock;
+use crate::{Genome, Result, files};
 
 /// How far a run had come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,13 +35,17 @@ pub(super) struct Status {
 struct Header {
     format_version: u32,
     status: Status,
-    /// The second line's length, so that a reader of the first notices a file cut short.
+    /// The second line's length, which shows a file cut short.
     state_bytes: u64,
 }
 
 #[derive(Serialize, Deserialize)]
+struct Copied {
+    manifest: Manifest,
+}
+
+#[derive(Serialize, Deserialize)]
 struct Stored {
-    /// A copy, which shows whether `run.json` was edited.
     manifest: Manifest,
     rated: usize,
     births: u64,
@@ -59,15 +61,15 @@ struct Stored {
     broods: Broods,
 }
 
-/// Whether the folder holds a checkpoint of ours, in whatever condition.
-pub(super) fn exists(folder: &Path) -> bool {
-    // TensorFlow's folders have a file of this name too, but not our tables.
-    folder.join(FILE).is_file() && folder.join(Table::Births.file()).is_file()
-}
-
-pub(super) fn write(folder: &Path, status: Status, state: Option<(&Manifest, &State)>) -> Result<()> {
-    let format_version = state.map_or(1, |(manifest, _)| manifest.format_version);
-    let state = state.map_or_else(Vec::new, |(manifest, State { population, rated, births, broods, .. })| {
+pub(super) fn write(
+    folder: &Path,
+    lock: &Lock,
+    status: Status,
+    manifest: &Manifest,
+    state: Option<&State>,
+) -> Result<()> {
+    let copy = || line(&Copied { manifest: manifest.clone() });
+    let second = state.map_or_else(copy, |State { population, rated, births, broods, .. }| {
         let matrix: Vec<u8> = population.matrix.iter().flat_map(|half_points| half_points.to_le_bytes()).collect();
         line(&Stored {
             manifest: manifest.clone(),
@@ -81,9 +83,11 @@ pub(super) fn write(folder: &Path, status: Status, state: Option<(&Manifest, &St
             broods: broods.clone(),
         })
     });
-    let mut contents = line(&Header { format_version, status, state_bytes: state.len() as u64 });
-    contents.extend(state);
-    write_atomically(&folder.join(FILE), &contents)
+    let first = line(&Header { format_version: manifest.format_version, status, state_bytes: second.len() as u64 });
+    let path = folder.join(CHECKPOINT);
+    // Whoever takes the lock after this check removes the partial file, so that it never replaces theirs.
+    let fill = |file: &mut fs::File| file.write_all(&[first, second].concat()).at(&path).and_then(|()| lock.check());
+    files::replace(&path, fill).map(drop)
 }
 
 fn line(value: &impl Serialize) -> Vec<u8> {
@@ -101,60 +105,65 @@ fn parse<T: DeserializeOwned>(path: &Path, line: &[u8]) -> Result<T> {
     }
 }
 
-/// The status and the rest of the file. `None` if the run has not come as far as a first checkpoint.
-fn open(folder: &Path) -> Result<Option<(Status, impl Read + use<>)>> {
-    let path = folder.join(FILE);
-    // This comes first, since a writer that is starting makes the checkpoint before any row.
-    let has_rows = Table::ALL.iter().any(|table| folder.join(table.file()).metadata().is_ok_and(|file| file.len() > 0));
-    let mut file = match File::open(&path) {
-        Ok(file) => BufReader::new(file),
-        Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause).at(&path),
-        Err(_) if has_rows => return Err(damaged(&path, "it is missing")),
-        Err(_) => return Ok(None),
-    };
-    let mut first = Vec::new();
-    file.by_ref().take(1 << 16).read_until(b'\n', &mut first).at(&path)?;
-    let header: Header = parse(&path, &first)?;
-    check_version(&path, header.format_version.into())?;
-    let (found, expected) =
-        (file.get_ref().metadata().at(&path)?.len(), header.state_bytes.saturating_add(first.len() as u64));
-    if found != expected {
-        return Err(damaged(&path, format_args!("it has {found} bytes and should have {expected}")));
-    }
-    Ok(Some((header.status, file)))
+/// A checkpoint whose checksums are right, and which agrees with `run.json`.
+pub(super) struct Checkpoint {
+    path: PathBuf,
+    pub status: Status,
+    /// `run.json` as it was then. A run that is being extended may have a later `num_generations` in that file.
+    pub manifest: Manifest,
+    second_line: Vec<u8>,
 }
 
-pub(super) fn read_status(folder: &Path) -> Result<Status> {
-    Ok(open(folder)?.map(|(status, _)| status).unwrap_or_default())
-}
+impl Checkpoint {
+    /// `None` if the run has not come as far as a first checkpoint.
+    pub fn read(folder: &Path, manifest: &Manifest) -> Result<Option<Checkpoint>> {
+        let path = folder.join(CHECKPOINT);
+        // This comes first, since a writer that is starting makes the checkpoint before any row.
+        let has_rows =
+            Table::ALL.iter().any(|table| folder.join(table.file()).metadata().is_ok_and(|file| file.len() > 0));
+        let mut first = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause).at(&path),
+            Err(_) if has_rows => return Err(damaged(&path, "it is missing")),
+            Err(_) => return Ok(None),
+        };
+        let second_line = first.split_off(first.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+        let Header { format_version, status, state_bytes } = parse(&path, &first)?;
+        check_version(&path, format_version.into())?;
+        if second_line.len() as u64 != state_bytes {
+            let problem = format!("its second line has {} bytes and should have {state_bytes}", second_line.len());
+            return Err(damaged(&path, problem));
+        }
+        let copy = match state_bytes {
+            0 => Manifest { source: Source::Import, ..manifest.clone() },
+            _ => parse::<Copied>(&path, &second_line)?.manifest,
+        };
 
-/// The evolution as it was saved, if it ever was. `manifest` has a valid setup.
-pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Option<(Status, State)>> {
-    let path = folder.join(FILE);
-    let Some((status, mut rest)) = open(folder)? else { return Ok(None) };
-    let mut second = Vec::new();
-    rest.read_to_end(&mut second).at(&path)?;
-    let Stored { manifest: copy, rated, births, ids, totals, genomes, matrix, given, broods } = parse(&path, &second)?;
-
-    let setup = manifest.setup();
-    let mut differences = setup.differences(&copy.setup());
-    differences.extend((manifest.source != copy.source).then(|| "source differs".into()));
-    if !differences.is_empty() {
-        let problem = format!("it disagrees with the checkpoint, since {}", differences.join("; "));
-        return Err(damaged(&folder.join(manifest::FILE), problem));
+        let mut differences = manifest.setup().differences(&copy.setup());
+        differences.extend((manifest.source != copy.source).then(|| "source differs".into()));
+        if !differences.is_empty() {
+            let problem = format!("it disagrees with the checkpoint, since {}", differences.join("; "));
+            return Err(damaged(&folder.join(MANIFEST), problem));
+        }
+        Ok(Some(Checkpoint { path, status, manifest: copy, second_line }))
     }
 
-    let slots = setup.parameters.pop_size as usize;
-    let matrix = BASE64_STANDARD.decode(matrix).map_err(|cause| damaged(&path, cause))?;
-    let matrix: Vec<u16> = matrix.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
-    let population = Some(genomes)
-        .filter(|genomes| [genomes.len(), ids.len(), totals.len()] == [slots; 3] && rated <= slots)
-        .map(|genomes| Population::unplayed(&setup, genomes))
-        .filter(|unplayed| unplayed.matrix.len() == matrix.len() && unplayed.given.len() == given.len());
-    let mut population = population.ok_or_else(|| damaged(&path, "its population is not of pop_size"))?;
-    (population.ids, population.totals, population.matrix, population.given) = (ids, totals, matrix, given);
-    let state = State { population, rated, births, broods, games: status.games, cell_updates: status.cell_updates };
-    Ok(Some((status, state)))
+    /// The evolution as it was saved. An imported run has none.
+    pub fn state(&self) -> Result<State> {
+        let Checkpoint { path, status, manifest, second_line } = self;
+        let Stored { rated, births, ids, totals, genomes, matrix, given, broods, .. } = parse(path, second_line)?;
+        let setup = manifest.setup();
+        let slots = setup.parameters.pop_size as usize;
+        let matrix = BASE64_STANDARD.decode(matrix).map_err(|cause| damaged(path, cause))?;
+        let matrix: Vec<u16> = matrix.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+        let population = Some(genomes)
+            .filter(|genomes| [genomes.len(), ids.len(), totals.len()] == [slots; 3] && rated <= slots)
+            .map(|genomes| Population::unplayed(&setup, genomes))
+            .filter(|unplayed| unplayed.matrix.len() == matrix.len() && unplayed.given.len() == given.len());
+        let mut population = population.ok_or_else(|| damaged(path, "its population is not of pop_size"))?;
+        (population.ids, population.totals, population.matrix, population.given) = (ids, totals, matrix, given);
+        Ok(State { population, rated, births, broods, games: status.games, cell_updates: status.cell_updates })
+    }
 }
 
 impl Status {

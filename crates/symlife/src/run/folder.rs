@@ -1,24 +1,57 @@
-//! Claiming a folder for one writer.
+//! What a run's folder holds, and what is said when that is not as it should be.
 
-use std::fs::{self, File, TryLockError};
+use std::fmt::Display;
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::time::Duration;
 
 use super::table::Table;
-use super::{Run, checkpoint, manifest};
 use crate::error::AtPath;
 use crate::files::{PARTIAL_PREFIX, is_named};
+use crate::lock::is_lock_file;
 use crate::{Error, Result};
 
-const LOCK: &str = ".lock";
+pub(super) const MANIFEST: &str = "run.json";
+pub(super) const CHECKPOINT: &str = "checkpoint";
+/// The file that makes a folder an experiment, whose runs lie below it.
+pub(crate) const EXPERIMENT_FILE: &str = "experiment.json";
 /// What file browsers leave in a folder that looks empty.
 const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"];
 
-/// Whether `path` is one of the files that make up a run.
-pub(crate) fn is_own_file(path: &Path) -> bool {
-    let mut names = [manifest::FILE, checkpoint::FILE, LOCK].into_iter().chain(Table::ALL.map(Table::file));
-    names.any(|name| is_named(path, name)) && path.parent().is_some_and(Run::exists)
+/// The newest version of the folder's files. It only adds to the first, so both are read alike.
+pub(super) const FORMAT_VERSION: u32 = 2;
+
+pub(super) fn damaged(file: &Path, problem: impl Display) -> Error {
+    Error::Failed(format!(
+        "{} is damaged: {problem}. It was left as it is. Restore it from a copy, or replay the run in a new folder by giving an intact run.json as the config",
+        file.display()
+    ))
+}
+
+pub(super) fn check_version(file: &Path, version: u64) -> Result<()> {
+    if version > FORMAT_VERSION.into() {
+        return Err(Error::Failed(format!(
+            "{} has format_version {version}, and this symlife reads up to {FORMAT_VERSION}: install a newer one",
+            file.display()
+        )));
+    }
+    Ok(())
+}
+
+/// Whether the folder holds a checkpoint of ours, in whatever condition.
+pub(super) fn has_checkpoint(folder: &Path) -> bool {
+    // TensorFlow's folders have a file of this name too, but not our tables.
+    folder.join(CHECKPOINT).is_file() && folder.join(Table::Births.file()).is_file()
+}
+
+pub(crate) fn holds_experiment(folder: &Path) -> bool {
+    folder.join(EXPERIMENT_FILE).is_file()
+}
+
+/// Whether a run has a file of this name.
+pub(super) fn is_own_name(path: &Path) -> bool {
+    let mut names = [MANIFEST, CHECKPOINT].into_iter().chain(Table::ALL.map(Table::file));
+    names.any(|name| is_named(path, name)) || is_lock_file(path)
 }
 
 /// Refuses a path that holds anything but what a run leaves before its `run.json` is written.
@@ -41,53 +74,9 @@ pub(crate) fn check_unused(path: &Path) -> Result<()> {
     };
     for entry in entries {
         let name = entry.at(path)?.file_name().to_string_lossy().into_owned();
-        if name != LOCK && !name.starts_with(PARTIAL_PREFIX) && !CLUTTER.contains(&name.as_str()) {
+        if !is_lock_file(name.as_ref()) && !name.starts_with(PARTIAL_PREFIX) && !CLUTTER.contains(&name.as_str()) {
             return refuse(format!("it holds other things, such as {name}"));
         }
     }
     Ok(())
-}
-
-/// The right to write in a folder. The system takes it back when its owner dies.
-#[derive(Debug)]
-pub(crate) struct Lock(File);
-
-impl Lock {
-    /// Makes the folder if need be, and clears away what a killed writer left half written.
-    pub fn take(folder: &Path) -> Result<Lock> {
-        fs::create_dir_all(folder).at(folder)?;
-        let path = folder.join(LOCK);
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path).at(&path)?;
-        // `is_held` takes the lock for an instant, which must not turn a writer away.
-        for _ in 0..20 {
-            match file.try_lock() {
-                Ok(()) => {
-                    remove_partial_files(folder);
-                    return Ok(Lock(file));
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
-                Err(TryLockError::Error(cause)) => return Err(cause).at(&path),
-            }
-        }
-        Err(Error::Failed(format!("{} is locked: another writer is at work on this run", folder.display())))
-    }
-
-    pub fn is_held(folder: &Path) -> bool {
-        File::open(folder.join(LOCK)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Closing is not enough if the process has forked, since the child shares the lock.
-        let _ = self.0.unlock();
-    }
-}
-
-fn remove_partial_files(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(PARTIAL_PREFIX) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }

@@ -6,13 +6,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT_VERSION, check_version, checkpoint, damaged};
+use super::folder::{FORMAT_VERSION, MANIFEST, check_version, damaged, has_checkpoint};
 use crate::error::AtPath;
 use crate::evolution::{Parameters, Setup};
 use crate::files::write_atomically;
 use crate::{Error, Genome, Result, text};
-
-pub(super) const FILE: &str = "run.json";
 
 /// What made a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,9 +58,9 @@ impl Manifest {
 
     /// `None` if the folder holds no run of ours.
     pub fn read(folder: &Path) -> Result<Option<Manifest>> {
-        let path = folder.join(FILE);
+        let path = folder.join(MANIFEST);
         // This comes first, since a writer that is starting makes the checkpoint after run.json.
-        let has_checkpoint = checkpoint::exists(folder);
+        let has_checkpoint = has_checkpoint(folder);
         let text = match fs::read(&path) {
             Ok(bytes) => text::decode(&bytes),
             Err(cause)
@@ -83,7 +81,7 @@ impl Manifest {
 
     pub fn write(&self, folder: &Path) -> Result<()> {
         let text = serde_json::to_string_pretty(self).expect("a manifest is plain data") + "\n";
-        write_atomically(&folder.join(FILE), text.as_bytes())
+        write_atomically(&folder.join(MANIFEST), text.as_bytes())
     }
 }
 

@@ -17,9 +17,11 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
+mod appender;
 mod checkpoint;
 mod folder;
 mod imported;
+mod index;
 mod manifest;
 mod reader;
 mod rows;
@@ -28,34 +30,9 @@ mod table;
 mod tests;
 mod writer;
 
-pub(crate) use folder::{Lock, check_unused, is_own_file};
+pub(crate) use folder::{EXPERIMENT_FILE, check_unused, holds_experiment};
 pub(crate) use imported::write_imported;
 pub use manifest::Source;
 pub(crate) use manifest::{genomes, replayed_setup};
 pub use reader::Run;
 pub use writer::{Writer, evolve};
-
-use std::fmt::Display;
-use std::path::Path;
-
-use crate::Error;
-
-/// The newest version of the folder's files. It only adds to the first, so both are read alike.
-const FORMAT_VERSION: u32 = 2;
-
-fn damaged(file: &Path, problem: impl Display) -> Error {
-    Error::Failed(format!(
-        "{} is damaged: {problem}. It was left as it is. Restore it from a copy, or replay the run in a new folder by giving an intact run.json as the config",
-        file.display()
-    ))
-}
-
-fn check_version(file: &Path, version: u64) -> crate::Result<()> {
-    if version > FORMAT_VERSION.into() {
-        return Err(Error::Failed(format!(
-            "{} has format_version {version}, and this symlife reads up to {FORMAT_VERSION}: install a newer one",
-            file.display()
-        )));
-    }
-    Ok(())
-}

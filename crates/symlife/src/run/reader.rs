@@ -1,40 +1,60 @@
 //! Reading a run, also while it is being written.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use super::checkpoint::{self, Status};
-use super::folder::Lock;
-use super::manifest::{self, Manifest, Source};
-use super::table::{Rows, Table};
-use super::{damaged, rows};
+use super::checkpoint::{Checkpoint, Status};
+use super::folder::{self, damaged};
+use super::index::Index;
+use super::manifest::{Manifest, Source};
+use super::rows::{self, Member};
+use super::table::Table;
 use crate::contest::Engine;
 use crate::evolution::{Birth, Broods, Champion, Parameters, Ranked, Setup, Summary};
+use crate::lock::Lock;
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
 
 /// A run as it stood at its last checkpoint. Open it again to see what a writer has added since.
+///
+/// All that it gives has been checked against the checkpoint. What is damaged gives [`Error::Failed`].
 #[derive(Clone, Debug)]
 pub struct Run {
     path: PathBuf,
     manifest: Manifest,
     status: Status,
+    /// In the order of [`Table::ALL`], each once it has been needed.
+    tables: [OnceLock<Arc<Index>>; 3],
 }
 
 impl Run {
-    /// Opens a run's folder. This is cheap, since it reads none of the tables.
+    /// Opens a run's folder. This is cheap, since a table is read and checked only when it is first needed.
     pub fn open(path: impl AsRef<Path>) -> Result<Run> {
         let path = path.as_ref();
         let manifest = Manifest::read(path)?.ok_or_else(|| {
             let problem = if path.exists() { "it holds no run.json of symlife's" } else { "there is no such folder" };
             Error::Input(format!("{} is not a run: {problem}", path.display()))
         })?;
-        Ok(Run { path: path.to_owned(), manifest, status: checkpoint::read_status(path)? })
+        let saved = Checkpoint::read(path, &manifest)?.map(|saved| (saved.manifest, saved.status));
+        let (manifest, status) = saved.unwrap_or((manifest, Status::default()));
+        Ok(Run { path: path.to_owned(), manifest, status, tables: Default::default() })
+    }
+
+    /// Checks all its tables now.
+    pub fn verify(&self) -> Result<()> {
+        Table::ALL.into_iter().try_for_each(|table| self.table(table).map(drop))
     }
 
     /// Whether a folder looks like a run, sound or damaged.
     pub fn exists(path: impl AsRef<Path>) -> bool {
-        path.as_ref().join(manifest::FILE).is_file() || checkpoint::exists(path.as_ref())
+        path.as_ref().join(folder::MANIFEST).is_file() || folder::has_checkpoint(path.as_ref())
+    }
+
+    /// Whether `file` is part of a run, so that writing to it would damage that.
+    pub fn owns(file: impl AsRef<Path>) -> bool {
+        // A write follows links.
+        let file = file.as_ref().canonicalize().unwrap_or_else(|_| file.as_ref().into());
+        folder::is_own_name(&file) && file.parent().is_some_and(Run::exists)
     }
 
     /// Its folder.
@@ -73,8 +93,8 @@ impl Run {
 
     /// The children who were born together. Only a caller's own algorithm has any.
     pub(crate) fn broods(&self) -> Result<Broods> {
-        let saved = if self.source() == Source::Custom { checkpoint::read(&self.path, &self.manifest)? } else { None };
-        Ok(saved.map(|(_, state)| state.broods).unwrap_or_default())
+        let saved = if self.source() == Source::Custom { Checkpoint::read(&self.path, &self.manifest)? } else { None };
+        saved.map_or_else(|| Ok(Broods::default()), |saved| Ok(saved.state()?.broods))
     }
 
     /// The last complete generation. There is none until the founders have played.
@@ -103,8 +123,13 @@ impl Run {
         self.status.cell_updates
     }
 
-    fn rows(&self, table: Table) -> Result<Rows> {
-        Rows::open(&self.path, table, self.status.tables[table as usize])
+    fn table(&self, table: Table) -> Result<&Arc<Index>> {
+        let known = &self.tables[table as usize];
+        if let Some(index) = known.get() {
+            return Ok(index);
+        }
+        let index = Index::new(&self.path, table, self.status.tables[table as usize])?;
+        Ok(known.get_or_init(|| index.into()))
     }
 
     /// The births of the complete generations, by id. The iterator ends after an error.
@@ -118,42 +143,18 @@ impl Run {
     }
 
     fn births_to(&self, last: Option<u32>) -> Result<impl Iterator<Item = Result<Birth>> + use<>> {
-        let mut table = self.rows(Table::Births)?;
-        let mut next = move || {
-            // Later rows are read too, to reach the checksum.
-            while table.next_key()?.is_some() {
-                let birth = table.parsed(rows::read_birth)?;
-                if birth.generation <= last {
-                    return Ok(Some(birth));
-                }
-            }
-            Ok(None)
-        };
-        let mut failed = false;
-        Ok(std::iter::from_fn(move || {
-            let birth: Result<Option<Birth>> = if failed { Ok(None) } else { next() };
-            failed |= birth.is_err();
-            birth.transpose()
-        }))
+        let births = Arc::clone(self.table(Table::Births)?).all(rows::read_birth);
+        Ok(births.filter(move |birth| !birth.as_ref().is_ok_and(|birth| birth.generation > last)))
     }
 
-    /// One individual. This is quick in a run of any length.
+    /// One individual. Once the table has been checked, this is quick in a run of any length.
     pub fn individual(&self, id: u64) -> Result<Birth> {
-        let mut table = self.rows(Table::Births)?;
-        table.skip_towards(id)?;
-        let mut last = None;
-        while let Some(found) = table.next_key()? {
-            if found == id {
-                return table.parsed(rows::read_birth);
-            }
-            last = Some(found).filter(|&found| found < id);
-            if last.is_none() {
-                break;
-            }
-        }
-        self.rows(Table::Births)?.verify()?;
-        let allowed = last.map_or(String::new(), |last| format!(": its ids end at {last}"));
-        Err(Error::Input(format!("{} has no individual {id}{allowed}", self.path.display())))
+        let table = self.table(Table::Births)?;
+        table.find([id], rows::read_birth)?.into_values().flatten().next().ok_or_else(|| {
+            let last = table.last_key().filter(|&last| last < id);
+            let allowed = last.map_or(String::new(), |last| format!(": its ids end at {last}"));
+            Error::Input(format!("{} has no individual {id}{allowed}", self.path.display()))
+        })
     }
 
     /// The elite of a generation, best first.
@@ -163,32 +164,18 @@ impl Run {
 
     /// The elites of several generations, in the order given, in one pass over the tables.
     pub fn elites(&self, generations: &[u32]) -> Result<Vec<Vec<Ranked>>> {
-        let mut members = BTreeMap::from_iter(generations.iter().map(|&generation| (generation.into(), Vec::new())));
-        self.collect(Table::Elite, &mut members, rows::read_elite)?;
+        let keys = generations.iter().map(|&generation| generation.into());
+        let members = self.table(Table::Elite)?.find(keys, rows::read::<Member>)?;
         if let Some((&absent, _)) = members.iter().find(|(_, members)| members.is_empty()) {
-            self.rows(Table::Elite)?.verify()?;
             return Err(self.no_generation(absent));
         }
-        let mut births = BTreeMap::from_iter(members.values().flatten().map(|&(id, _)| (id, Vec::new())));
-        self.collect(Table::Births, &mut births, rows::read_birth)?;
-        let ranked = |&(id, fitness): &(u64, f64)| match births[&id].first() {
+        let ids = members.values().flatten().map(|member| member.id);
+        let births = self.table(Table::Births)?.find(ids, rows::read_birth)?;
+        let ranked = |&Member { id, fitness }: &Member| match births[&id].first() {
             Some(birth) => Ok(Ranked { id, fitness, genome: birth.genome.clone() }),
             None => Err(damaged(&self.path.join(Table::Births.file()), format_args!("it lacks individual {id}"))),
         };
         generations.iter().map(|&generation| members[&generation.into()].iter().map(ranked).collect()).collect()
-    }
-
-    /// Fills in the rows that have these keys.
-    fn collect<T>(&self, table: Table, found: &mut BTreeMap<u64, Vec<T>>, read: fn(&str) -> Option<T>) -> Result<()> {
-        let (Some(&first), Some(&last)) = (found.keys().next(), found.keys().next_back()) else { return Ok(()) };
-        let mut table = self.rows(table)?;
-        table.skip_towards(first)?;
-        while let Some(key) = table.next_key()?.filter(|&key| key <= last) {
-            if let Some(rows) = found.get_mut(&key) {
-                rows.push(table.parsed(read)?);
-            }
-        }
-        Ok(())
     }
 
     fn no_generation(&self, generation: u64) -> Error {
@@ -201,12 +188,7 @@ impl Run {
 
     /// The rows of `generations.csv`. An imported run may skip generations.
     pub fn summaries(&self) -> Result<Vec<Summary>> {
-        let mut table = self.rows(Table::Generations)?;
-        let mut summaries = Vec::new();
-        while table.next_key()?.is_some() {
-            summaries.push(table.parsed(rows::read_summary)?);
-        }
-        Ok(summaries)
+        Arc::clone(self.table(Table::Generations)?).all(rows::read).collect()
     }
 
     /// The best of the last complete generation, scored in fresh games. The result depends on the run alone.

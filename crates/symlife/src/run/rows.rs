@@ -1,7 +1,9 @@
 //! The rows of the three tables, as text.
 
 use std::fmt::{self, Debug, Display, Write};
-use std::str::FromStr;
+
+use csv::StringRecord;
+use serde::Deserialize;
 
 use crate::Genome;
 use crate::evolution::{Birth, Ranked, Summary};
@@ -57,38 +59,37 @@ pub(super) fn write_summary(text: &mut String, summary: &Summary) {
     let _ = writeln!(text, "{generation},{area:?},{density:?},{:?},{:?}", Field(diversity), Field(similarity));
 }
 
-/// Each method gives `None` for a field that is missing or malformed.
-struct Fields<'a>(std::str::Split<'a, char>);
-
-impl Fields<'_> {
-    fn required<T: FromStr>(&mut self) -> Option<T> {
-        self.optional()?
-    }
-
-    fn optional<T: FromStr>(&mut self) -> Option<Option<T>> {
-        match self.0.next()? {
-            "" => Some(None),
-            field => field.parse().ok().map(Some),
-        }
-    }
+#[derive(Deserialize)]
+struct BirthRow<'a> {
+    id: u64,
+    generation: Option<u32>,
+    drawn: Option<&'a str>,
+    operator: Option<&'a str>,
+    mutation: Option<&'a str>,
+    parent_a: Option<u64>,
+    parent_b: Option<u64>,
+    replaced: Option<u64>,
+    fitness: Option<f64>,
+    fitness_a: Option<f64>,
+    fitness_b: Option<f64>,
+    width: u32,
+    height: u32,
+    live: u32,
+    seam: Option<u32>,
+    rle: &'a str,
 }
 
-pub(super) fn read_birth(row: &str) -> Option<Birth> {
-    let mut fields = Fields(row.split(','));
-    let (id, generation) = (fields.required()?, fields.optional()?);
-    let (drawn, operator, mutation) = (fields.optional()?, fields.optional()?, fields.optional()?);
-    let (parent_a, parent_b, replaced) = (fields.optional()?, fields.optional()?, fields.optional()?);
-    let (fitness, fitness_a, fitness_b) = (fields.optional()?, fields.optional()?, fields.optional()?);
-    let (width, height, live) = (fields.required()?, fields.required()?, fields.required::<u32>()?);
-    let seam = fields.optional()?;
-    let genome =
-        Genome::from_rle_body(width, height, fields.0.next()?).ok().filter(|genome| genome.population() == live)?;
-    Some(Birth {
+pub(super) fn read_birth(row: &StringRecord, header: &StringRecord) -> Option<Birth> {
+    let row: BirthRow = row.deserialize(Some(header)).ok()?;
+    let BirthRow { id, generation, parent_a, parent_b, replaced, fitness, fitness_a, fitness_b, seam, .. } = row;
+    let named = |name: Option<&str>| name.map(str::parse).transpose().ok();
+    let genome = Genome::from_rle_body(row.width, row.height, row.rle).ok()?;
+    (genome.population() == row.live).then_some(Birth {
         id,
         generation,
-        drawn,
-        operator,
-        mutation,
+        drawn: named(row.drawn)?,
+        operator: named(row.operator)?,
+        mutation: named(row.mutation)?,
         parent_a,
         parent_b,
         replaced,
@@ -100,20 +101,14 @@ pub(super) fn read_birth(row: &str) -> Option<Birth> {
     })
 }
 
-/// The id and the fitness.
-pub(super) fn read_elite(row: &str) -> Option<(u64, f64)> {
-    let mut fields = Fields(row.split(','));
-    fields.0.nth(1)?;
-    Some((fields.required()?, fields.required()?))
+/// A row of `elite.csv`, whose generation and rank follow from its place.
+#[derive(Deserialize)]
+pub(super) struct Member {
+    pub id: u64,
+    pub fitness: f64,
 }
 
-pub(super) fn read_summary(row: &str) -> Option<Summary> {
-    let mut fields = Fields(row.split(','));
-    Some(Summary {
-        generation: fields.required()?,
-        area: fields.required()?,
-        density: fields.required()?,
-        diversity: fields.optional()?,
-        similarity: fields.optional()?,
-    })
+/// A row whose fields are those of its type.
+pub(super) fn read<T: for<'a> Deserialize<'a>>(row: &StringRecord, header: &StringRecord) -> Option<T> {
+    row.deserialize(Some(header)).ok()
 }

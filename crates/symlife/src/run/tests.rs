@@ -1,15 +1,21 @@
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::table::Table;
 use super::*;
 use crate::contest::Engine;
 use crate::evolution::{Birth, Child, Evolution, Overrides, Parameters, Ranked};
-use crate::{Genome, Result};
+use crate::{Error, Genome, Result};
 
 /// The run in `tests/data/format-1`, which has 2 generations.
 const SMALL: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.15 prob_fission=0.15";
+
+/// The tables of births and of elites have several blocks each.
+const LONG: &str = "rng_seed=1 pop_size=4 num_generations=400 num_trials=7 steps=9 torus=30x15 prob_fusion=0.1";
 
 fn overrides(assignments: &str) -> Overrides {
     let mut overrides = Overrides::default();
@@ -105,11 +111,10 @@ fn a_stored_run_of_format_1_opens_and_extends() {
 
 #[test]
 fn the_reader_gives_back_what_evolution_made() {
-    // Long enough that the reader bisects both tables.
-    let assignments = "rng_seed=1 pop_size=4 num_generations=400 num_trials=1 steps=1 torus=30x15 prob_fusion=0.1";
+    let assignments = LONG;
     let (scratch, mut engine) = (Scratch::new(), engine());
     let run = scratch.evolve(assignments).unwrap();
-    assert!(scratch.tables()[1].len() > 1 << 14);
+    assert!(scratch.tables()[..2].iter().all(|table| table.len() > 1 << 15));
 
     let mut evolution = Evolution::new(overrides(assignments).setup().unwrap(), &mut engine).unwrap();
     let mut births: Vec<Birth> = evolution.founders();
@@ -216,6 +221,72 @@ fn a_reader_notices_an_edited_table() {
 }
 
 #[test]
+fn after_damage_to_any_byte_each_reader_refuses_or_gives_the_sound_answer() {
+    let scratch = Scratch::new();
+    scratch.evolve(LONG).unwrap();
+    let readers: [fn(&Run) -> Result<String>; 6] = [
+        |run| Ok(format!("{:?}", (run.setup(), run.source(), run.rng_seed(), run.last_generation(), run.games()))),
+        |run| Ok(format!("{:?}", (run.individual(5)?, run.individual(1500)?))),
+        |run| Ok(format!("{:?}", run.elites(&[400, 0, 200])?)),
+        |run| Ok(format!("{:?}", run.births()?.take(20).collect::<Result<Vec<_>>>()?)),
+        |run| Ok(format!("{:?}", run.summaries()?)),
+        |run| Ok(format!("{:?}", run.champion(&mut engine())?)),
+    ];
+    // This one has checked its tables before the damage.
+    let early = Run::open(scratch.path()).unwrap();
+    let sound = readers.map(|read| read(&early).unwrap());
+
+    let files = proptest::sample::select(&["run.json", "checkpoint", "births.csv", "elite.csv", "generations.csv"][..]);
+    // Most changes of a low bit leave a digit a digit.
+    let damage = (files, any::<proptest::sample::Index>(), prop_oneof![Just(1u8), 1..=255u8]);
+    let config = Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&damage, |(file, place, bits)| {
+        let flip = || scratch.edit(file, |bytes| *place.get_mut(bytes) ^= bits);
+        flip();
+        let runs = Vec::from_iter(Run::open(scratch.path()).into_iter().chain([early.clone()]));
+        let answers = Vec::from_iter(runs.iter().flat_map(|run| readers.map(|read| read(run))));
+        flip();
+        for (answer, sound) in answers.iter().zip(sound.iter().cycle()) {
+            prop_assert!(
+                answer.as_ref().map_or_else(|error| matches!(error, Error::Failed(_)), |answer| answer == sound)
+            );
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn a_table_that_is_replaced_or_removed_under_a_writer_loses_no_row() {
+    let scratch = Scratch::with_small_run(1);
+    let mut writer = Writer::open(scratch.path(), &overrides("num_generations=3")).unwrap();
+    for (file, addition) in [("elite.csv", ""), ("births.csv", "a note")] {
+        let (path, copy) = (scratch.path().join(file), scratch.path().join("copy"));
+        fs::write(&copy, fs::read_to_string(&path).unwrap() + addition).unwrap();
+        fs::rename(copy, path).unwrap();
+    }
+    ["generations.csv", "run.json"].iter().for_each(|file| fs::remove_file(scratch.path().join(file)).unwrap());
+    writer.advance(&mut engine()).unwrap();
+    writer.finish(&mut engine()).unwrap().verify().unwrap();
+    assert_eq!(scratch.tables(), Scratch::with_small_run(3).tables());
+    let kept = scratch.files().into_iter().filter(|(path, _)| path.to_string_lossy().contains(".edited-"));
+    assert_eq!(Vec::from_iter(kept.map(|(_, bytes)| bytes.ends_with(b"a note"))), [true]);
+}
+
+#[test]
+fn a_writer_whose_table_is_cut_short_stops_at_its_last_checkpoint() {
+    let scratch = Scratch::with_small_run(1);
+    let mut writer = Writer::open(scratch.path(), &overrides("num_generations=4")).unwrap();
+    writer.advance(&mut engine()).unwrap();
+    writer.save().unwrap();
+    let saved = scratch.tables()[0].clone();
+    writer.advance(&mut engine()).unwrap();
+    scratch.edit("births.csv", |bytes| bytes.truncate(bytes.len() - 1));
+    assert!(writer.finish(&mut engine()).unwrap_err().to_string().contains("births.csv was cut short"));
+    assert!(scratch.tables()[0].starts_with(&saved) && !scratch.tables()[0].contains('\0'));
+}
+
+#[test]
 fn a_later_format_asks_for_a_later_program() {
     let scratch = Scratch::with_small_run(0);
     scratch.edit("run.json", |bytes| *bytes = br#"{"format_version": 99}"#.into());
@@ -287,4 +358,6 @@ fn an_imported_run_leaves_unknown_fields_empty() {
     let rows = scratch.tables().map(|table| table.lines().nth(1).unwrap().to_owned());
     assert_eq!(rows, ["4,,,,,,,,,,,2,2,1,,o!", "3,0,4,0.5", "3,4.0,0.25,,"]);
     assert!(import().is_err() && scratch.refusal("").to_string().contains("source import"));
+    scratch.edit("run.json", |bytes| *bytes = String::from_utf8_lossy(bytes).replace("B3/", "B37/").into());
+    assert!(Run::open(scratch.path()).unwrap_err().to_string().contains("run.json is damaged"));
 }

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::checkpoint::{self, Status};
-use super::folder::{self, Lock};
-use super::manifest::{self, Manifest, Source};
-use super::table::{Appender, Rows, Table};
-use super::{Run, damaged, rows};
+use super::appender::Appender;
+use super::checkpoint::{self, Checkpoint, Status};
+use super::folder::{self, MANIFEST, damaged};
+use super::manifest::{Manifest, Source};
+use super::reader::Run;
+use super::rows;
+use super::table::Table;
 use crate::contest::{Engine, Question, Scheme, Tally, drive, play_round};
+use crate::error::AtPath;
 use crate::evolution::{Birth, Breeder, Child, Evolution, Overrides, Setup};
+use crate::lock::Lock;
 use crate::{Error, Result};
 
 /// About the most work that a crash loses.
@@ -25,10 +29,12 @@ pub fn evolve(path: impl AsRef<Path>, overrides: &Overrides, engine: &mut Engine
 }
 
 /// The one writer of a run's folder. It saves every few seconds, on an error, at the last
-/// generation and when dropped.
+/// generation and when dropped. It fails, and writes nothing more, once it has lost the folder's lock.
 #[derive(Debug)]
 pub struct Writer {
     path: PathBuf,
+    /// The same as an absolute path, since the caller may change its current folder.
+    folder: PathBuf,
     manifest: Manifest,
     evolution: Evolution,
     /// In the order of [`Table::ALL`].
@@ -36,7 +42,7 @@ pub struct Writer {
     /// Whether nothing has happened since the last checkpoint.
     is_saved: bool,
     next_save: Instant,
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Writer {
@@ -64,36 +70,38 @@ impl Writer {
         {
             return Err(refusal);
         }
-        let lock = Lock::take(path)?;
+        let lock = Lock::take(path, path)?;
         let (stored, manifest) = plan(source, path, overrides)?;
 
-        let saved = stored.as_ref().map(|stored| checkpoint::read(path, stored)).transpose()?.flatten();
-        let extents = saved.as_ref().map(|(status, _)| status.tables).unwrap_or_default();
-        for table in Table::ALL {
-            Rows::open(path, table, extents[table as usize])?.verify()?;
-        }
+        let saved = stored.as_ref().map(|stored| Checkpoint::read(path, stored)).transpose()?.flatten();
+        let evolution = match &saved {
+            Some(saved) => {
+                Run::open(path)?.verify()?;
+                Evolution::restored(manifest.setup(), saved.state()?)
+            }
+            None => Evolution::begin(manifest.setup())?,
+        };
 
         if stored.as_ref() != Some(&manifest) {
             manifest.write(path)?;
         }
-        let evolution = match saved {
-            Some((_, state)) => Evolution::restored(manifest.setup(), state),
-            None => {
-                // From here on, rows without a checkpoint can only mean damage.
-                let evolution = Evolution::begin(manifest.setup())?;
-                checkpoint::write(path, Status::default(), Some((&manifest, evolution.state())))?;
-                evolution
-            }
-        };
-        let [births, elite, generations] = Table::ALL.map(|table| Appender::open(path, table, extents[table as usize]));
+        let status = saved.as_ref().map(|saved| saved.status.clone()).unwrap_or_default();
+        // From here on, rows without a checkpoint can only mean damage.
+        if saved.is_none_or(|saved| saved.manifest != manifest) {
+            checkpoint::write(path, &lock, status.clone(), &manifest, Some(evolution.state()))?;
+        }
+        let folder = std::path::absolute(path).at(path)?;
+        let [births, elite, generations] =
+            Table::ALL.map(|table| Appender::open(&folder, table, status.tables[table as usize], &lock));
         Ok(Writer {
             path: path.to_owned(),
+            folder,
             manifest,
             is_saved: true,
             evolution,
             tables: [births?, elite?, generations?],
             next_save: Instant::now() + BETWEEN_CHECKPOINTS,
-            _lock: lock,
+            lock,
         })
     }
 
@@ -168,12 +176,22 @@ impl Writer {
 
     /// Writes a checkpoint now, unless nothing has happened since the last.
     pub fn save(&mut self) -> Result<()> {
-        let start = Instant::now();
-        if !self.is_saved {
+        // A forked child can change nothing, and what it inherited is for its parent to save.
+        if self.lock.is_inherited() {
+            return Ok(());
+        }
+        let (start, lock) = (Instant::now(), &self.lock);
+        lock.check()?;
+        if self.is_saved {
+            self.tables.iter_mut().try_for_each(|table| table.restore(lock))?;
+        } else {
             let [births, elite, generations] = &mut self.tables;
-            let status = Status::of(&self.evolution, [births.sync()?, elite.sync()?, generations.sync()?]);
-            checkpoint::write(&self.path, status, Some((&self.manifest, self.evolution.state())))?;
+            let status = Status::of(&self.evolution, [births.sync(lock)?, elite.sync(lock)?, generations.sync(lock)?]);
+            checkpoint::write(&self.folder, lock, status, &self.manifest, Some(self.evolution.state()))?;
             self.is_saved = true;
+        }
+        if !self.folder.join(MANIFEST).exists() {
+            self.manifest.write(&self.folder)?;
         }
         self.next_save = Instant::now() + BETWEEN_CHECKPOINTS.max(start.elapsed() * WORK_PER_SAVE);
         Ok(())
@@ -181,6 +199,9 @@ impl Writer {
 
     /// Makes a change to the evolution, and writes the rows of those who were born.
     fn record(&mut self, change: impl FnOnce(&mut Evolution) -> Result<Vec<Birth>>) -> Result<Vec<Birth>> {
+        if self.lock.is_inherited() {
+            self.lock.check()?;
+        }
         let before = self.evolution.generation();
         let births = change(&mut self.evolution).or_else(|error| self.save().and(Err(error)))?;
         self.is_saved = false;
@@ -196,6 +217,7 @@ impl Writer {
         let [_, elite, generations] = &mut self.tables;
         rows::write_elite(&mut elite.pending, generation, &self.evolution.elite());
         rows::write_summary(&mut generations.pending, &self.evolution.summary());
+        self.lock.check()?;
         self.tables.iter_mut().try_for_each(Appender::flush)
     }
 
@@ -251,7 +273,7 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
         return Err(Error::Input(format!("{path} has source {origin}. To branch, start a new run from {path}:elite")));
     }
     let recorded = stored.setup();
-    recorded.validate().map_err(|cause| damaged(&path.join(manifest::FILE), cause))?;
+    recorded.validate().map_err(|cause| damaged(&path.join(MANIFEST), cause))?;
     let wanted = overrides.applied_to(&recorded)?;
     refuse_changes(path, &recorded, &wanted)?;
     wanted.validate()?;

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use console::Term;
 use serde_json::{Value, json};
 use symlife::contest::{Contest, Engine, Game, GameSettings, Odds};
-use symlife::internal::counted;
 use symlife::naming;
 use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::{self, Picture};
@@ -18,7 +17,7 @@ use symlife::{Error, Result};
 use crate::arena::pages::replay_page;
 use crate::context::Context;
 use crate::flags::{GENOME_HELP, GameFlags, genome_for, whole_number};
-use crate::output::{self, printable};
+use crate::output::{self, counted, printable};
 use crate::{files, progress};
 
 #[derive(clap::Args)]

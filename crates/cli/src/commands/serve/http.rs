@@ -4,18 +4,25 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::rejection::BytesRejection;
-use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use symlife::contest::Monitor;
 use symlife::{Error, Result};
+use tokio::sync::Semaphore;
 
 use crate::arena::{Answer, Arena, pages};
 
 const MAX_REQUEST_BYTES: usize = 2_000_000;
+/// Each job has an engine, with its threads and memory. Further requests wait for their turn, unread.
+const MAX_JOBS: usize = 8;
+static JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
+/// The routes that watch and stop an evolution have turns of their own, so that long jobs cannot hold them up.
+const CONTROLS: [&str; 2] = ["runs", "stop"];
+static CONTROL_JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
+
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub fn router(arena: Arc<Arena>) -> Router {
@@ -71,13 +78,10 @@ impl Drop for StopOnDrop {
     }
 }
 
-/// Answers on a thread of its own, so that no request waits for another.
-async fn job(
-    State(arena): State<Arc<Arena>>,
-    Path(route): Path<String>,
-    body: Result<Bytes, BytesRejection>,
-) -> Response {
-    let body = match body {
+/// Answers on a thread of its own, so that a short request does not wait for a long one.
+async fn job(State(arena): State<Arc<Arena>>, Path(route): Path<String>, request: Request) -> Response {
+    let turn = if CONTROLS.contains(&&*route) { &CONTROL_JOBS } else { &JOBS }.acquire().await;
+    let body = match Bytes::from_request(request, &()).await {
         Ok(body) => body,
         Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             let message = format!("that is too large: the arena takes at most {MAX_REQUEST_BYTES} bytes at a time");
@@ -87,7 +91,11 @@ async fn job(
     };
     let watch = StopOnDrop(Monitor::default());
     let monitor = watch.0.clone();
-    let answer = tokio::task::spawn_blocking(move || arena.answer(&route, &body, monitor));
+    let answer = tokio::task::spawn_blocking(move || {
+        // Work that was given up on keeps its turn until it has stopped.
+        let _turn = turn;
+        arena.answer(&route, &body, monitor)
+    });
     respond(answer.await.unwrap_or_else(|cause| Some(Err(Error::Failed(cause.to_string())))))
 }
 

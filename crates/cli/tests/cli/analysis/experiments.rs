@@ -68,6 +68,9 @@ fn a_failed_run_does_not_stop_the_rest() {
     assert_eq!(statuses(&scratch.json("experiment --out out --status")), "done failed done done");
     assert!(scratch.read("out/report.html").contains("plain/2 is left out"));
     assert_eq!(scratch.read("out/plain/2/thesis.txt"), "mine");
+    ["report out", "analyze out"]
+        .iter()
+        .for_each(|command| assert!(scratch.stderr(1, command).contains("is left out")));
 
     fs::remove_dir_all(scratch.path("out/plain/2")).unwrap();
     fs::remove_dir_all(scratch.path("out/fused/1")).unwrap();

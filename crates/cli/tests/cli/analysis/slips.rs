@@ -77,10 +77,40 @@ fn runs_that_are_left_out_are_named() {
     overrides.set("pop_size", 6).unwrap();
     drop(Writer::open(scratch.path("out/a/3"), &overrides).unwrap());
     assert_says(&scratch, 0, "report out/a", "3 is left out, since it has no complete generation");
-    scratch.write("out/a/2/run.json", "{");
-    assert_says(&scratch, 0, "analyze out --measure area", "2 is left out, since it failed");
     fs::remove_dir_all(scratch.path("out/a/1")).unwrap();
-    assert_says(&scratch, 2, "analyze out --measure area", "no run to measure");
+    assert_says(&scratch, 1, "analyze out --measure area", "1 had results, which are gone");
+}
+
+#[test]
+fn a_damaged_run_fails_its_study_and_leaves_the_results_alone() {
+    let scratch = with_experiment();
+    let results = || ["out/measures.csv", "out/report.html"].map(|file| scratch.read(file));
+    let before = results();
+    type Edit = fn(&str) -> String;
+    let edits: [(&str, Edit); 3] = [
+        ("births.csv", |text| text[..500].into()),
+        ("elite.csv", |text| text.replace("\n3,0,", "\n3,1,")),
+        ("run.json", |text| text.replace("B3/", "B37/")),
+    ];
+    for (file, edit) in edits {
+        let path = format!("out/a/2/{file}");
+        let sound = scratch.read(&path);
+        scratch.write(&path, edit(&sound));
+        assert_eq!(scratch.json("experiment --out out --status")["runs"][1]["status"], "failed");
+        for command in ["experiment --out out", "report out", "analyze out", "analyze out/a", "show out/a/2:best"] {
+            assert_says(&scratch, 1, command, &format!("{file} is damaged"));
+        }
+        assert!(results() == before);
+        scratch.write(&path, sound);
+    }
+
+    scratch.write("out/figures/.symlife-partial-x", "torn");
+    scratch.ok("experiment --out out");
+    assert!(results() == before && !scratch.path("out/figures/.symlife-partial-x").exists());
+    for file in ["run.json", "checkpoint", "births.csv", "elite.csv", "generations.csv"] {
+        scratch.write(&format!("out/a/2/{file}"), scratch.read(&format!("out/a/1/{file}")));
+    }
+    assert_says(&scratch, 1, "report out", "2 holds another run, whose rng_seed");
 }
 
 #[test]

@@ -59,7 +59,27 @@ fn arrays_are_split_and_names_stay_text() {
         "squeue",
         &format!("printf '%s\\n' \"43 $(cd '{}'/it*/slurm && pwd -P)\"", scratch.path("").display()),
     );
-    assert!(String::from_utf8_lossy(&submit(&scratch).stderr).contains("scancel 43"));
+    assert!(String::from_utf8_lossy(&submit(&scratch).stderr).contains("scancel 43 --clusters=cluster"));
+}
+
+#[test]
+fn a_named_cluster_is_asked_for_its_limits_and_its_whole_queue() {
+    let scratch = Scratch::new();
+    scratch.write("study.toml", format!("{TINY}replicates = 3"));
+    let config = "MaxArraySize = 1001\nSchedulerParameters = bf_continue,max_array_tasks=2,defer";
+    stand_in(&scratch, "scontrol", &format!("[ \"$1\" = --clusters=far ] && echo '{config}'"));
+    stand_in(&scratch, "sbatch", "echo \"$@\" >>calls; echo '7;far'");
+    stand_in(&scratch, "squeue", "echo \"no controller for $*\" >&2; exit 1");
+    let submit = || {
+        let mut command = scratch.command("experiment study.toml --out out --slurm --sbatch");
+        command.arg("-M far").env("PATH", scratch.path("bin")).output().unwrap()
+    };
+    assert!(submit().status.success());
+    let calls = scratch.read("out/slurm/calls");
+    assert!(calls.contains("--array=0-1 ") && calls.contains("--clusters=far --array=0-0 "), "{calls}");
+    let said = String::from_utf8(submit().stderr).unwrap();
+    assert!(said.contains("cannot tell") && said.contains("--all") && said.contains("--clusters=far"), "{said}");
+    assert_eq!(scratch.read("out/slurm/calls"), calls);
 }
 
 #[test]

@@ -63,6 +63,34 @@ fn conversions_keep_the_margin_or_warn() {
 }
 
 #[test]
+fn cells_too_far_apart_to_read_back_are_not_written() {
+    let scratch = Scratch::new();
+    for x in [10u64.pow(16), 10u64.pow(18)] {
+        scratch.write("far.lif", format!("#Life 1.06\n0 0\n{x} 0\n"));
+        assert!(scratch.stderr(2, "step far.lif --steps 0 --out far.rle").contains("too large to write"));
+        assert!(!scratch.path("far.rle").exists());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_s_name_may_hold_any_bytes_and_none_reaches_the_terminal() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    let scratch = Scratch::new();
+    for (command, name) in [
+        ("evolve --pop-size 2 --generations 0 --steps 1 --out", &b"caf\xE9\x1b[2J"[..]),
+        ("show", b"caf\xE9\x1b[2J:best"),
+    ] {
+        let output = scratch.command(command).arg(OsStr::from_bytes(name)).output().unwrap();
+        assert!(
+            output.status.success() && ![&output.stdout[..], &output.stderr].concat().contains(&0x1b),
+            "{output:?}"
+        );
+    }
+}
+
+#[test]
 fn a_run_s_genomes_have_names() {
     let scratch = Scratch::new();
     let expected = copy_data(&scratch, "model-s/py3", "old");

@@ -5,7 +5,7 @@ use super::pair;
 use super::step::{Borders, Word, step};
 use crate::circuit::Circuit;
 use crate::kernel::{COLOURS, Opening, board_from};
-use crate::vector::{Aligned, Bits};
+use crate::vector::{Aligned, Bits, assert_bounds};
 use crate::{Board, Counts};
 
 pub struct Cells<V> {
@@ -139,6 +139,8 @@ impl<V: Bits> Cells<V> {
     #[inline(always)]
     pub fn advance<C: Circuit<V>>(&mut self, circuit: &C, steps: u32) -> u32 {
         let (layout, mut games) = (self.layout, if steps < 2 { !0 } else { 0 });
+        assert_bounds!(self.words.len() == 2 * layout.words() && [0, layout.words()].contains(&self.start));
+        assert_bounds!(layout.across.length >= 2 && layout.down.length >= 4);
         let changed = if pair::fits(layout) {
             self.advance_pair::<C, false>(circuit, steps.saturating_sub(1));
             self.advance_pair::<C, true>(circuit, steps.min(1))

@@ -8,7 +8,7 @@
 
 use super::layout::Layout;
 use crate::circuit::{Circuit, Sum};
-use crate::vector::{Bits, BlockRotation, Rotation};
+use crate::vector::{Bits, BlockRotation, Rotation, assert_bounds};
 
 /// One cell of every patch: whether it is live, then whether it is blue.
 pub type Word<V> = [V; 2];
@@ -69,6 +69,7 @@ impl<V: Bits> Strip<'_, V> {
     #[inline(always)]
     unsafe fn row<C: Circuit<V>, const FIRST: bool, const SHORT: bool>(&self, y: usize) -> Row<V> {
         let (borders, rows, columns) = (self.borders, self.layout.down.length, self.layout.across.length);
+        assert_bounds!(y < rows);
         // SAFETY: the strip has two columns on its right, and the first has `columns` + 1.
         unsafe {
             let at = |x: usize| self.from.add(x * rows).add(y);

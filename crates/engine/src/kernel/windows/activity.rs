@@ -2,7 +2,7 @@
 
 use super::columns::{Ring, Sets};
 use super::plan::Window;
-use crate::vector::Bits;
+use crate::vector::{Bits, assert_bounds};
 
 /// What the windows of a round report, as the sets below.
 pub struct Findings<V>([Sets<V>; 5]);
@@ -24,7 +24,7 @@ impl<V: Bits> Findings<V> {
     #[inline(always)]
     pub fn report(&mut self, words: usize, window: Window, set: usize, pairs: u16) {
         let (word, pairs) = (usize::from(window.word), u64::from(pairs));
-        debug_assert!(word < Sets::<V>::WORDS * if set == CHANGED { 2 } else { 1 });
+        assert_bounds!(word < Sets::<V>::WORDS * if set == CHANGED { 2 } else { 1 });
         // SAFETY: only windows of one colour have blue words, and the set for those follows.
         unsafe {
             let set = self.0.as_mut_ptr().add(set).cast::<u64>();

@@ -15,6 +15,8 @@
 //! Its left and right ones are the next lanes. A window near an end of the line stores its results twice, which
 //! keeps the copies up to date.
 
+use std::ops::Range;
+
 use super::columns::WORD_COLUMNS;
 use crate::kernel::{COLOURS, Opening, board_from};
 use crate::{Board, Counts, Torus};
@@ -73,6 +75,14 @@ impl Cells {
             rows[slot % height][slot % phases] |= 1 << (slot / phases);
         }
         Cells { lanes: vec![0; 2 * games * lines.buffer], torus, lines, rows }
+    }
+
+    /// Whether a position starts so many planes of a game's first buffer, and these lanes around it are in its line.
+    pub fn holds(&self, at: usize, lanes: Range<isize>, planes: usize) -> bool {
+        let (Lines { line, plane, buffer, .. }, column) = (self.lines, (at % self.lines.line) as isize);
+        let start = at % (2 * buffer) - at % line;
+        let is_in_planes = at < self.lanes.len() && start.is_multiple_of(plane) && start + planes * plane <= buffer;
+        is_in_planes && column + lanes.start >= 0 && column + lanes.end <= line as isize
     }
 
     /// Replaces a game's cells, leaving the other buffer empty. Returns the pairs of columns of each colour.

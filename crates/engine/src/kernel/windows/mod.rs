@@ -26,7 +26,7 @@ use self::plan::Plan;
 use super::{Conditions, Opening, Queue};
 use crate::Torus;
 use crate::board::ones;
-use crate::vector::Bits;
+use crate::vector::{Bits, assert_bounds};
 
 /// A way to step windows.
 pub trait Stepper {
@@ -99,6 +99,7 @@ fn play_rounds<S: Stepper, const WORDS: usize>(
         if settled == 0 && clock < deadline {
             let mut findings = Findings::new();
             plan.cover::<S, WORDS>(&ring, &activity);
+            assert_bounds!(plan.lies_within::<S>(&cells));
             round(&mut cells, buffer, &plan, Some(&mut findings));
             activity.update(&ring, &findings);
             clock += 1;
@@ -111,6 +112,7 @@ fn play_rounds<S: Stepper, const WORDS: usize>(
                 let mut everywhere = Activity::new();
                 everywhere.start(&ring, index, [!0; 2]);
                 plan.cover::<S, WORDS>(&ring, &everywhere);
+                assert_bounds!(plan.lies_within::<S>(&cells));
                 (0..game.odd_steps).for_each(|step| round(&mut cells, (buffer + step) % 2, &plan, None));
                 let buffer = (buffer + game.odd_steps) % 2;
                 queue.finish(game.ticket, cells.count(index, buffer), &|| cells.board(index, buffer));

@@ -14,7 +14,7 @@ use super::plan::{Plan, Window};
 use super::{Round, Stepper};
 use crate::Torus;
 use crate::circuit::{Circuit, Life, Sum};
-use crate::vector::{LANES, Vector};
+use crate::vector::{LANES, Vector, assert_bounds};
 
 /// This has the phase of the first slot's repeat looked up at run time, which costs a fifth of a step.
 const ANY_REPEAT: usize = usize::MAX;
@@ -89,6 +89,7 @@ fn round<V: Vector, const P: usize, const REPEAT: usize>(
                 count += 1;
                 unsafe { step::<V, P, REPEAT, true, 0>(lanes, repeat, window) };
             }
+            assert_bounds!(count <= MOST_WINDOWS);
             // SAFETY: so many have been written.
             let (one_colour, two_colours) = unsafe { unpacked[..count].assume_init_ref() }.split_at(of_one_colour);
             let Some(findings) = findings else { return };

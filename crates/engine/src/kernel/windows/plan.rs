@@ -4,9 +4,9 @@ use std::hint::select_unpredictable;
 
 use super::Stepper;
 use super::activity::Activity;
-use super::cells::Lines;
+use super::cells::{Cells, Lines};
 use super::columns::{Ring, Sets};
-use crate::vector::Bits;
+use crate::vector::{Bits, assert_bounds};
 
 /// Two colours of as many words as any [`Sets`] has.
 const MOST_WORDS: usize = 32;
@@ -81,6 +81,18 @@ impl<V: Bits> Plan<V> {
         self.two_colours = starts & reds & blues;
     }
 
+    /// Whether each window, with all that it reads and its copy, lies within a line of the cells. A memory checker
+    /// cannot tell, since the next line is in the same allocation.
+    pub fn lies_within<S: Stepper>(&self, cells: &Cells) -> bool {
+        let fits = |window: Window, planes| {
+            // A window loads whole vectors, and the wide ones are longer than their results.
+            let (at, lanes) = (usize::from(window.at), size_of::<V>() / 2);
+            cells.holds(at, -(S::BESIDE as isize)..(lanes + 2) as isize, planes)
+                && cells.holds(at, window.copy.into()..isize::from(window.copy) + S::COLUMNS as isize, planes)
+        };
+        self.one_colour().all(|window| fits(window, 1)) && self.two_colours().all(|window| fits(window, 2))
+    }
+
     #[inline(always)]
     pub fn one_colour(&self) -> Windows<'_, V> {
         let [red, blue] = self.one_colour;
@@ -118,8 +130,10 @@ impl<V: Bits> Iterator for Windows<'_, V> {
             return None;
         }
         let word = self.words.trailing_zeros() as usize;
+        assert_bounds!(word < self.sets.len() * Sets::<V>::WORDS);
         // SAFETY: the sets have this word, and it has a pair left.
         let starts = unsafe { *self.sets.as_ptr().cast::<u64>().add(word) } & self.undone;
+        assert_bounds!(starts != 0);
         unsafe { std::hint::assert_unchecked(starts != 0) };
         let (first, others) = (starts.trailing_zeros() as usize, starts & (starts - 1));
         self.words = select_unpredictable(others == 0, self.words & (self.words - 1), self.words);

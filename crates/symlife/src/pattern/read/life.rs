@@ -1,8 +1,10 @@
 //! Life 1.05, which has blocks of `.` and `*`, and Life 1.06, which lists coordinates.
 
+use super::fields::{position, read_rule_line};
 use super::lines::{Line, Lines};
-use super::{Cells, position, read_rule_line};
-use crate::pattern::{Fault, Pattern, SourceRule, quoted};
+use crate::pattern::cells::{Cells, Fault};
+use crate::pattern::{Pattern, SourceRule};
+use crate::text::quoted;
 use crate::{Colour, Rule};
 
 /// Reads the lines that name a rule, and passes every other line that is not blank to `read_line`.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::pattern::Fault;
+use crate::pattern::cells::Fault;
 
 /// What opens a block of code, and what closes it.
 const CODE_TAGS: [(&str, &str); 4] = [("[code", "[/code]"), ("<code", "</code>"), ("<pre", "</pre>"), ("```", "```")];

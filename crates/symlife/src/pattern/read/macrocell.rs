@@ -3,10 +3,12 @@
 //! A few lines can describe more cells than any memory holds, so each node is measured as it is
 //! read, and the tree is expanded only when it is known to be small enough.
 
+use super::fields::read_rule_line;
 use super::lines::{Line, Lines};
-use super::{Cells, MAX_COORDINATE, read_rule_line, too_many_cells};
 use crate::Colour;
-use crate::pattern::{Fault, Pattern, SourceRule, quoted, rules};
+use crate::pattern::cells::{Cells, Fault, too_many_cells};
+use crate::pattern::{Pattern, SourceRule, rules};
+use crate::text::quoted;
 
 /// The deepest tree whose coordinates fit 128 bits.
 const MAX_LEVEL: u32 = 120;
@@ -78,8 +80,11 @@ fn read_node(text: &str, nodes: &[Node], rule: Option<&SourceRule>) -> Result<No
 fn expand(nodes: &[Node], node: Node, left: i128, top: i128, cells: &mut Cells) -> Result<(), Fault> {
     let mut put = |x: usize, y: usize, colour| {
         let (x, y) = (left + x as i128, top + y as i128);
-        if x.abs().max(y.abs()) > MAX_COORDINATE.into() {
-            return Err(format!("pattern too large: a cell lies more than {MAX_COORDINATE} from the origin"));
+        if x.abs().max(y.abs()) > Pattern::MAX_COORDINATE.into() {
+            return Err(format!(
+                "pattern too large: a cell lies more than {} from the origin",
+                Pattern::MAX_COORDINATE
+            ));
         }
         cells.push(x as i64, y as i64, 1, colour)
     };
@@ -149,7 +154,7 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
 
 /// Moves a pattern that lies in one corner of a vast square to where its cells have coordinates.
 fn cropped(nodes: &[Node], mut root: Node) -> Node {
-    while root.level > MAX_COORDINATE.ilog2()
+    while root.level > Pattern::MAX_COORDINATE.ilog2()
         && let Content::Quarters(children) = root.content
     {
         let children = children.into_iter().filter_map(|index| nodes.get((index as usize).checked_sub(1)?));

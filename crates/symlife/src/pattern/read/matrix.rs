@@ -1,9 +1,10 @@
 //! Matrices of 0 and 1, as spreadsheets, NumPy and R write them.
 
-use super::Cells;
 use super::lines::{Line, Lines};
 use crate::Colour;
-use crate::pattern::{Fault, Pattern, quoted};
+use crate::pattern::Pattern;
+use crate::pattern::cells::{Cells, Fault};
+use crate::text::quoted;
 
 /// What a spreadsheet saves for a failed formula. In the first column it looks like a comment.
 const SPREADSHEET_ERRORS: [&str; 8] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
@@ -67,7 +68,24 @@ fn split(row: &str, mut put: impl FnMut(&str) -> Result<(), Fault>) -> Result<()
     }
 }
 
+/// Refuses a picture that has 1 for live cells and spaces for dead ones. Split at its spaces, it would lose them.
+fn check_is_no_picture(lines: Lines) -> Result<(), Fault> {
+    if !lines.clone().content().all(|line| line.text.bytes().all(|byte| b"1 ".contains(&byte))) {
+        return Ok(());
+    }
+    let first = lines.clone().content().next().map(|line| line.text);
+    // A full block is the one matrix without a 0.
+    let is_full = |row: &str| !row.contains("  ") && !(row.contains("11") && row.contains(' '));
+    match lines.content().find(|line| Some(line.text) != first || !is_full(line.trimmed().text)) {
+        Some(line) => {
+            Err(line.fault("these spaces may be dead cells or gaps between values: write 0 for each dead cell"))
+        }
+        None => Ok(()),
+    }
+}
+
 pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
+    check_is_no_picture(lines.clone())?;
     let mut cells = Cells::default();
     let (mut width, mut y) = (0, 0);
     let mut last = None;

@@ -1,80 +1,46 @@
 //! Reading patterns. Formats are told apart by content, and whatever fits none of them is refused.
 
-mod bytes;
+mod dblife;
+mod fields;
 mod life;
 mod lines;
 mod macrocell;
 mod matrix;
+mod mcell;
+mod pasted;
 mod plaintext;
 mod rle;
+mod stream;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use infer::MatcherType;
+
+use super::cells::{Fault, with_cells};
 use super::write::EMPTY_MARK;
-use super::{Fault, Grid, Pattern, SourceRule, apgcode, quoted, rules};
-use crate::{Colour, Error, Result};
+use super::{Pattern, apgcode};
+use crate::text::quoted;
+use crate::{Error, Result};
 use lines::{Line, Lines};
 
-/// The farthest that a cell may lie from the origin. Sums of a few such numbers fit 64 bits.
-const MAX_COORDINATE: i64 = 1_000_000_000_000_000_000;
-
-/// The live cells that a reader has found so far, held to the limit.
-#[derive(Default)]
-pub(super) struct Cells(Vec<(i64, i64, Colour)>);
-
-impl Cells {
-    /// Adds `length` cells, rightwards from (x, y).
-    pub(super) fn push(&mut self, x: i64, y: i64, length: i64, colour: Colour) -> Result<(), Fault> {
-        if length > (Pattern::MAX_CELLS - self.0.len()) as i64 {
-            return Err(too_many_cells());
-        }
-        self.0.extend((x..x + length).map(|x| (x, y, colour)));
-        Ok(())
-    }
-
-    pub(super) fn into_pattern(self) -> Pattern {
-        Pattern::from_cells(self.0)
-    }
-}
-
-fn too_many_cells() -> Fault {
-    format!("pattern too large: the limit is {} live cells", Pattern::MAX_CELLS)
-}
-
-/// Refuses a pattern with no live cell, unless it is a genome file, which states its box.
-pub(super) fn with_cells(pattern: Pattern) -> Result<Pattern, Fault> {
-    if pattern.cells.is_empty() && pattern.genome_box.is_none() {
-        return Err("no live cell: a pattern needs at least one".into());
-    }
-    Ok(pattern)
-}
-
-fn coordinate(text: &str) -> Option<i64> {
-    text.parse().ok().filter(|number| (-MAX_COORDINATE..=MAX_COORDINATE).contains(number))
-}
-
-/// Two coordinates, split by spaces or a comma.
-fn position(text: &str) -> Option<(i64, i64)> {
-    let mut fields = text.split([' ', '\t', ',']).filter(|field| !field.is_empty());
-    let position = (coordinate(fields.next()?)?, coordinate(fields.next()?)?);
-    fields.next().is_none().then_some(position)
-}
-
-/// Reads the `#R` line of Life 1.0x or macrocell, of which there is at most one.
-fn read_rule_line(line: Line, text: &str, named: &mut Option<(SourceRule, Grid)>) -> Result<(), Fault> {
-    match named.replace(rules::parse(text).map_err(|fault| line.fault(fault))?) {
-        Some(_) => Err(line.fault("a second rule is named here: a file holds one pattern")),
-        None => Ok(()),
-    }
-}
+/// A list of cells needs one line for each.
+const MAX_LINES: usize = Pattern::MAX_CELLS + 100_000;
 
 type Reader = fn(Lines) -> Result<Pattern, Fault>;
 
+/// Whether a line belongs to a format whose `#` lines are never cells.
+fn opens_other_format(line: Line) -> bool {
+    ["#Life 1.0", "#MCell", "#P "].iter().any(|mark| line.trimmed().after(mark).is_some())
+}
+
 /// Chooses a reader by the opening comments and the first line after them.
-fn choose_reader(mut lines: Lines) -> Option<Reader> {
-    let mut has_block = false;
+fn choose_reader(all: Lines) -> Option<Reader> {
+    if plaintext::is_in_hashes(all.clone()) && !all.clone().any(opens_other_format) {
+        return Some(plaintext::read);
+    }
+    let (mut lines, mut has_block) = (all.clone(), false);
     let first = loop {
         let line = lines.next()?.trimmed();
         if let Some(version) = line.after("#Life").map(Line::trimmed) {
@@ -83,6 +49,9 @@ fn choose_reader(mut lines: Lines) -> Option<Reader> {
                 Some("1.06") => return Some(life::read_list),
                 _ => {}
             }
+        }
+        if line.after("#MCell").is_some() && all.clone().any(|line| line.comment('L').is_some()) {
+            return Some(mcell::read);
         }
         has_block |= line.comment('P').is_some();
         if !line.is_blank() && !line.is_comment() {
@@ -95,6 +64,8 @@ fn choose_reader(mut lines: Lines) -> Option<Reader> {
         Some(rle::read)
     } else if apgcode::is_apgcode(first.text) {
         Some(read_apgcode)
+    } else if dblife::is_position(first) || !has_block && dblife::are_counted_rows(all) {
+        Some(dblife::read)
     } else if plaintext::is_row(first) && !lines.content().any(|line| line.text.contains('$')) {
         Some(if has_block { life::read_blocks } else { plaintext::read })
     } else if rle::is_bare_body(first) {
@@ -120,6 +91,15 @@ fn read_text(text: &str) -> Result<Pattern, Fault> {
     if text.trim_ascii().is_empty() {
         return Err("empty file: there is no pattern in it".into());
     }
+    if text.bytes().take(4096).any(|byte| byte == 0) {
+        return Err("this is binary data, or UTF-16 without a byte-order mark, not a pattern file".into());
+    }
+    if text.bytes().filter(|&byte| byte == b'\n').count() > MAX_LINES {
+        return Err(format!("file too large: the limit is {MAX_LINES} lines"));
+    }
+    if let Some(kind) = pasted::document_kind(text) {
+        return Err(format!("this is {kind}, not a pattern file"));
+    }
     let lines = Lines::new(text);
     if let Some(read) = choose_reader(lines.clone()) {
         return read(lines);
@@ -137,21 +117,32 @@ fn read_text(text: &str) -> Result<Pattern, Fault> {
     };
     Err(first.fault(format_args!(
         "{} is not a pattern: symlife reads RLE, plaintext in . and O, Life 1.05 and 1.06, macrocell, \
-         apgcodes, and matrices of 0 and 1 without labels",
+         dblife, MCell, apgcodes, and matrices of 0 and 1 without labels",
         quoted(first.trimmed().text)
     )))
 }
 
+/// The fault of a file that is of some other known type.
+fn other_type(bytes: &[u8]) -> Option<Fault> {
+    // A paste may well begin with a tag, and then its own fault says more.
+    let found = infer::get(bytes).filter(|found| found.matcher_type() != MatcherType::Text)?;
+    Some(match found.matcher_type() {
+        MatcherType::Image => format!("this is a {} image, not a pattern file", found.extension().to_uppercase()),
+        _ => format!("this is a .{} file, not a pattern file", found.extension()),
+    })
+}
+
 fn read_stream(reader: impl Read) -> Result<Pattern, Fault> {
-    let text = bytes::to_text(reader)?;
-    let pattern = read_text(&text)?;
+    let bytes = stream::contents(reader)?;
+    let text = pasted::plain_text(&bytes);
+    let pattern = read_text(&text).map_err(|fault| other_type(&bytes).unwrap_or(fault))?;
     let is_marked = || Lines::new(&text).any(|line| line.comment('C') == Some(EMPTY_MARK));
     if pattern.cells.is_empty() && is_marked() { Ok(pattern) } else { with_cells(pattern) }
 }
 
 impl Pattern {
-    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode or a 0/1 matrix, gzipped or
-    /// not, in any ordinary encoding. `source` names the data in errors.
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, dblife, MCell, an apgcode or a 0/1 matrix,
+    /// gzipped or not, in any ordinary encoding. `source` names the data in errors.
     pub fn parse(data: impl AsRef<[u8]>, source: &str) -> Result<Pattern> {
         Pattern::from_reader(data.as_ref(), source)
     }

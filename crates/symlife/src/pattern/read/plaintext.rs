@@ -1,29 +1,89 @@
-//! Pictures in `.` and `O`, as in `.cells` files.
+//! Pictures in `.` and `O`, as in `.cells` files, or with another sign for the live cells.
 
-use super::Cells;
 use super::lines::{Line, Lines};
-use crate::pattern::{Bounds, Fault, Pattern, SourceRule};
+use crate::pattern::cells::{Cells, Fault};
+use crate::pattern::{Bounds, Pattern, SourceRule};
 use crate::{Colour, Genome, Rule};
 
-const ALLOWED: &str = "a picture has . for a dead cell and O, o or * for a live one, or A and B for two colours";
+const ALLOWED: &str =
+    "a picture has . for a dead cell and one of O, *, X and # for a live one, or A and B for two colours";
+
+/// How a picture draws its live cells. Beside another of these, a sign might as well mean a dead cell.
+#[derive(Clone, Copy, PartialEq)]
+enum Ink {
+    Round,
+    Cross,
+    Hash,
+    TwoColours,
+}
+
+impl Ink {
+    fn of(byte: u8) -> Option<Ink> {
+        match byte {
+            b'O' | b'o' | b'*' => Some(Ink::Round),
+            b'X' | b'x' => Some(Ink::Cross),
+            b'#' => Some(Ink::Hash),
+            b'A' | b'B' => Some(Ink::TwoColours),
+            _ => None,
+        }
+    }
+}
 
 /// Whether a line opens a picture. One with a slip in it counts, so that the reader can point to the slip.
 pub(super) fn is_row(line: Line) -> bool {
-    let cells = line.text.bytes().filter(|byte| b".Oo*AB|".contains(byte)).count();
+    let cells = line.text.bytes().filter(|&byte| b".|".contains(&byte) || Ink::of(byte).is_some()).count();
     let has_slip = line.text.len() > 2 && cells + 1 == line.text.len() && line.text.contains('.');
     cells == line.text.len() || has_slip && !line.text.contains(|c: char| c.is_ascii_digit() || "b$!".contains(c))
 }
 
+fn is_hash_row(line: Line) -> bool {
+    line.text.bytes().all(|byte| b"#. \t".contains(&byte))
+}
+
+/// Whether the live cells are drawn in `#`, so that a line which begins with one need not be a comment.
+pub(super) fn is_in_hashes(lines: Lines) -> bool {
+    let (mut has_hash, mut has_dot, mut has_words) = (false, false, false);
+    for line in lines {
+        if is_hash_row(line) {
+            has_hash |= line.text.contains('#');
+            has_dot |= line.text.contains('.');
+        } else if line.is_comment() {
+            has_words = true;
+        } else {
+            return false;
+        }
+    }
+    has_hash && (has_dot || !has_words)
+}
+
+/// Among `#` comments, a line of `#` may be a row or a ruled line. It is a row only in a full rectangle below them.
+fn check_hash_rows(lines: Lines) -> Result<(), Fault> {
+    let lines = lines.map(Line::trimmed).filter(|line| !line.is_blank());
+    let Some(comment) = lines.clone().filter(|&line| line.text.starts_with('#') && !is_hash_row(line)).last() else {
+        return Ok(());
+    };
+    let mut rows = lines.filter(|&line| is_hash_row(line));
+    let width = rows.clone().find(|row| !row.text.bytes().all(|byte| byte == b'#')).map(|row| row.text.len());
+    match rows.find(|row| row.text.starts_with('#') && (row.number < comment.number || Some(row.text.len()) != width)) {
+        Some(row) => Err(row.fault("this may be a comment or a row of live cells: begin each comment with !")),
+        None => Ok(()),
+    }
+}
+
 pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
+    let in_hashes = is_in_hashes(lines.clone());
+    if in_hashes {
+        check_hash_rows(lines.clone())?;
+    }
     let mut cells = Cells::default();
     let mut first: Option<Line> = None;
     let (mut y, mut width, mut height) = (0, 0, 0);
-    let (mut is_ragged, mut has_dot, mut two_colours) = (false, false, None);
+    let (mut is_ragged, mut has_dot, mut ink) = (false, false, None);
     let mut out_of_line = None;
     let mut seams = Vec::new();
     for line in lines {
         let row = line.trimmed();
-        if row.is_comment() {
+        if row.is_comment() && !(in_hashes && is_hash_row(row)) {
             if first.is_some() && row.after("!Name:").is_some() {
                 return Err(line.fault("a second picture begins here: a file holds one pattern"));
             }
@@ -45,11 +105,11 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
             out_of_line.get_or_insert(line);
         }
         for (x, byte) in row.text.bytes().enumerate() {
-            let is_lettered = matches!(byte, b'A' | b'B');
-            match byte {
-                b'.' => has_dot = true,
-                b'|' => {}
-                b'O' | b'o' | b'*' | b'A' | b'B' if *two_colours.get_or_insert(is_lettered) == is_lettered => {
+            match (byte, Ink::of(byte)) {
+                (b'.', _) => has_dot = true,
+                (b'|', _) => {}
+                // Elsewhere its rows that begin with # would have been taken for comments.
+                (_, Some(found)) if *ink.get_or_insert(found) == found && (found != Ink::Hash || in_hashes) => {
                     cells.push(x as i64, y, 1, if byte == b'B' { Colour::Blue } else { Colour::Red })?;
                 }
                 _ => return Err(row.unexpected(x, ALLOWED)),
@@ -62,8 +122,8 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     if let Some(line) = out_of_line.filter(|_| is_ragged || !has_dot) {
         return Err(line.fault("this row is indented unlike the first: write . for each dead cell"));
     }
-    if let Some(line) = first.filter(|_| two_colours == Some(true) && !has_dot) {
-        return Err(line.fault(format_args!("these letters are not a picture: {ALLOWED}")));
+    if let Some(line) = first.filter(|_| ink != Some(Ink::Round) && !has_dot) {
+        return Err(line.fault(format_args!("without a . these signs are not a picture: {ALLOWED}")));
     }
     if let Some(line) = first.filter(|_| seams.first() == Some(&0) || seams.last() == Some(&(width as u32 - 1))) {
         return Err(line.fault("a column of | needs a partner on each side: remove any frame around the picture"));
@@ -73,7 +133,7 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
         genome_box: (!seams.is_empty()).then_some(drawn),
         seams,
         frame: Some((drawn.width, drawn.height)),
-        rule: (two_colours == Some(true)).then_some(SourceRule::Immigration(Rule::LIFE)),
+        rule: (ink == Some(Ink::TwoColours)).then_some(SourceRule::Immigration(Rule::LIFE)),
         ..cells.into_pattern()
     })
 }

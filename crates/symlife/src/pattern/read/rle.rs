@@ -1,9 +1,11 @@
 //! Run-length encoding.
 
+use super::fields::{coordinate, position};
 use super::lines::{Line, Lines};
-use super::{Cells, position};
+use crate::pattern::cells::{Cells, Count, Fault};
 use crate::pattern::write::GENOME_MARK;
-use crate::pattern::{Bounds, Fault, Grid, Pattern, SourceRule, quoted, rules};
+use crate::pattern::{Bounds, Grid, Pattern, SourceRule, rules};
+use crate::text::quoted;
 use crate::{Colour, Error, Genome, Result};
 
 const MAX_HEADER_LINES: usize = 100_000;
@@ -107,7 +109,7 @@ impl Header {
                         return Err(line.fault(format_args!("{key} = {} is not a whole number", quoted(text))));
                     }
                     // A size that cannot be true counts as none, since only the body says where cells are.
-                    let size = Some(super::coordinate(text).map_or(0, |size| size.max(0) as u64));
+                    let size = Some(coordinate(text).map_or(0, |size| size.max(0) as u64));
                     *(if key.eq_ignore_ascii_case("x") { &mut self.width } else { &mut self.height }) = size;
                 }
                 "rule" | "rules" if value.is_blank() => self.awaits_rule = true,
@@ -127,18 +129,19 @@ impl Header {
 }
 
 /// A body on its way in, a line at a time.
-struct Body<'a> {
+struct Body<'a, Put> {
     header: &'a Header,
-    cells: Cells,
+    /// Takes each run of live cells, as x, y, length and colour.
+    put: Put,
     x: i64,
     y: i64,
-    count: Option<i64>,
+    count: Count,
     /// The body has been put in capitals, so `B` is dead and `O` alive.
     is_shouted: bool,
     is_closed: bool,
 }
 
-impl Body<'_> {
+impl<Put: FnMut(i64, i64, i64, Colour) -> Result<(), Fault>> Body<'_, Put> {
     /// The colour of a tag, with the capital that follows a prefix from `p` to `y`. None is dead.
     fn colour(&self, tag: u8, capital: Option<u8>) -> Result<Option<Colour>, &'static str> {
         let rule = self.header.rule.as_ref();
@@ -152,11 +155,11 @@ impl Body<'_> {
         let state = match (tag, capital) {
             (b'b' | b'.', _) => 0,
             (b'B', _) if self.is_shouted => 0,
-            (b'O' | b'X' | b'Y', _) if self.is_shouted => 1,
+            (b'O' | b'X' | b'Y' | b'Z', _) if self.is_shouted => 1,
             (b'p'..=b'y', Some(capital)) => 24 * u32::from(tag - b'o') + u32::from(capital - b'@'),
             (b'o', _) => 1,
             // With no header to vouch for it, a body with these letters is more likely prose.
-            (b'p'..=b'y', None) if self.header.width.is_some() => 1,
+            (b'p'..=b'z', None) if self.header.width.is_some() => 1,
             (b'A'..=b'X', _) => u32::from(tag - b'@'),
             _ => return Err(allowed),
         };
@@ -164,30 +167,24 @@ impl Body<'_> {
     }
 
     fn read_line(&mut self, line: Line) -> Result<(), Fault> {
+        let located = |fault| line.fault(fault);
         let mut bytes = line.text.bytes().enumerate().peekable();
         while let Some((at, byte)) = bytes.next() {
             match byte {
                 b' ' | b'\t' => {}
-                b'0'..=b'9' => {
-                    let count = self.count.unwrap_or(0) * 10 + i64::from(byte - b'0');
-                    if count > u32::MAX.into() {
-                        return Err(line.fault(format_args!("run count too large: the limit is {}", u32::MAX)));
-                    }
-                    self.count = Some(count);
-                }
-                b'!' if self.count.is_some() => return Err(line.unexpected(at, "a count needs a tag after it")),
+                b'0'..=b'9' => self.count.push_digit(byte).map_err(located)?,
+                b'!' if self.count.is_pending() => return Err(line.unexpected(at, "a count needs a tag after it")),
                 b'!' => {
                     self.is_closed = true;
                     break;
                 }
-                _ if self.count == Some(0) => return Err(line.fault("a run count is 0: counts start at 1")),
-                b'$' => (self.x, self.y) = (0, self.y + self.count.take().unwrap_or(1)),
+                b'$' => (self.x, self.y) = (0, self.y + self.count.take().map_err(located)?),
                 _ => {
                     let capital = bytes.next_if(|(_, next)| matches!((byte, next), (b'p'..=b'y', b'A'..=b'X')));
                     let colour = self.colour(byte, capital.map(|(_, capital)| capital));
-                    let count = self.count.take().unwrap_or(1);
+                    let count = self.count.take().map_err(located)?;
                     if let Some(colour) = colour.map_err(|allowed| line.unexpected(at, allowed))? {
-                        self.cells.push(self.x, self.y, count, colour).map_err(|fault| line.fault(fault))?;
+                        (self.put)(self.x, self.y, count, colour).map_err(located)?;
                     }
                     self.x += count;
                 }
@@ -204,10 +201,14 @@ fn is_shouted(header: &Header, body: Lines) -> bool {
         && letters.find(|&byte| byte == b'!' || byte.is_ascii_alphabetic() && byte != b'B') == Some(b'O')
 }
 
-/// The cells, and whether a `!` closed them.
-fn read_body(header: &Header, lines: Lines) -> Result<(Pattern, bool), Fault> {
+/// Passes each run of live cells to `put`, and tells whether a `!` closed them.
+fn read_body(
+    header: &Header,
+    lines: Lines,
+    put: impl FnMut(i64, i64, i64, Colour) -> Result<(), Fault>,
+) -> Result<bool, Fault> {
     let is_shouted = is_shouted(header, lines.clone());
-    let mut body = Body { header, cells: Cells::default(), x: 0, y: 0, count: None, is_shouted, is_closed: false };
+    let mut body = Body { header, put, x: 0, y: 0, count: Count::default(), is_shouted, is_closed: false };
     let mut last = None;
     for line in lines.map(Line::trimmed).filter(|line| !line.is_blank() && !line.text.starts_with('#')) {
         if is_header(line) {
@@ -220,7 +221,7 @@ fn read_body(header: &Header, lines: Lines) -> Result<(Pattern, bool), Fault> {
         }
     }
     if let Some(last) = last.filter(|_| !body.is_closed) {
-        if body.count.is_some() {
+        if body.count.is_pending() {
             return Err(last.fault("the file is cut short: it ends in a count, with no tag after it"));
         }
         // Either the `!` or the header may be wrong, but both together are the mark of a lost ending.
@@ -229,7 +230,7 @@ fn read_body(header: &Header, lines: Lines) -> Result<(Pattern, bool), Fault> {
             return Err(last.fault(format_args!("the file is cut short: it ends in row {rows} of {height}, with no !")));
         }
     }
-    Ok((body.cells.into_pattern(), body.is_closed))
+    Ok(body.is_closed)
 }
 
 fn genome_box(header: &Header, pattern: &Pattern) -> Result<Bounds, Fault> {
@@ -273,7 +274,9 @@ fn read_with_ending(mut header: Header, mut lines: Lines) -> Result<(Pattern, bo
     if header.width.is_some() != header.height.is_some() {
         return Err(at_header("the header needs both x and y, as in x = 3, y = 3, rule = B3/S23".into()));
     }
-    let (mut pattern, is_closed) = read_body(&header, lines)?;
+    let mut cells = Cells::default();
+    let is_closed = read_body(&header, lines, |x, y, length, colour| cells.push(x, y, length, colour))?;
+    let mut pattern = cells.into_pattern();
     if header.is_genome {
         pattern.genome_box = Some(genome_box(&header, &pattern).map_err(at_header)?);
     }
@@ -331,12 +334,18 @@ pub(super) fn read_among_prose(mut lines: Lines) -> Option<Result<Pattern, Fault
 impl Genome {
     /// The genome with this box and this bare RLE body: the inverse of [`to_rle_body`](Self::to_rle_body).
     pub fn from_rle_body(width: u32, height: u32, body: &str) -> Result<Genome> {
-        let fault = |cause: Fault| Error::Input(format!("RLE body {}: {cause}", quoted(body)));
-        let (pattern, _) = read_body(&Header::default(), Lines::new(body)).map_err(fault)?;
-        if !pattern.lies_in(Bounds { left: 0, top: 0, width: width.into(), height: height.into() }) {
-            return Err(fault(format!("it does not fit in {width} x {height}")));
-        }
-        let mut cells = pattern.cells().map(|(x, y, _)| (x as u32, y as u32)).peekable();
-        Genome::from_fn(width, height, |x, y| cells.next_if_eq(&(x, y)).is_some())
+        // The box bounds the work, so a body may hold more cells than a pattern file may.
+        let (columns, rows) = (width.min(Genome::MAX_SIDE) as usize, height.min(Genome::MAX_SIDE) as usize);
+        let mut live = vec![false; columns * rows];
+        let put = |x: i64, y: i64, length: i64, _| {
+            if x + length > columns as i64 || y >= rows as i64 {
+                return Err(format!("it does not fit in {width} x {height}"));
+            }
+            live[y as usize * columns + x as usize..][..length as usize].fill(true);
+            Ok(())
+        };
+        read_body(&Header::default(), Lines::new(body), put)
+            .map_err(|cause| Error::Input(format!("RLE body {}: {cause}", quoted(body))))?;
+        Genome::from_fn(width, height, |x, y| live[y as usize * columns + x as usize])
     }
 }

@@ -4,7 +4,12 @@ use crate::{Colour, Rule, Torus};
 
 const GLIDER: &str = ".O./..O/OOO";
 
-const CLEAN: [&str; 10] = [
+const CLEAN: [&str; 15] = [
+    "! \"glider\" (cells 5)\n1k1h@!\n.O\n2.O\n3O\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Glider\n#L .A$..\n#L A$3A\n",
+    ".X.\n..X\nXXX\n",
+    ".#\n..#\n###\n",
+    "# Glider\n.#.\n..#\n###\n",
     "#N Glider\n#C x = 1, y = 1! Costs $5\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "bo$2bo$3o!\n",
     "x = 3, y = 3, rule = LifeHistory\n.A$2BC$AEA!\n",
@@ -45,10 +50,10 @@ fn every_format_survives_every_way_of_saving_and_pasting() {
             for mark in ["", "\u{FEFF}"] {
                 let marked = format!("{mark}{text}");
                 assert_eq!(rows(gzip(marked.as_bytes())), GLIDER, "{text:?}");
-                for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-                    let bytes: Vec<u8> = marked.encode_utf16().flat_map(unit).collect();
-                    assert!(mark.is_empty() && !text.is_ascii() || rows(bytes) == GLIDER, "{text:?}");
-                }
+            }
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                let bytes: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect();
+                assert_eq!(rows(bytes), GLIDER, "{text:?}");
             }
         }
     }
@@ -96,6 +101,15 @@ fn odd_but_clear_spellings_are_read() {
         "```tsv\n0\t1\t0\n0\t0\t1\n1\t1\t1\n```",
         "x&nbsp;=&nbsp;3, y = 3, rule = LifeSuper\nHG$2XpA$3W!",
         "010\n001\n111",
+        "x = 3, y = 3\nbx$2by$3z!",
+        "x = 3, y = 3, rule = History\n.A$2BC$AEA!",
+        "! no position\n.O\n2.O\n3O",
+        "@!\n.O\n..O\nOOO",
+        "#MCell 3.0\n#CCOLORS 99\n#BOARD 20x20\n#L .B$2.aC$A\n#L 2\n#L X",
+        "#MCell\n#GAME Rules table\n#RULE 1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2\n#L HA$2BC$AEA",
+        "#MCell made this\nx = 3, y = 3\nbo$2bo$3o!",
+        "#####\n# a #\n#####\n.O.\n..O\nOOO",
+        "! a\n.x\n..x\nxxx",
     ] {
         assert_eq!(rows(text), GLIDER, "{text:?}");
     }
@@ -110,6 +124,14 @@ fn an_empty_line_is_a_dead_row_only_in_plaintext() {
     assert_eq!(rows("O\n\nO"), "O/./O");
     assert_eq!(rows("#Life 1.05\n*\n\n*"), "O/O");
     assert_eq!(rows("1\n\n1"), "O/O");
+    assert_eq!(rows("!\n2O\n\nO"), "OO/../O.");
+}
+
+#[test]
+fn a_full_block_is_the_one_matrix_without_zeros() {
+    for text in ["11\n11", "1 1\n1 1", "  1 1\n  1 1", "1\t1\n1\t1", "1,  1\n1,  1"] {
+        assert_eq!(rows(text), "OO/OO");
+    }
 }
 
 #[test]
@@ -137,6 +159,7 @@ fn rules_and_grids_are_told_apart() {
         ("HighLife", SourceRule::LifeLike(high_life)),
         ("lifehistory", SourceRule::History(Rule::LIFE)),
         ("B36/S23History", SourceRule::History(high_life)),
+        ("Group-1-B37-S23", SourceRule::Immigration("B37/S23".parse().unwrap())),
         ("IMMIGRATION", SourceRule::Immigration(Rule::LIFE)),
         ("B03/S23", SourceRule::Other("B03/S23".into())),
         ("B2-a/S12", SourceRule::Other("B2-a/S12".into())),
@@ -164,6 +187,7 @@ fn cells_lie_where_golly_puts_them() {
     assert_eq!(first("x = 5, y = 4, rule = Immigration:T30,15\n.B!"), (-1, -2, Colour::Blue));
     assert_eq!(first("x = 0, y = 4, rule = Life:T30,15\nbo!"), (-14, -7, Colour::Red));
     assert_eq!(first("#CXRLE Gen=3 Pos=-17,4\nx = 5, y = 4\nbo!"), (-16, 4, Colour::Red));
+    assert_eq!(first("#MCell\n#BOARD 10x7\n#WRAP 1\n#L 3A"), (-1, 0, Colour::Red));
     assert_eq!(first("[M2]\n*$\n4 0 0 0 1"), (0, 1, Colour::Red));
 
     let torus = Torus::new(5, 3).unwrap();

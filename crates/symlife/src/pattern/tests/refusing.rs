@@ -45,7 +45,9 @@ fn other_kinds_of_file_are_named() {
     assert_refused("\u{FEFF}", "empty file");
     assert_refused("#C nothing\n!nor here", "only comments");
     assert_refused("\n<!DOCTYPE html>\n<pre>3o!</pre>", "an HTML page");
-    assert_refused("{\\rtf1 3o!}", "rich-text");
+    assert_refused("{\\rtf1 3o!}", ".rtf file");
+    assert_refused("@RULE Life\nTry x = 3, y = 1 3o!", "a Golly rule");
+    assert_refused(b"3\0o\0!\0", "UTF-16 without a byte-order mark");
     assert_refused(b"PK\x03\x04", "zip");
     assert_refused(b"\x7fELF\x02\x01\x01\0\0\x03", "binary data");
     assert_refused(&gzip(b"x = 3, y = 3\nbo$2bo$3o!")[..25], "truncated gzip");
@@ -77,7 +79,27 @@ fn broken_files_are_refused_by_line_and_cause() {
         ("#C symlife-genome\nx = 2000000000, y = 1\no!", "sides from 1 to 4096"),
         ("#C symlife-genome\n3o!", "sides from 1 to 4096"),
         (".O.\n..0\nOOO", "'0' on line 2, column 3"),
-        ("!Name\n.X.\n..O", "'X' on line 2, column 2"),
+        ("!Name\n.Q.\n..O", "'Q' on line 2, column 2"),
+        ("OXO\nX.X", "'X' on line 1, column 2"),
+        (".#.\n#.O\n..O", "'#' on line 1, column 2"),
+        ("xxx", "without a ."),
+        ("# #\n ##", "' ' on line 1, column 2"),
+        ("###\n# Glider\n.#.\n..#\n###", "line 1: this may be a comment or a row"),
+        ("# Glider\n#\n.#.\n..#\n###", "line 2: this may be a comment or a row"),
+        (" 111\n111", "line 2: these spaces may be dead cells"),
+        ("1   1\n  1 1\n1 1  ", "line 1: these spaces may be dead cells"),
+        ("1 1\n 1 1", "line 2: these spaces may be dead cells"),
+        ("2.O\n3O", "line 1: these lines may be rows with counts"),
+        ("3k@!\n2.O\n3", "line 3: this row ends in a count"),
+        ("3k@!\n2.O\n2j@!\nO", "line 3: a second pattern"),
+        ("3k@!\n.0O", "line 2: a run count is 0"),
+        ("3k@!\n.OlO", "'l' on line 2, column 3"),
+        ("#MCell\n#GAME Margolus\n#L A", "line 2: MCell's game \"Margolus\""),
+        ("#MCell\n#GAME Generations\n#RULE 345/2/4\n#L A", "line 3: unknown or many-state"),
+        ("#MCell\n#BOARD wide\n#L A", "line 2: the board"),
+        ("#MCell\n#L A3", "line 2: the file is cut short"),
+        ("#MCell\n#L Ao", "'o' on line 2, column 5"),
+        ("#MCell\n#L A$\n2A", "line 3: each line"),
         (" O\n  O\nOOO", "line 2: this row is indented"),
         (".O.\n.A.", "'A' on line 2"),
         ("!Name: a\nOO\n!Name: b\nOO", "line 3: a second picture"),
@@ -127,6 +149,8 @@ fn broken_files_are_refused_by_line_and_cause() {
 #[test]
 fn claimed_sizes_are_refused_before_they_are_built() {
     assert_refused("4294967295o!", "pattern too large");
+    assert_refused("@!\n4294967295O", "pattern too large");
+    assert_refused("#MCell\n#L 4294967295A", "pattern too large");
     assert_refused("4294967296b!", "run count too large");
     assert_refused("o4000000000$4000000000bo!", "pattern too large for a genome");
     assert_refused("#Life 1.06\n-999999999999999999 0\n999999999999999999 0", "pattern too large for a genome");

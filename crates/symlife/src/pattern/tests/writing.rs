@@ -57,6 +57,21 @@ fn cells_may_lie_farther_apart_than_a_count_reaches() {
 }
 
 #[test]
+fn what_could_not_be_read_back_is_refused_before_it_is_spelt_out() {
+    let apart = |x: i64, y: i64| Pattern::from_cells([(0, 0, Colour::Red), (x, y, Colour::Red)]).try_to_rle();
+    assert_eq!(parse(apart(1 << 40, 1 << 40).unwrap()).population(), 2);
+    for (x, y) in [(10i64.pow(16), 0), (10i64.pow(18), 0), (0, 10i64.pow(18)), (-1, i64::MIN)] {
+        assert!(apart(x, y).unwrap_err().to_string().contains("too large to write"));
+    }
+}
+
+#[test]
+fn a_stored_genome_may_have_more_cells_than_a_pattern_file() {
+    let full = Genome::from_rle_body(2237, 2237, &"2237o$".repeat(2237)).unwrap();
+    assert!(full.population() == full.area() && full.area() as usize > Pattern::MAX_CELLS);
+}
+
+#[test]
 fn every_two_colour_rule_has_a_name_that_reads_back() {
     let digits = |set: u32, all: &str| -> String {
         all.chars().enumerate().filter(|(bit, _)| set >> bit & 1 == 1).map(|(_, digit)| digit).collect()

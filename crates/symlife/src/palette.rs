@@ -1,4 +1,4 @@
-//! The colours of every picture. Red and blue are the vermilion and blue of Okabe and Ito's palette.
+//! The colours of every picture, and of Golly's rule files. Red and blue are the vermilion and blue of Okabe and Ito's palette.
 
 use std::fmt;
 

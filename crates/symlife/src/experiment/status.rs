@@ -1,0 +1,74 @@
+//! How an experiment's runs stand.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+/// Where a run stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Not started, or stopped part of the way.
+    Pending,
+    /// Being evolved or analysed.
+    Running,
+    /// Evolved and analysed.
+    Done,
+    /// Its last attempt failed, or its folder is damaged. The next attempt tries it again.
+    Failed,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Status::Pending => "pending",
+            Status::Running => "running",
+            Status::Done => "done",
+            Status::Failed => "failed",
+        })
+    }
+}
+
+/// One run of an experiment, and how it stands.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RunStatus {
+    /// Its folder.
+    #[serde(serialize_with = "super::folder::path_as_text")]
+    pub path: PathBuf,
+    /// Its configuration's name.
+    pub configuration: String,
+    /// Its number there, from 1.
+    pub replicate: u32,
+    /// Where it stands.
+    pub status: Status,
+    /// Its last complete generation.
+    pub generation: Option<u32>,
+    /// Its own RNG seed.
+    pub rng_seed: u64,
+    /// The clock time of its evolution, over all attempts that ended in order.
+    pub evolution_seconds: f64,
+    /// The same for its analyses.
+    pub analysis_seconds: f64,
+    /// Why it failed.
+    pub error: Option<String>,
+    /// Whether its folder is damaged, or holds some other run.
+    #[serde(skip)]
+    pub(super) is_damaged: bool,
+}
+
+/// How far [`Experiment::run`](super::Experiment::run) has come.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The experiment's runs.
+    pub runs: usize,
+    /// Those that are done.
+    pub done: usize,
+    /// Those that have failed.
+    pub failed: usize,
+    /// The estimated share of this call's work that is over, from 0 to 1.
+    pub share: f64,
+}

@@ -1,0 +1,48 @@
+//! A genome with its name and origin.
+
+use std::path::PathBuf;
+
+use crate::pattern::{Pattern, SourceRule};
+use crate::{Error, Genome, Result, Rule};
+
+/// A genome, with what its source says about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NamedGenome {
+    /// The name as it was given. A member of an elite is `RUN:ID`.
+    pub name: String,
+    /// Its cells and box.
+    pub genome: Genome,
+    /// The rule that its file or run names.
+    pub rule: Option<SourceRule>,
+    /// The columns between its partners: those that a picture marks with `|`, or the seam of a run's fusion.
+    pub seams: Vec<u32>,
+    /// The folder of its run and its id there, if it comes from a run.
+    pub individual: Option<(PathBuf, u64)>,
+}
+
+impl NamedGenome {
+    /// A pattern as a genome. An error begins with the name.
+    pub fn from_pattern(name: impl Into<String>, pattern: &Pattern) -> Result<NamedGenome> {
+        let name = name.into();
+        let genome = pattern.to_genome().map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
+        Ok(NamedGenome {
+            name,
+            genome,
+            rule: pattern.rule().cloned(),
+            seams: pattern.seams().to_vec(),
+            individual: None,
+        })
+    }
+
+    /// An RLE file that keeps the box, and names the source's rule without its colours and marks, or else Life.
+    pub fn to_rle(&self) -> String {
+        self.genome.to_rle_naming(self.rule.as_ref().unwrap_or(&SourceRule::LifeLike(Rule::LIFE)))
+    }
+
+    /// A warning, if the source names a rule whose live cells behave otherwise than under this one.
+    pub fn rule_warning(&self, played: Rule) -> Option<String> {
+        let named = self.rule.as_ref().filter(|named| named.life_like() != Some(played))?;
+        Some(format!("{} is for rule {named}, but the rule here is {played}", self.name))
+    }
+}
