@@ -74,8 +74,8 @@ def several(name: str, value: object) -> list[object]:
 
 def text(name: str, value: object) -> str:
     """A parameter's value as a user would type it."""
-    if name == "torus" and isinstance(value, Iterable) and not isinstance(value, str):
-        return "x".join(str(whole("a side of torus", side)) for side in several(name, value))
+    if name in ("torus", "panel_torus", "box") and isinstance(value, Iterable) and not isinstance(value, str):
+        return "x".join(str(whole(f"a side of {name}", side)) for side in several(name, value))
     return str(value)
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _arguments, _symlife
-from ._arguments import MAX_U64, hardware, optional_whole, seed, whole
+from ._arguments import MAX_U64, PathLike, hardware, optional_whole, seed, whole
 from ._genome import Genome, Individual, cells_of, each_of, is_name, only_named
 from ._results import Census, Contest, Games, Roles, Stack, Stepped, Tournament
 
@@ -87,6 +88,8 @@ def tournament(
     genomes: Genomes,
     trials: int = 2,
     *,
+    box: str | tuple[int, int] | None = None,
+    html: PathLike | None = None,
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
@@ -95,15 +98,26 @@ def tournament(
     """Play a round robin of `trials` games a pair. `game` is as for `play`.
 
     `genomes` is a list, an array of shape (count, height, width), a folder of patterns, or a name such as "RUN:elite".
+    With `box`, as "WxH" or (width, height), each one's live cells are put in the middle of that box.
+    `html` is a file for a page with the standings, the matrix and the entrants. The result's
+    `verdict` says how far the order can be trusted.
     """
     import numpy as np
 
     settings, rule = _checked(game)
-    names, cells = zip(*each_of("genomes", genomes, rule), strict=True)
-    count = whole("trials", trials, 1, MAX_TRIALS)
-    scores, rest = _symlife.tournament(list(cells), count, seed(rng_seed), settings, hardware(threads, backend))
+    given, cells = zip(*each_of("genomes", genomes, rule), strict=True)
+    names = [name or str(index) for index, name in enumerate(given)]
+    path = None if html is None else Path(_arguments.path("html", html))
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise ValueError(f"html is {str(path)!r}: it must name a file in a folder that exists")
+    size = None if box is None else _arguments.text("box", box)
+    wanted: dict[str, object] = {"names": names, "box_size": size, "page": path is not None}
+    terms = whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings
+    scores, rest, page = _symlife.tournament(list(cells), terms, wanted, hardware(threads, backend))
+    if path and page:
+        path.write_bytes(page.encode())
     result = Tournament(json.loads(rest), scores=np.ndarray((len(cells), len(cells)), np.float64, scores))
-    result["standings"] = [{"name": names[row["index"]] or str(row["index"]), **row} for row in result.standings]
+    result["standings"] = [{"name": names[row["index"]], **row} for row in result.standings]
     return result
 
 
@@ -136,7 +150,11 @@ def score_matrix(
     import numpy as np
 
     if against is None:
-        return tournament(genomes, trials, rng_seed=rng_seed, threads=threads, backend=backend, **game).scores
+        settings, rule = _checked(game)
+        field = [cells for _, cells in each_of("genomes", genomes, rule)]
+        terms = whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings
+        scores, *_ = _symlife.tournament(field, terms, None, hardware(threads, backend))
+        return np.ndarray((len(field), len(field)), np.float64, scores)
     rows, columns, terms = _sides({"genomes": genomes, "against": against}, trials, rng_seed, game)
     scores = _symlife.score_matrix(rows, columns, terms, hardware(threads, backend))
     return np.ndarray((len(rows), len(columns)), np.float64, scores)

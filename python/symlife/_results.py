@@ -54,12 +54,20 @@ class Contest(Record):
 class Tournament(Record):
     """The result of `tournament`.
 
-    `standings` has a row a genome, best first: name, index, score, wins, ties and losses.
-    `scores[i, j]` is the mean points of genome i against genome j.
+    `standings` has a row a genome, best first: name, rank, index, score, wins, ties and losses, the
+    score's 95% `interval`, a Bradley-Terry `rating` on Elo's scale, and its weight in the
+    maximum-entropy equilibrium, `nash`. `scores[i, j]` is the mean points of genome i against genome j.
+
+    `verdict` says in words how many places are clear of chance (`settled_places`), and how many
+    trials would settle the top three (`trials_to_settle`).
     """
 
     standings: Rows
     scores: NDArray[np.float64]
+    verdict: str
+    settled_places: int
+    trials_to_settle: int | None
+    intransitivity: float | None
     games: int
     cell_updates: int
     rng_seed: int
@@ -170,10 +178,16 @@ class Lineage(Record):
 
 
 class Champion(Record):
-    """The result of `Run.champion`: `score` is its mean points in `games` fresh games."""
+    """The result of `Run.champion`: `score` is its mean points in `games` fresh games.
+
+    `strength` is the measure of that name, with its 95% interval. A genome that is too large for
+    that board has none.
+    """
 
     id: int
     rank: int
     score: float
     games: int
+    strength: float | None
+    strength_interval: list[float] | None
     genome: Genome

@@ -5,11 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from . import _arguments, _symlife
 from ._arguments import MAX_U64, PathLike, hardware, optional_path, optional_whole
+from ._genome import each_of
 from ._results import Rows
+
+if TYPE_CHECKING:
+    from ._genome import Genomes
 
 
 def _paths(name: str, value: object) -> list[str]:
@@ -36,6 +40,9 @@ def analyze(
     shuffles: int | None = None,
     trials: int | None = None,
     lag: int | None = None,
+    panel: Genomes | None = None,
+    panel_torus: str | tuple[int, int] | None = None,
+    panel_steps: int | None = None,
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
@@ -43,9 +50,12 @@ def analyze(
     """Measure runs, or all those of an experiment, as tidy rows: run, generation, measure and value.
 
     Without `measures` it takes the usual ones, such as "fitness", "area" and "past_winners". It
-    measures every generation, unless `at` names one or `every` spaces them. "designed" needs a
-    folder of `patterns`, and "versus" the runs to play `against`. The other arguments are the
-    flags of `symlife analyze`. Costly results are kept in each run's folder and reused.
+    measures every generation, but "strength" about ten, unless `at` names one or `every` spaces them.
+    "designed" needs a folder of `patterns`, and "versus" the runs to play `against`. "strength" can
+    take another `panel` of opponents. The other arguments are the flags of `symlife analyze`. Costly
+    results are kept in each run's folder and reused.
+
+    An experiment's rows also have the configuration, the replicate and each parameter that varies.
     """
     if at is not None and every is not None:
         raise ValueError("at and every both choose generations: give one of them")
@@ -58,6 +68,9 @@ def analyze(
         "shuffles": optional_whole("shuffles", shuffles),
         "trials": optional_whole("trials", trials),
         "lag": optional_whole("lag", lag),
+        "panel": [] if panel is None else [cells for _, cells in each_of("panel", panel)],
+        "panel_torus": None if panel_torus is None else _arguments.text("panel_torus", panel_torus),
+        "panel_steps": optional_whole("panel_steps", panel_steps),
     }
     survey = _survey(measures, patterns, rng_seed)
     rows, notes = _symlife.analyze(_paths("runs", runs), survey, options, hardware(threads, backend))
@@ -116,6 +129,8 @@ def report(
     out: PathLike | None = None,
     *,
     title: str | None = None,
+    test: str | None = None,
+    test_mean: bool = False,
     figures: PathLike | None = None,
     measures: str | Iterable[str] | None = None,
     patterns: PathLike | None = None,
@@ -126,9 +141,12 @@ def report(
     """Write one self-contained HTML report on some runs or an experiment, and return its path.
 
     `figures` is a folder for each figure as SVG and CSV. `measures` are plotted beside the usual ones.
+    Groups are compared on the measure `test` (default "strength") at the end of each run, or with
+    `test_mean` on its mean over the generations.
     """
     targets = optional_path("out", out), optional_path("figures", figures)
     survey = _survey(measures, patterns, rng_seed)
-    path, warnings = _symlife.report(_paths("runs", runs), survey, title, *targets, hardware(threads, backend))
+    given: dict[str, object] = {"title": title, "test": test, "test_mean": bool(test_mean)}
+    path, warnings = _symlife.report(_paths("runs", runs), survey, given, *targets, hardware(threads, backend))
     _arguments.warn(warnings)
     return path

@@ -46,3 +46,17 @@ def test_importing_names_what_is_missing():
     Path("logs").mkdir()
     with pytest.raises(ValueError, match="logs"):
         symlife.import_model_s("logs", "run")
+
+
+def test_strength_and_standings_equal_the_commands(command, small):
+    run = symlife.evolve("run", num_generations=1, **small)
+    rows = symlife.analyze(run, ["strength", "distinct"], panel=["acorn"], panel_torus=(60, 30), panel_steps=99)
+    assert rows == command("analyze run --measure strength,distinct --panel acorn --panel-torus 60x30 --panel-steps 99")
+    assert run.champion().strength == command("evolve --out run")["champion"]["strength"]
+
+    ours = symlife.tournament(["acorn", "glider", "block"], 20, box=(8, 8), html="ours.html", rng_seed=1)
+    theirs = command("tournament acorn glider block --trials 20 --box 8x8 --html theirs.html --rng-seed 1")
+    assert [row | {"width": 8, "height": 8} for row in ours.standings] == theirs["standings"]
+    assert ours.verdict == theirs["verdict"] and Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
+    with pytest.raises(ValueError, match="genome acorn: .* box="):
+        symlife.tournament(["acorn", "glider"], box="5x5")

@@ -17,7 +17,7 @@ type Buffer<'py> = Bound<'py, PyByteArray>;
 
 /// The arguments `trials`, `rng_seed` and those of the game.
 #[derive(FromPyObject)]
-pub struct Terms(u64, Option<u64>, Assignments);
+pub struct Terms(pub u64, pub Option<u64>, pub Assignments);
 
 #[pyfunction]
 pub fn score_matrix<'py>(

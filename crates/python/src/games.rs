@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
 use serde_json::json;
 use symlife::ash::CensusSettings;
 use symlife::contest::{Contest, Engine, GameSettings, Odds};
@@ -14,7 +13,7 @@ use symlife::roles::RoleSettings;
 use symlife::{Colour, draw_rng_seed, naming};
 
 use crate::bulk::{board_of, live_cells};
-use crate::genome::{Cells, unwrapped};
+use crate::genome::Cells;
 use crate::work::{Hardware, Result, interruptible, json, parse};
 
 /// Names with their values as text.
@@ -58,38 +57,6 @@ pub fn replay(py: Python, a: PathBuf, b: PathBuf, hardware: Hardware) -> Result<
         (result["red"], result["blue"]) = (played.red.name.into(), played.blue.name.into());
         Ok(json(&result))
     })
-}
-
-/// The score matrix as native doubles, row by row, and the rest of the result.
-#[pyfunction]
-pub fn tournament<'py>(
-    py: Python<'py>,
-    genomes: Vec<Cells>,
-    trials: u64,
-    rng_seed: Option<u64>,
-    game: Assignments,
-    hardware: Hardware,
-) -> Result<(Bound<'py, PyByteArray>, String)> {
-    let (settings, mut engine, genomes) = (settings(&game)?, hardware.engine()?, unwrapped(genomes));
-    let (count, rng_seed) = (genomes.len(), rng_seed.unwrap_or_else(draw_rng_seed));
-    let played = interruptible(py, &mut engine, |engine| engine.tournament(&settings, &genomes, trials, rng_seed))?;
-    let scores = PyByteArray::new_with(py, count * count * size_of::<f64>(), |bytes| {
-        for (row, scores) in bytes.as_chunks_mut().0.chunks_mut(count).enumerate() {
-            scores.iter_mut().enumerate().for_each(|(column, score)| *score = played.score(row, column).to_ne_bytes());
-        }
-        Ok(())
-    })?;
-    let standings = Vec::from_iter(played.standings().iter().map(|standing| {
-        json!({
-            "index": standing.index, "score": standing.score(),
-            "wins": standing.wins, "ties": standing.ties, "losses": standing.losses,
-        })
-    }));
-    let rest = json!({
-        "games": played.games(), "cell_updates": played.cell_updates(), "standings": standings,
-        "rng_seed": rng_seed, "backend": engine.backend(),
-    });
-    Ok((scores, json(&rest)))
 }
 
 /// A pattern by name, or as a width and a byte a cell: 0 dead, 1 red, 2 blue.

@@ -8,6 +8,7 @@ mod genome;
 mod parentage;
 mod runs;
 mod studies;
+mod tournament;
 mod work;
 
 use std::ffi::OsString;
@@ -35,7 +36,9 @@ mod _symlife {
     #[pymodule_export]
     use super::studies::{analyze, experiment, experiment_status, import_model_s, report};
     #[pymodule_export]
-    use crate::games::{census, play, replay, roles, step, tournament};
+    use crate::games::{census, play, replay, roles, step};
+    #[pymodule_export]
+    use crate::tournament::tournament;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
+use symlife::analysis::Strength;
 use symlife::contest::Engine;
 use symlife::evolution::{Birth, Champion};
 use symlife::lineage::Lineage;
@@ -69,9 +70,16 @@ impl Run {
     }
 
     fn champion(&self, py: Python, hardware: Hardware) -> Result<(Cells, String)> {
-        let champion = interruptible(py, &mut hardware.engine()?, |engine| self.0.champion(engine))?;
+        let (strength, champion) = interruptible(py, &mut hardware.engine()?, |engine| {
+            let champion = self.0.champion(engine)?;
+            Ok((Strength::of_champion(engine, &self.0, &champion)?, champion))
+        })?;
         let Champion { id, rank, genome, score, games, .. } = champion;
-        Ok((Cells(genome), json(&json!({ "id": id, "rank": rank, "score": score, "games": games }))))
+        let (strength, interval) = strength.map(|strength| (strength.score, strength.interval)).unzip();
+        let rest = json!({
+            "id": id, "rank": rank, "score": score, "games": games, "strength": strength, "strength_interval": interval,
+        });
+        Ok((Cells(genome), json(&rest)))
     }
 
     /// The lineage as JSON, as Graphviz and as phylogeny CSV.

@@ -6,10 +6,11 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use symlife::Error;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
-use symlife::experiment::{Design, Experiment, Status, find_started_runs};
+use symlife::experiment::{Design, Experiment, Status, find_started_runs, label_rows};
 use symlife::import::Archive;
 use symlife::report::Report;
 
+use crate::genome::{Cells, unwrapped};
 use crate::work::{Hardware, Result, interruptible, json, parse, report_share, watched};
 
 /// What `analyze`, `experiment` and `report` all take.
@@ -34,6 +35,9 @@ pub struct AnalysisOptions {
     shuffles: Option<u32>,
     trials: Option<u32>,
     lag: Option<u32>,
+    panel: Vec<Cells>,
+    panel_torus: Option<String>,
+    panel_steps: Option<u32>,
 }
 
 /// The rows, and notes on what could not be measured.
@@ -54,8 +58,11 @@ pub fn analyze(
     request.max_area = options.max_area.unwrap_or(request.max_area);
     request.shuffles = options.shuffles.unwrap_or(request.shuffles);
     (request.trials, request.lag) = (options.trials, options.lag);
+    (request.panel, request.panel_steps) = (unwrapped(options.panel), options.panel_steps);
+    request.panel_torus = options.panel_torus.as_deref().map(parse).transpose()?;
     interruptible(py, &mut hardware.engine()?, |engine| {
-        let found = Analysis::new(&find_started_runs(&runs, &mut notes)?, &request)?.measure(engine)?;
+        let mut found = Analysis::new(&find_started_runs(&runs, &mut notes)?, &request)?.measure(engine)?;
+        label_rows(&runs, &mut found)?;
         Ok((json(&found.rows), [notes, found.notes].concat()))
     })
 }
@@ -118,20 +125,29 @@ pub fn experiment_status(py: Python, out: PathBuf) -> Result<String> {
     Ok(json(&py.detach(|| Experiment::open(&out).map(|experiment| experiment.status()))?))
 }
 
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ReportOptions {
+    title: Option<String>,
+    test: Option<String>,
+    test_mean: bool,
+}
+
 /// The page's path, and warnings.
 #[pyfunction]
 pub fn report(
     py: Python,
     runs: Vec<PathBuf>,
     survey: Survey,
-    title: Option<String>,
+    given: ReportOptions,
     out: Option<PathBuf>,
     figures: Option<PathBuf>,
     hardware: Hardware,
 ) -> Result<(PathBuf, Vec<String>)> {
     let mut options = symlife::report::Options::default();
     (options.measures, options.patterns, options.rng_seed) = survey.parsed()?;
-    options.title = title;
+    (options.title, options.test_mean) = (given.title, given.test_mean);
+    options.test = given.test.as_deref().map(parse).transpose()?;
     interruptible(py, &mut hardware.engine()?, |engine| {
         let report = Report::new(&runs, &options, engine)?;
         let path = report.write(out.as_deref(), figures.as_deref())?;

@@ -43,7 +43,11 @@ impl From<Error> for Failure {
 }
 
 fn keyword(argument: &str) -> String {
-    format!("{argument}{}=", if argument == "from" { "_" } else { "" })
+    match argument {
+        "from" => "from_=".into(),
+        "measure" => "measures=".into(),
+        other => format!("{other}="),
+    }
 }
 
 /// Reads a rule, a torus or the like.

@@ -44,6 +44,13 @@ const ARGUMENTS: &[&str] = &[
     "trials",
     "replicates",
     "generations",
+    "at",
+    "every",
+    "shuffles",
+    "lag",
+    "panel_torus",
+    "panel_steps",
+    "test",
 ];
 
 impl Error {

@@ -1,13 +1,25 @@
 //! Methods of [`Engine`] that only call a function which takes it. Released programs use them.
 
-use crate::contest::{Engine, Game};
+use crate::contest::{Engine, Game, GameSettings};
 use crate::pattern::{Grid, Pattern};
-use crate::{Result, Rule, picture, stepping};
+use crate::tournament::{self, Tournament};
+use crate::{Genome, Result, Rule, picture, stepping};
 
 impl Engine {
     /// See [`stepping::advance_pattern`].
     pub fn advance_pattern(&mut self, rule: Rule, pattern: &Pattern, grid: &Grid, steps: u32) -> Result<Pattern> {
         stepping::advance_pattern(self, rule, pattern, grid, steps, &|_| {})
+    }
+
+    /// See [`tournament::round_robin`].
+    pub fn tournament(
+        &mut self,
+        settings: &GameSettings,
+        genomes: &[Genome],
+        trials: u64,
+        rng_seed: u64,
+    ) -> Result<Tournament> {
+        tournament::round_robin(self, settings, genomes, trials, rng_seed)
     }
 
     /// See [`picture::film`].

@@ -44,9 +44,3 @@ pub use files::write_atomically;
 pub use genome::Genome;
 pub use random::{MAX_RNG_SEED, Stream, draw_rng_seed};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
-
-/// Helpers for symlife's own command and bindings. They may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::text::{csv_table, csv_text, escape_markup};
-}

@@ -32,7 +32,7 @@ fn plain(text: &str) -> String {
             }
             TokenKind::Equals => {
                 // After a string's opening quote, an equals sign is only text.
-                is_bare_value = !plain.rsplit(['\n', '=']).next().is_some_and(|key| key.matches('"').count() % 2 == 1);
+                is_bare_value = plain.rsplit(['\n', '=']).next().is_none_or(|key| key.matches('"').count() % 2 != 1);
                 plain.push('=');
             }
             kind => {

@@ -10,13 +10,13 @@ use crate::{Error, Result};
 /// Decodes UTF-8, or what a byte-order mark names, and makes every line end LF.
 ///
 /// Bytes that are not valid become U+FFFD, since comments come in all encodings.
-pub fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
 /// Reads and decodes a file that the user named, of at most `max_bytes`.
-pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
@@ -27,27 +27,14 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
     Ok(decode(&bytes))
 }
 
-/// Text that stays text in HTML and SVG, also inside a quoted attribute.
-pub fn escape_markup(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            '\'' => escaped.push_str("&#39;"),
-            // XML has no way to write these.
-            '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            c if c.is_control() && c != '\n' && c != '\t' => escaped.push(char::REPLACEMENT_CHARACTER),
-            c => escaped.push(c),
-        }
-    }
-    escaped
+/// A finished template. It has escaped users' text, but XML has no way to write some characters at all.
+pub(crate) fn markup_text(markup: maud::Markup) -> String {
+    let is_forbidden = |c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    markup.into_string().replace(is_forbidden, "\u{FFFD}")
 }
 
 /// A user's name for something, as a CSV field that a spreadsheet will not run as a formula.
-pub fn csv_text(text: &str) -> Cow<'_, str> {
+pub(crate) fn csv_text(text: &str) -> Cow<'_, str> {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text.into() }
 }
 
@@ -57,7 +44,7 @@ pub(crate) fn csv_field(value: Option<impl ToString>) -> String {
 }
 
 /// A header and records of the same length, as CSV.
-pub fn csv_table(header: &[impl AsRef<str>], records: impl IntoIterator<Item = Vec<String>>) -> String {
+pub(crate) fn csv_table(header: &[impl AsRef<str>], records: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for record in std::iter::once(header.iter().map(|name| name.as_ref().into()).collect()).chain(records) {
         writer.write_record(record).expect("the records are of equal length");
@@ -79,12 +66,12 @@ pub(crate) fn with_commas(number: u64) -> String {
 }
 
 /// Such as `1 game` or `1,000 games`.
-pub fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
 /// A key that puts `run-2` before `run-10`.
-pub fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+pub(crate) fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
     let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     pieces.map(|piece| (if piece[0].is_ascii_digit() { piece.len() } else { usize::MAX }, piece.to_vec())).collect()
 }
@@ -110,8 +97,7 @@ mod tests {
 
     #[test]
     fn names_stay_text() {
-        assert_eq!(escape_markup("<b a='1'>&\""), "&lt;b a=&#39;1&#39;&gt;&amp;&quot;");
-        assert_eq!(escape_markup("\u{FFFE}\u{FFFF}\x1b"), "\u{FFFD}".repeat(3));
+        assert_eq!(markup_text(maud::html! { ("<b>&\"\u{1B}\u{FFFE}") }), "&lt;b&gt;&amp;&quot;\u{FFFD}\u{FFFD}");
         assert_eq!(csv_text("=1+1"), "'=1+1");
         assert_eq!(csv_text("acorn"), "acorn");
     }

@@ -69,6 +69,7 @@ impl Arena {
             "runs" => request.json(runs::list),
             "curves" => request.json(runs::curves),
             "fitness" => request.json(runs::fitness),
+            "strength" => request.json(runs::strength),
             "elite" => request.json(runs::elite),
             "evolve" => request.json(evolving::start),
             "resume" => request.json(evolving::resume),

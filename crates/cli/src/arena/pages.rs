@@ -1,8 +1,8 @@
 //! The files of `web/`, embedded in the binary.
 
+use maud::{DOCTYPE, PreEscaped, html};
 use symlife::Result;
 use symlife::contest::{Engine, Game, GameSettings};
-use symlife::internal::escape_markup;
 
 use super::Answer;
 use super::recording::Replay;
@@ -84,21 +84,21 @@ pub fn replay_page(engine: &mut Engine, settings: &GameSettings, game: &Game, na
         let lines = files.flat_map(|(_, text)| text.lines()).filter(|line| !line.starts_with("import "));
         lines.flat_map(|line| [line, "\n"]).collect()
     };
-    let (style, script) = (joined(".css"), joined(".js"));
-    let title = escape_markup(&names.join(" against "));
-    Ok(format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<link rel="icon" href="data:,">
-<style>{style}</style>
-<body>
-<noscript>This replay needs JavaScript.</noscript>
-<script type="application/json" id="replay">{data}</script>
-<script type="module">{script}</script>
-</html>
-"#
-    ))
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { (names[0]) " against " (names[1]) }
+            link rel="icon" href="data:,";
+            style { (PreEscaped(joined(".css"))) }
+            body {
+                noscript { "This replay needs JavaScript." }
+                script type="application/json" id="replay" { (PreEscaped(data)) }
+                script type="module" { (PreEscaped(joined(".js"))) }
+            }
+        }
+        "\n"
+    };
+    Ok(page.into_string())
 }

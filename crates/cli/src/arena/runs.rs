@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use symlife::analysis::{self, Analysis, Measure, Sampling};
 use symlife::contest::Engine;
-use symlife::evolution::{Parameters, Ranked, Summary};
+use symlife::evolution::{GenerationSummary, Parameters, Ranked};
 use symlife::run::{Run, Source};
 use symlife::{Genome, Result};
 
@@ -100,7 +100,7 @@ pub fn curves(arena: &Arena, _: &mut Engine, request: Request) -> Result<Value> 
     let last = run.last_generation().unwrap_or(0);
     let mut summaries = run.summaries()?;
     summaries.retain(|row| row.generation == last || row.generation.is_multiple_of(last / READ_POINTS + 1));
-    let curve = |value: fn(&Summary) -> Option<f64>| -> Vec<_> {
+    let curve = |value: fn(&GenerationSummary) -> Option<f64>| -> Vec<_> {
         summaries.iter().filter_map(|row| Some((row.generation, value(row)?))).collect()
     };
     let mut curves = json!({
@@ -117,18 +117,28 @@ pub fn curves(arena: &Arena, _: &mut Engine, request: Request) -> Result<Value> 
     Ok(curves)
 }
 
-/// External fitness, as `symlife analyze` measures and keeps it.
-pub fn fitness(arena: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
-    let run = arena.folder.run(&request.run)?;
-    let mut wanted = analysis::Request::default();
-    wanted.measures = vec![Measure::Fitness];
-    let mut points = BTreeMap::new();
-    for sampling in [Sampling::Every(run.parameters().num_generations.div_ceil(PLAYED_POINTS).max(1)), Sampling::Last] {
+/// The values of a measure by generation, as `symlife analyze` takes and keeps them.
+fn measured(run: &Run, measure: Measure, samplings: &[Sampling], engine: &mut Engine) -> Result<Vec<(u32, f64)>> {
+    let (mut wanted, mut points) = (analysis::Request::default(), BTreeMap::new());
+    wanted.measures = vec![measure];
+    for &sampling in samplings {
         wanted.sampling = sampling;
         let found = Analysis::new(&[run.path()], &wanted)?.measure(engine)?;
         points.extend(found.rows.iter().map(|row| (row.generation, row.value)));
     }
-    Ok(json!({ "fitness": Vec::from_iter(points) }))
+    Ok(Vec::from_iter(points))
+}
+
+pub fn fitness(arena: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
+    let run = arena.folder.run(&request.run)?;
+    let spaced = [Sampling::Every(run.parameters().num_generations.div_ceil(PLAYED_POINTS).max(1)), Sampling::Last];
+    let distinct = measured(&run, Measure::Distinct, &spaced, engine)?;
+    Ok(json!({ "fitness": measured(&run, Measure::Fitness, &spaced, engine)?, "distinct": distinct }))
+}
+
+pub fn strength(arena: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
+    let run = arena.folder.run(&request.run)?;
+    Ok(json!({ "strength": measured(&run, Measure::Strength, &[Sampling::All], engine)? }))
 }
 
 pub fn elite(arena: &Arena, _: &mut Engine, request: Request) -> Result<Vec<Value>> {

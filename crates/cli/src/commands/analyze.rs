@@ -1,12 +1,14 @@
 //! `symlife analyze`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use symlife::Result;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
-use symlife::experiment::find_started_runs;
+use symlife::experiment::{find_started_runs, label_rows};
+use symlife::{Result, Torus, naming};
 
 use crate::context::Context;
+use crate::flags::step_count;
 use crate::{files, output, progress};
 
 #[derive(clap::Args)]
@@ -36,12 +38,21 @@ pub struct Args {
     /// For fitness: shuffles of each genome
     #[arg(long, value_name = "N", default_value_t = Request::default().shuffles)]
     shuffles: u32,
-    /// Games a pair [default: 50 in past_winners, 20 in designed, else the run's num_trials]
+    /// Games a pair [default: 50 in past_winners, 20 in designed, 4 in strength, else the run's num_trials]
     #[arg(long, value_name = "N")]
     trials: Option<u32>,
     /// For progress: generations to look back [default: --every, else 10]
     #[arg(long, value_name = "K")]
     lag: Option<u32>,
+    /// For strength: the opponents [default: the fixed panel, or those that the run was bred against]
+    #[arg(long, value_name = "GENOME", num_args = 1..)]
+    panel: Vec<OsString>,
+    /// For strength: the board [default: 144x72]
+    #[arg(long, value_name = "WxH")]
+    panel_torus: Option<Torus>,
+    /// For strength: the steps of a game [default: 1296]
+    #[arg(long, value_name = "N", value_parser = step_count())]
+    panel_steps: Option<u32>,
     /// Write the CSV to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -59,7 +70,10 @@ fn measures_help() -> String {
         let mark = if Measure::DEFAULT.contains(measure) { '*' } else { ' ' };
         format!("\n{mark} {:<23}{}", measure.name(), measure.description())
     };
-    format!("Measures, seeded by each run's own --rng-seed:{}", Measure::ALL.iter().map(line).collect::<String>())
+    format!(
+        "Measures, all but strength seeded by each run's own --rng-seed:{}",
+        Measure::ALL.iter().map(line).collect::<String>()
+    )
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
@@ -77,13 +91,19 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     request.shuffles = args.shuffles;
     request.trials = args.trials;
     request.lag = args.lag;
+    for name in &args.panel {
+        request.panel.extend(naming::genomes(name)?.into_iter().map(|named| named.genome));
+    }
+    (request.panel_torus, request.panel_steps) = (args.panel_torus, args.panel_steps);
     left_out.iter().for_each(output::warning);
     let analysis = Analysis::new(&runs, &request)?;
 
     let total = analysis.games_left()?;
     let mut engine = context.engine()?;
-    let found = progress::show_games(engine.monitor().clone(), total, "measuring", || analysis.measure(&mut engine))?;
+    let mut found =
+        progress::show_games(engine.monitor().clone(), total, "measuring", || analysis.measure(&mut engine))?;
 
+    label_rows(&args.runs, &mut found)?;
     found.notes.iter().for_each(output::warning);
     if !context.json || args.out.is_some() {
         files::save(args.out.as_deref().unwrap_or(Path::new("-")), found.to_csv().as_bytes())?;

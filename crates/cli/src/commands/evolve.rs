@@ -7,6 +7,7 @@ use std::time::Instant;
 use clap::{Arg, ArgMatches, Command};
 use indicatif::HumanCount;
 use serde::Serialize;
+use symlife::analysis::Strength;
 use symlife::contest::Engine;
 use symlife::evolution::{Champion, Overrides, Parameters};
 use symlife::naming::{self, NamedGenome};
@@ -121,14 +122,17 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         }
     })?;
     let seconds = start.elapsed().as_secs_f64();
-    let champion = progress::show_games(engine.monitor().clone(), 0, "scoring the best", || run.champion(&mut engine))?;
+    let (strength, champion) = progress::show_games(engine.monitor().clone(), 0, "scoring the best", || {
+        let champion = run.champion(&mut engine)?;
+        Strength::of_champion(&mut engine, &run, &champion).map(|strength| (strength, champion))
+    })?;
     if context.json {
-        return output::json(&Report::new(&run, &champion, &engine, seconds));
+        return output::json(&Report::new(&run, &champion, strength, &engine, seconds));
     }
     if run.games() > earlier_games {
         output::note(format_args!("Played {} games in {seconds:.1} s.", HumanCount(run.games() - earlier_games)));
     }
-    output::line(closing_text(&run, &champion))
+    output::line(closing_text(&run, &champion, strength))
 }
 
 fn announce(path: &Path, writer: &Writer, engine: &Engine, asked_generations: Option<u32>) {
@@ -187,7 +191,7 @@ struct Report {
 }
 
 impl Report {
-    fn new(run: &Run, champion: &Champion, engine: &Engine, seconds: f64) -> Report {
+    fn new(run: &Run, champion: &Champion, strength: Option<Strength>, engine: &Engine, seconds: f64) -> Report {
         let Champion { id, rank, genome, score, games, .. } = champion;
         Report {
             path: run.path().display().to_string(),
@@ -205,6 +209,8 @@ impl Report {
                 "score": score,
                 "games": games,
                 "opponents": if run.against().is_empty() { "shuffles" } else { "against" },
+                "strength": strength.map(|strength| strength.score),
+                "strength_interval": strength.map(|strength| strength.interval),
                 "width": genome.width(),
                 "height": genome.height(),
                 "population": genome.population(),
@@ -214,9 +220,9 @@ impl Report {
     }
 }
 
-fn closing_text(run: &Run, champion: &Champion) -> String {
+fn closing_text(run: &Run, champion: &Champion, strength: Option<Strength>) -> String {
     const LARGEST_DRAWN: u32 = 60;
-    let Champion { id, rank, genome, score, games, .. } = champion;
+    let Champion { id, rank, genome, .. } = champion;
     let path = run.path().display().to_string();
     let name = if *rank == 0 { format!("{path}:best") } else { format!("{path}:{id}") };
     let (generation, width, height) = (run.last_generation().unwrap_or(0), genome.width(), genome.height());
@@ -230,16 +236,31 @@ fn closing_text(run: &Run, champion: &Champion) -> String {
         );
         lines.push(String::new());
     }
-    let opponents = match run.against().len() {
-        0 => "shuffles of itself, where 0.5 would be no better than chance".into(),
-        1 => "its opponent".into(),
-        count => format!("its {count} opponents"),
-    };
-    lines.push(format!("It scores {score:.3} in {} fresh games against {opponents}.\n", HumanCount(*games)));
+    lines.push(scores_text(run, champion, strength) + "\n");
     let (name, path) = (quoted(&name), quoted(&path));
     lines.push(format!("Next:\n  symlife play {name} acorn --watch\n  symlife report {path}"));
     lines.push(format!("  symlife evolve --out {path} --generations {}", (2 * generation).max(10)));
     lines.join("\n")
+}
+
+fn scores_text(run: &Run, &Champion { score, games, .. }: &Champion, strength: Option<Strength>) -> String {
+    let strength = strength.map(|Strength { score, interval: (low, high), .. }| {
+        format!("{score:.3} (95% confidence: {low:.3} to {high:.3})")
+    });
+    let scored = format!("It scores {score:.3} in {} fresh games against", HumanCount(games));
+    let opponents = match run.against().len() {
+        0 => {
+            let strength =
+                strength.map_or("It is too large for the board on which strength is measured.".into(), |strength| {
+                    format!("Its strength is {strength}: its points against a fixed panel, without dead margin.")
+                });
+            return format!("{strength}\n{scored} shuffles of itself: the paper's measure, which dead margin raises.");
+        }
+        1 => "its opponent".into(),
+        count => format!("its {count} opponents"),
+    };
+    let strength = strength.map(|strength| format!("\nWithout dead margin, its strength there is {strength}."));
+    format!("{scored} {opponents}.{}", strength.unwrap_or_default())
 }
 
 /// One word of a command that the user can paste.

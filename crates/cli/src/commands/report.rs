@@ -13,7 +13,7 @@ use crate::{files, output, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Runs, folders of runs, or an experiment's folder. Runs with equal parameters form a group
+    /// Runs, folders of runs, or an experiment's folder. Subfolders, or runs with equal parameters, form groups
     #[arg(required = true, value_name = "RUN|DIR")]
     runs: Vec<PathBuf>,
     /// The HTML file (- is standard output) [default: report.html, in the folder if only one is named]
@@ -28,6 +28,12 @@ pub struct Args {
     /// Also plot this measure by generation, such as generations or productivity
     #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
     measures: Vec<Measure>,
+    /// Compare the groups on this measure [default: strength]
+    #[arg(long, value_name = "NAME")]
+    test: Option<Measure>,
+    /// Compare them on its mean over the generations, instead of its last value
+    #[arg(long)]
+    test_mean: bool,
     /// The page's heading
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
@@ -46,6 +52,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     options.title = args.title;
     options.measures = args.measures;
     options.patterns = args.patterns;
+    (options.test, options.test_mean) = (args.test, args.test_mean);
     options.rng_seed = context.rng_seed;
     let report = make(&args.runs, &options, &context.engine()?)?;
     report.warnings().iter().for_each(output::warning);

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::json;
 use symlife::contest::GameSettings;
 use symlife::experiment::Experiment;
-use symlife::internal::{csv_table, csv_text};
 use symlife::naming::{self, NamedGenome};
+use symlife::report::{matrix_csv, standings_csv, tournament_page};
 use symlife::run::Run;
-use symlife::tournament::Tournament;
+use symlife::tournament::{BoxSize, Place, Ranking, Tournament, round_robin};
 use symlife::{Error, Genome, Result};
 
 use crate::context::Context;
@@ -24,6 +24,7 @@ const SLOW_SIDE: u32 = 300;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   symlife tournament acorn r-pentomino rabbits diehard --trials 1000
+  symlife tournament runs/first:elite champion-2 --box 30x30 --trials 100 --html standings.html
   symlife tournament runs/first:elite my-patterns --max-side 50 --matrix scores.csv")]
 pub struct Args {
     /// Pattern files, folders of them, built-in names, apgcodes, RUN:best, RUN:ID or RUN:elite[@GENERATION]
@@ -35,6 +36,12 @@ pub struct Args {
     /// Leave out genomes with a longer side than this
     #[arg(long, value_name = "N", value_parser = whole_number::<u64>(1, u32::MAX.into()))]
     max_side: Option<u64>,
+    /// Put each genome's live cells in the middle of this box, so that all play on one board
+    #[arg(long = "box", value_name = "WxH")]
+    box_size: Option<BoxSize>,
+    /// Write the standings, the matrix and the entrants as one web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write the score matrix as CSV: each row's mean points against each column
     #[arg(long, value_name = "FILE", visible_alias = "csv", alias = "out")]
     matrix: Option<PathBuf>,
@@ -49,6 +56,7 @@ pub struct Args {
 struct Field<'a> {
     settings: &'a GameSettings,
     max_side: Option<u64>,
+    box_size: Option<BoxSize>,
     names: Vec<String>,
     genomes: Vec<Genome>,
     skipped: Vec<Skipped>,
@@ -95,7 +103,12 @@ impl Field<'_> {
         Ok(())
     }
 
-    fn enter(&mut self, named: NamedGenome, warns: bool) {
+    fn enter(&mut self, mut named: NamedGenome, warns: bool) {
+        match self.box_size.map(|size| size.fit(&named.genome)) {
+            Some(Ok(boxed)) => named.genome = boxed,
+            Some(Err(cause)) => return self.skip(&named.name, &cause.worded(|name| format!("--{name}"))),
+            None => {}
+        }
         let (width, height) = (named.genome.width(), named.genome.height());
         let side = named.genome.longest_side();
         if let Some(most) = self.max_side.filter(|&most| u64::from(side) > most) {
@@ -126,24 +139,23 @@ impl Field<'_> {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    rank: usize,
     name: &'a str,
-    score: f64,
-    wins: u64,
-    ties: u64,
-    losses: u64,
+    #[serde(flatten)]
+    place: Place,
     width: u32,
     height: u32,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let settings = args.game.settings()?;
-    let targets = [("--matrix", args.matrix.as_deref()), ("--standings", args.standings.as_deref())];
-    let is_piped = files::check_targets(&targets, context.json)?;
-    targets.into_iter().for_each(|(flag, path)| files::warn_of_extension(flag, path, "csv"));
+    let targets =
+        [("--matrix", &args.matrix, "csv"), ("--standings", &args.standings, "csv"), ("--html", &args.html, "html")];
+    let is_piped = files::check_targets(&targets.map(|(flag, path, _)| (flag, path.as_deref())), context.json)?;
+    targets.into_iter().for_each(|(flag, path, format)| files::warn_of_extension(flag, path.as_deref(), format));
     let mut field = Field {
         settings: &settings,
         max_side: args.max_side,
+        box_size: args.box_size,
         names: Vec::new(),
         genomes: Vec::new(),
         skipped: Vec::new(),
@@ -154,64 +166,52 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let (rng_seed, mut engine) = (context.rng_seed_or_draw(), context.engine()?);
     let (monitor, count) = (engine.monitor().clone(), genomes.len() as u64);
     let total = (count * count.saturating_sub(1) / 2).saturating_mul(args.trials);
-    let result =
-        progress::show_games(monitor, total, "", || engine.tournament(&settings, &genomes, args.trials, rng_seed))?;
+    let (result, ranking) = progress::show_games(monitor, total, "", || {
+        let result = round_robin(&mut engine, &settings, &genomes, args.trials, rng_seed)?;
+        Ranking::of(&result, engine.monitor()).map(|ranking| (result, ranking))
+    })?;
 
-    let standings = result.standings();
-    let rows = standings.iter().map(|standing| Row {
-        rank: 1 + standings.partition_point(|better| better.score() > standing.score()),
-        name: &names[standing.index],
-        score: standing.score(),
-        wins: standing.wins,
-        ties: standing.ties,
-        losses: standing.losses,
-        width: genomes[standing.index].width(),
-        height: genomes[standing.index].height(),
-    });
-    let rows: Vec<_> = rows.collect();
+    let rows = Vec::from_iter(ranking.places.iter().map(|&place| {
+        let genome = &genomes[place.index];
+        Row { name: &names[place.index], place, width: genome.width(), height: genome.height() }
+    }));
     // The results are printed even if a file cannot be written.
-    let saved = save_tables(&args, &result, &names, &rows);
+    let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
+        path.iter().try_for_each(|path| files::save(path, text().as_bytes()))
+    };
+    let saved = save(&args.standings, &|| standings_csv(&result, &ranking, &names))
+        .and(save(&args.matrix, &|| matrix_csv(&result, &names)))
+        .and(save(&args.html, &|| tournament_page(&result, &ranking, &names)));
     if context.json {
         output::json(&json!({
             "games": result.games(), "cell_updates": result.cell_updates(), "trials": args.trials,
-            "standings": rows, "skipped": skipped, "rule": settings.rule, "scoring": settings.scoring,
+            "standings": rows, "settled_places": ranking.settled_places, "trials_to_settle": ranking.trials_to_settle,
+            "intransitivity": ranking.intransitivity, "verdict": ranking.verdict(),
+            "skipped": skipped, "rule": settings.rule, "scoring": settings.scoring,
             "rng_seed": rng_seed, "backend": engine.backend(),
         }))?;
     } else if !is_piped {
         output::line(table(&rows))?;
         let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
         output::line(format_args!("{} among {count} genomes{left_out}", counted(result.games(), "game")))?;
+        output::line(ranking.verdict())?;
     }
     saved
 }
 
 fn table(rows: &[Row]) -> String {
-    let wide = rows.first().map_or(0, |row| (row.wins + row.ties + row.losses).to_string().len()).max(6);
-    let mut text =
-        format!("rank   score  {:>wide$}  {:>wide$}  {:>wide$}  {:<9}  name", "wins", "ties", "losses", "box");
-    for Row { rank, name, score, wins, ties, losses, width, height } in rows {
+    let wide =
+        rows.first().map_or(0, |Row { place, .. }| (place.wins + place.ties + place.losses).to_string().len()).max(6);
+    let mut text = format!(
+        "rank   score  95% interval  rating   nash  {:>wide$}  {:>wide$}  {:>wide$}  {:<9}  name",
+        "wins", "ties", "losses", "box"
+    );
+    for Row { name, place, width, height } in rows {
+        let Place { rank, score, wins, ties, losses, interval: (low, high), rating, nash, .. } = place;
         let (size, name) = (format!("{width} x {height}"), printable(name));
-        text += &format!("\n{rank:>4}  {score:.4}  {wins:>wide$}  {ties:>wide$}  {losses:>wide$}  {size:<9}  {name}");
+        let (rating, nash) = (rating.round() as i64, nash.map_or("-".into(), |weight| format!("{weight:.3}")));
+        text += &format!("\n{rank:>4}  {score:.4}   {low:.3}-{high:.3}  {rating:>6}  {nash:>5}  ");
+        text += &format!("{wins:>wide$}  {ties:>wide$}  {losses:>wide$}  {size:<9}  {name}");
     }
     text
-}
-
-fn save_tables(args: &Args, result: &Tournament, names: &[String], rows: &[Row]) -> Result<()> {
-    if let Some(path) = &args.standings {
-        let header = ["rank", "name", "score", "wins", "ties", "losses", "width", "height"];
-        let records = rows.iter().map(|Row { rank, name, score, wins, ties, losses, width, height }| {
-            let fields: [&dyn ToString; 8] = [rank, &csv_text(name), score, wins, ties, losses, width, height];
-            fields.map(ToString::to_string).into()
-        });
-        files::save(path, csv_table(&header, records).as_bytes())?;
-    }
-    if let Some(path) = &args.matrix {
-        let labels: Vec<String> = names.iter().map(|name| csv_text(name).into()).collect();
-        let records = labels.iter().enumerate().map(|(row, label)| {
-            let scores = (0..labels.len()).map(|column| result.score(row, column).to_string());
-            std::iter::once(label.clone()).chain(scores).collect()
-        });
-        files::save(path, csv_table(&[&["name".into()], &labels[..]].concat(), records).as_bytes())?;
-    }
-    Ok(())
 }

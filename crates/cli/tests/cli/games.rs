@@ -160,7 +160,28 @@ fn a_tournament_lists_what_it_skips_and_goes_on() {
     let points = |column: usize| rows[1][column].parse::<f64>().unwrap();
     assert_eq!(points(2), 0.5);
     assert!(((points(1) + points(3)) / 2.0 - number(&standings[0], "score")).abs() < 1e-12);
-    assert!(scratch.read("s.csv").starts_with("rank,name,score,wins,ties,losses,width,height\n1,r-pentomino,"));
+    assert!(
+        scratch
+            .read("s.csv")
+            .starts_with("rank,name,score,wins,ties,losses,width,height,low,high,rating,nash\n1,r-pentomino,")
+    );
+}
+
+#[test]
+fn a_tournament_in_one_box_has_a_page_and_says_how_far_to_trust_it() {
+    let scratch = Scratch::new();
+    scratch.write("a&b.cells", "OO\nOO\n");
+    let result =
+        scratch.json("tournament r-pentomino glider a&b.cells acorn --box 5x5 --trials 500 --html t.html --rng-seed 1");
+    let best = &result["standings"][0];
+    assert_eq!([&best["name"], &best["width"], &best["nash"]], [&json!("r-pentomino"), &json!(5), &json!(1.0)]);
+    assert!(best["interval"][0].as_f64() < best["score"].as_f64() && number(best, "rating") > 100.0);
+    assert!(result["skipped"][0]["reason"].as_str().unwrap().contains("does not fit --box 5x5"));
+    let page = scratch.read("t.html");
+    assert!(page.contains(result["verdict"].as_str().unwrap()) && !page.contains("a&b") && !page.contains("<script"));
+    assert_eq!(page.matches("<title>The cells of").count(), 3);
+    assert!(scratch.ok("tournament r-pentomino acorn rabbits --rng-seed 1").contains("is noise"));
+    assert!(scratch.stderr(2, "tournament acorn glider --box 0x8").contains("write WxH"));
 }
 
 #[test]

@@ -211,7 +211,7 @@ fn no_name_leads_outside_the_folder() {
     }
     for run in ["other", "../other", run.to_str().unwrap(), "link", "up/other"] {
         server.refusal("genome", json!({ "name": format!("{run}:best") }));
-        for route in ["curves", "fitness", "elite", "resume"] {
+        for route in ["curves", "fitness", "strength", "elite", "resume"] {
             assert!(server.refusal(route, json!({ "run": run })).contains("no run called"));
         }
     }

@@ -34,11 +34,13 @@ const EXTENSION = 20;
 const GALLERY_HELP = "Each with its fitness in this run. Open one to explain it, or send it to a duel as red or blue.";
 /** @type {[key: string, title: string, meaning: string, digits: number][]} */
 const MEASURES = [
-  ["fitness", "Fitness", "Points against its own shuffles", 3],
+  ["strength", "Strength", "Points against a fixed panel, without margin", 3],
+  ["fitness", "External fitness", "Points against its own shuffles; margin raises it", 3],
   ["against", "Score", "Points against the opponents", 3],
+  ["distinct", "Distinct", "Different patterns in the elite", 0],
   ["area", "Area", "Squares in a genome’s box", 1],
   ["density", "Density", "Share of them that are live", 3],
-  ["diversity", "Diversity", "Spread of internal fitness", 4],
+  ["diversity", "Diversity", "Spread of fitness within the run", 4],
 ];
 
 class Curve {
@@ -203,14 +205,14 @@ export class RunPane {
     return Math.min(this.#chosen ?? Infinity, this.#drawn ?? 0);
   }
 
-  /** External fitness takes games, so one request is left to finish while the run moves on. */
+  /** Strength and external fitness take games, so one request is left to finish while the run moves on. */
   #measure() {
     if (this.#measuring) return;
     this.#measuring = true;
     this.#scoring.run(async (signal) => {
       for (let measured; measured !== this.#drawn;) {
         measured = this.#drawn;
-        this.#plot(await ask("fitness", { run: this.name }, signal));
+        for (const route of ["fitness", "strength"]) this.#plot(await ask(route, { run: this.name }, signal));
       }
       this.#measuring = false;
     });

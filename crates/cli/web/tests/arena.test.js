@@ -128,8 +128,10 @@ pageTest("a run is started, watched and stopped", { at: "#/runs" }, async (page)
   await sees(page, /^Stopped at generation/);
 
   await page.getByRole("slider", { name: "Generation" }).fill("0");
-  const [{ value }] = symlife("analyze run-1 --measure fitness --at 0");
-  await page.locator("[data-measure=fitness]").getByText(value.toFixed(3), { exact: true }).waitFor();
+  for (const { measure, value } of symlife("analyze run-1 --measure fitness,strength,distinct --at 0")) {
+    const shown = value.toFixed(measure === "distinct" ? 0 : 3);
+    await page.locator(`[data-measure=${measure}] .value`).getByText(shown, { exact: true }).waitFor();
+  }
   await page.locator(".specimen").first().getByText("4 × 3, 7 cells").waitFor();
   assert.equal(await page.locator(".specimen").count(), 8);
 });

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::kept::{Address, Kept};
+use super::cache::{Address, Cache};
 use super::subject::Subject;
 use super::{Measure, Measurement, Measurements};
 use crate::ash::{Census, CensusSettings, census};
@@ -53,10 +53,10 @@ pub(super) fn ash(subject: &Subject, measure: Measure, monitor: &Monitor, found:
         }
         Ok(ash)
     };
-    subject.keeping(Kept::open(subject.run.path(), name, key), found, |kept, found| {
+    subject.caching(Cache::open(subject.run.path(), name, key), found, |cache, found| {
         for (generation, elite) in subject.sampled_elites()? {
             let address = Address::new(generation, elite);
-            let ash: EliteAsh = kept.get_or_compute(address, || take(elite, address))?;
+            let ash: EliteAsh = cache.get_or_compute(address, || take(elite, address))?;
             if ash.settled < elite.len() as u64 {
                 let genomes = if is_shuffled { "shuffled genomes" } else { "genomes" };
                 found.note(format!("{}: the measures of ash leave out {genomes} that never settle", subject.name));
@@ -103,15 +103,15 @@ fn role_values(genome: &Genome, seam: u32, settings: &RoleSettings, monitor: &Mo
 
 pub(super) fn roles(subject: &Subject, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
     let settings = RoleSettings { rule: subject.run.parameters().rule, ..RoleSettings::default() };
-    let kept = Kept::open(subject.run.path(), "roles", json!({ "rule": settings.rule, "steps": settings.steps }));
-    subject.keeping(kept, found, |kept, found| {
+    let cache = Cache::open(subject.run.path(), "roles", json!({ "rule": settings.rule, "steps": settings.steps }));
+    subject.caching(cache, found, |cache, found| {
         for (generation, birth) in subject.fusions(Measure::Roles, found)? {
             let Some(seam) = birth.seam else {
                 subject.note_unknown(Measure::Roles, "the seam of each fusion", found);
                 continue;
             };
             let address = Address::new(generation, [&birth.genome]).with(seam.into());
-            let values = kept.get_or_compute(address, || role_values(&birth.genome, seam, &settings, monitor))?;
+            let values = cache.get_or_compute(address, || role_values(&birth.genome, seam, &settings, monitor))?;
             found.rows.extend(ROLE_ROWS.into_iter().zip(values).map(|((part, quantity), value)| Measurement {
                 id: Some(birth.id),
                 part: Some(part),

@@ -1,18 +1,25 @@
 //! The measures that play games. Each is a list of duels between two sets of genomes.
 
+use std::collections::HashSet;
 use std::slice;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::kept::{Address, Kept};
+use super::cache::{Address, Cache};
+use super::request::thinning;
 use super::subject::Subject;
 use super::{Measure, Measurement, Measurements, Sampling};
-use crate::contest::{Contest, Engine};
+use crate::contest::{Contest, Engine, Tally};
 use crate::random::Stream;
+use crate::tournament::Points;
 use crate::{Genome, Result};
 
 /// The contests in one call of the engine: enough for its threads, and few enough to hold.
 const BATCH: usize = 4096;
+/// The games between the best of two generations.
+pub(crate) const PAST_WINNERS_TRIALS: u64 = 50;
 
 /// Whom each red genome meets.
 #[derive(Clone, Copy)]
@@ -24,8 +31,8 @@ enum Blue<'a> {
 }
 
 /// The games behind one value of a measure.
-struct Duel<'a> {
-    generation: u32,
+pub(super) struct Duel<'a> {
+    pub generation: u32,
     red: &'a [Genome],
     blue: Blue<'a>,
     pattern: Option<&'a str>,
@@ -52,10 +59,17 @@ impl Duel<'_> {
         Address::new(self.generation, self.red.iter().chain(blue))
     }
 
-    /// Red's half-points in all.
-    fn play(&self, subject: &Subject, trials: u64, stream: Stream, engine: &mut Engine) -> Result<u64> {
+    /// Plays its contests, and lets `add` put each in turn into the result.
+    fn play<T: Default>(
+        &self,
+        subject: &Subject,
+        trials: u64,
+        stream: Stream,
+        engine: &mut Engine,
+        add: fn(&mut T, &Tally),
+    ) -> Result<T> {
         let (settings, each) = (subject.run.parameters().game(), self.opponents_each());
-        let mut half_points = 0;
+        let mut result = T::default();
         for start in (0..self.contests()).step_by(BATCH) {
             engine.monitor().check()?;
             let batch = start..self.contests().min(start + BATCH);
@@ -73,16 +87,25 @@ impl Duel<'_> {
                     stream: stream.at(1).at(index as u64),
                 })
                 .collect();
-            half_points += engine.play_contests(&settings, &contests)?.iter().map(|t| t.red_half_points()).sum::<u64>();
+            engine.play_contests(&settings, &contests)?.iter().for_each(|tally| add(&mut result, tally));
         }
-        Ok(half_points)
+        Ok(result)
+    }
+}
+
+/// The measure whose games this one reads.
+fn source(measure: Measure) -> Measure {
+    match measure {
+        Measure::Ciao | Measure::Nash | Measure::Intransitivity => Measure::PastWinners,
+        Measure::ProgressLow | Measure::ProgressHigh => Measure::Progress,
+        other => other,
     }
 }
 
 /// The games a pair.
-fn trials(subject: &Subject, measure: Measure) -> u64 {
-    subject.request.trials.map(u64::from).unwrap_or_else(|| match measure {
-        Measure::PastWinners => 50,
+pub(super) fn trials(subject: &Subject, measure: Measure) -> u64 {
+    subject.request.trials.map(u64::from).unwrap_or_else(|| match source(measure) {
+        Measure::PastWinners => PAST_WINNERS_TRIALS,
         Measure::Designed => 20,
         // Against fixed opponents `num_trials` is in the hundreds, since there are so few of them.
         _ if !subject.run.against().is_empty() => 2,
@@ -90,11 +113,14 @@ fn trials(subject: &Subject, measure: Measure) -> u64 {
     })
 }
 
-/// The step that keeps `past_winners` to 200 values: 1, 2, 5, 10 and so on, so that a growing run
-/// keeps meeting generations that it has measured.
-fn thinning(last: u32) -> u32 {
-    let steps = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u32.pow(power)));
-    steps.into_iter().find(|&step| last.div_ceil(step) <= 200).expect("200 times the last step exceeds any u32")
+/// Whether a generation is a row and a column of the ciao matrix, which ends with the last that is asked for.
+pub(super) fn is_in_ciao(subject: &Subject, generation: u32) -> bool {
+    let end = match subject.request.sampling {
+        Sampling::Every(_) => return subject.is_sampled(generation),
+        Sampling::At(chosen) => chosen,
+        Sampling::All | Sampling::Last => subject.last(),
+    };
+    generation == end || (generation < end && generation.is_multiple_of(thinning(end, 200)))
 }
 
 /// The duels of a measure: none, if it plays no games.
@@ -103,16 +129,16 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
     let duel = |generation, red, blue| Duel { generation, red, blue, pattern: None };
     let elite = |generation| Ok(subject.elites()?.by_generation.get(&generation).map(|elite| &elite.genomes[..]));
     let mut duels = Vec::new();
-    match measure {
+    match source(measure) {
         Measure::Fitness => {
             let shuffles = Blue::Shuffles(request.shuffles);
             duels.extend(subject.sampled_elites()?.map(|(generation, red)| duel(generation, red, shuffles)));
         }
         Measure::PastWinners => {
             let elites = subject.elites()?;
-            let step = if request.sampling == Sampling::All { thinning(last) } else { 1 };
+            let needs_every_row = matches!(measure, Measure::Nash | Measure::Intransitivity);
             for (index, &generation) in elites.by_generation.keys().enumerate() {
-                if subject.is_sampled(generation) && (generation.is_multiple_of(step) || generation == last) {
+                if is_in_ciao(subject, generation) && (needs_every_row || subject.is_sampled(generation)) {
                     let (earlier, later) = elites.champions.split_at(index);
                     duels.push(duel(generation, &later[..1], Blue::All(earlier)));
                 }
@@ -126,7 +152,7 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
                     duels.push(duel(generation, red, Blue::All(blue)));
                 }
             }
-            if last < lag && request.measures == [Measure::Progress] {
+            if last < lag && request.chosen().into_iter().all(|chosen| source(chosen) == Measure::Progress) {
                 found.note(format!("{}: progress looks back {lag} generations, and the run has {last}", subject.name));
             }
         }
@@ -150,8 +176,8 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
             }
         }
         Measure::Designed => {
-            let generation = if let Sampling::At(chosen) = request.sampling { chosen } else { last };
-            if let Some(red) = elite(generation)? {
+            let is_due = |&(generation, _): &(u32, _)| request.sampling != Sampling::All || generation == last;
+            for (generation, red) in subject.sampled_elites()?.filter(is_due) {
                 for (name, genome) in subject.opponents.playable(&subject.run.parameters().game(), &red[0], found) {
                     let blue = Blue::All(slice::from_ref(genome));
                     duels.push(Duel { pattern: Some(name), ..duel(generation, &red[..1], blue) });
@@ -163,57 +189,81 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
     Ok(duels)
 }
 
-fn kept(subject: &Subject, measure: Measure) -> Kept {
+fn cache(subject: &Subject, measure: Measure) -> Cache {
     let settings = json!({
         "rng_seed": subject.rng_seed(),
         "game": subject.run.parameters().game(),
         "trials": trials(subject, measure),
         "shuffles": (measure == Measure::Fitness).then_some(subject.request.shuffles),
     });
-    Kept::open(subject.run.path(), measure.name(), settings)
+    // Files under these two measures' own names hold only totals.
+    let name = match source(measure) {
+        Measure::PastWinners => "ciao",
+        Measure::Progress => "progress_points",
+        other => other.name(),
+    };
+    Cache::open(subject.run.path(), name, settings)
 }
 
 pub(super) fn games_left(subject: &Subject) -> Result<u64> {
-    let mut games = 0;
+    let (mut games, mut counted) = (0, HashSet::new());
     for measure in subject.request.chosen() {
-        let (duels, kept) = (plan(subject, measure, &mut Measurements::default())?, kept(subject, measure));
-        let contests: usize = duels.iter().filter(|duel| !kept.has(duel.address())).map(Duel::contests).sum();
+        let (duels, cache) = (plan(subject, measure, &mut Measurements::default())?, cache(subject, measure));
+        let mut is_left = |address| !cache.has(address) && counted.insert((source(measure), address));
+        let contests: usize = duels.iter().filter(|duel| is_left(duel.address())).map(Duel::contests).sum();
         games += contests as u64 * trials(subject, measure);
     }
     Ok(games)
 }
 
-pub(super) fn measure(
+/// Each duel of a measure with its result, in which `add` has put each contest.
+pub(super) fn results<'a, T: Default + Serialize + DeserializeOwned>(
+    subject: &'a Subject,
+    measure: Measure,
+    engine: &mut Engine,
+    found: &mut Measurements,
+    add: fn(&mut T, &Tally),
+) -> Result<Vec<(Duel<'a>, T)>> {
+    let (duels, trials) = (plan(subject, measure, found)?, trials(subject, measure));
+    subject.caching(cache(subject, measure), found, |cache, _| {
+        let with_result = |duel: Duel<'a>| {
+            let address = duel.address();
+            let stream = address.stream(subject.stream(source(measure).name()));
+            let result = cache.get_or_compute(address, || duel.play(subject, trials, stream, engine, add))?;
+            Ok((duel, result))
+        };
+        duels.into_iter().map(with_result).collect()
+    })
+}
+
+pub(super) fn mean_points(
     subject: &Subject,
     measure: Measure,
     engine: &mut Engine,
     found: &mut Measurements,
 ) -> Result<()> {
-    let (duels, trials) = (plan(subject, measure, found)?, trials(subject, measure));
-    subject.keeping(kept(subject, measure), found, |kept, found| {
-        for duel in duels {
-            let address = duel.address();
-            let stream = address.stream(subject.stream(measure.name()));
-            let half_points = kept.get_or_compute(address, || duel.play(subject, trials, stream, engine))? as f64;
-            let games = duel.contests() as f64 * trials as f64;
-            let value = match measure {
-                // The sum of 2p − 1 over the earlier winners.
-                Measure::PastWinners => (half_points - games) / trials as f64,
-                _ => half_points / (2.0 * games),
-            };
-            let row = subject.row(duel.generation, measure, value);
-            found.rows.push(Measurement { pattern: duel.pattern.map(Into::into), ..row });
-        }
-        Ok(())
-    })
+    let add = |half_points: &mut u64, tally: &Tally| *half_points += tally.red_half_points();
+    for (duel, half_points) in results(subject, measure, engine, found, add)? {
+        let games = duel.contests() as f64 * trials(subject, measure) as f64;
+        let row = subject.row(duel.generation, measure, half_points as f64 / (2.0 * games));
+        found.rows.push(Measurement { pattern: duel.pattern.map(Into::into), ..row });
+    }
+    Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::thinning;
-
-    #[test]
-    fn past_winners_is_thinned_only_in_long_runs() {
-        assert_eq!([0, 200, 201, 1000, 1001, u32::MAX].map(thinning), [1, 1, 2, 5, 10, 50_000_000]);
+pub(super) fn progress(
+    subject: &Subject,
+    measure: Measure,
+    engine: &mut Engine,
+    found: &mut Measurements,
+) -> Result<()> {
+    for (duel, points) in results(subject, measure, engine, found, Points::add_red)? {
+        let value = match measure {
+            Measure::ProgressLow => points.interval().0,
+            Measure::ProgressHigh => points.interval().1,
+            _ => points.score(),
+        };
+        found.rows.push(subject.row(duel.generation, measure, value));
     }
+    Ok(())
 }

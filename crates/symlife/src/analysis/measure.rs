@@ -1,11 +1,9 @@
-//! The measures by name, and the rows that they give.
+//! The measures by name.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-use crate::text::{csv_table, csv_text};
 
 /// Declares each measure once, with its name and its one line of help.
 macro_rules! measures {
@@ -37,9 +35,9 @@ macro_rules! measures {
 measures! {
     Area "area" "Mean cells in a genome's box",
     Density "density" "Mean share of the box that is live",
-    Diversity "diversity" "Standard deviation of fitness within the population's elite",
+    Diversity "diversity" "Standard deviation of the elite's fitness within the population",
     Similarity "similarity" "Mean similarity to the closest other genome of the population",
-    Fitness "fitness" "Mean points of each genome against shuffles of itself",
+    Fitness "fitness" "External fitness: mean points of each genome against shuffles of itself",
     PastWinners "past_winners" "The best genome's summed lead over the best of every earlier generation",
     Progress "progress" "Mean points against the elite of some generations before",
     Generations "generations" "Mean points against the final elite",
@@ -54,6 +52,14 @@ measures! {
     ProductivityShuffled "productivity_shuffled" "Productivity after each genome is shuffled",
     AshDiversityShuffled "ash_diversity_shuffled" "Ash diversity after each genome is shuffled",
     Roles "roles" "For each fusion, the growth and Management Game roles of its parts",
+    Strength "strength" "Mean points without dead margin, against a fixed panel on a fixed board",
+    Distinct "distinct" "Genomes of the elite that differ by more than turning and margin",
+    Ciao "ciao" "Mean points of the best genome against the best of each earlier generation",
+    Nash "nash" "The best genome's weight in the equilibrium of the ciao matrix",
+    Intransitivity "intransitivity" "Share of cyclic triads in the ciao matrix, among those clear of chance",
+    ProgressLow "progress_low" "Lower end of the 95% interval of progress",
+    ProgressHigh "progress_high" "Upper end of the 95% interval of progress",
+    Score "score" "Mean points against a run's fixed opponents, as evolution recorded them",
 }
 
 impl Measure {
@@ -69,6 +75,12 @@ impl Measure {
         Measure::Fusions,
         Measure::Activity,
     ];
+
+    /// Whether its rows of one generation stand for one value of the run alone, on which groups can be tested.
+    pub(crate) fn is_of_whole_run(self) -> bool {
+        use Measure::*;
+        !matches!(self, Fusions | Activity | AshObjects | Roles | Ciao | Nash | Versus)
+    }
 }
 
 impl FromStr for Measure {
@@ -86,67 +98,5 @@ impl FromStr for Measure {
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-/// One value of a measure: a row of a tidy table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Measurement {
-    /// The run's folder, as it was named.
-    pub run: String,
-    /// The generation.
-    pub generation: u32,
-    /// What was measured.
-    pub measure: Measure,
-    /// The result.
-    pub value: f64,
-    /// The opponent in `designed`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pattern: Option<String>,
-    /// The individual in `activity`, `fusions` and `roles`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<u64>,
-    /// `left`, `right` or `whole`, in `fusions` and `roles`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub part: Option<&'static str>,
-    /// What the value is in `roles`: `growth`, or a role that the part has (1) or lacks (0).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub quantity: Option<&'static str>,
-    /// The apgcode in `ash_objects`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub object: Option<String>,
-}
-
-/// The rows of one or more runs, and what their reader should know.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Measurements {
-    /// The values, by run, then measure, then generation.
-    pub rows: Vec<Measurement>,
-    /// What was left out and why, such as a pattern that is too large.
-    pub notes: Vec<String>,
-}
-
-impl Measurements {
-    /// The rows as CSV. Columns after the first four appear only if a row fills them.
-    pub fn to_csv(&self) -> String {
-        type Column = (&'static str, fn(&Measurement) -> Option<String>);
-        const COLUMNS: [Column; 9] = [
-            ("run", |row| Some(csv_text(&row.run).into())),
-            ("generation", |row| Some(row.generation.to_string())),
-            ("measure", |row| Some(row.measure.to_string())),
-            ("value", |row| Some(row.value.to_string())),
-            ("pattern", |row| row.pattern.as_deref().map(|name| csv_text(name).into())),
-            ("id", |row| row.id.map(|id| id.to_string())),
-            ("part", |row| row.part.map(Into::into)),
-            ("quantity", |row| row.quantity.map(Into::into)),
-            ("object", |row| row.object.clone()),
-        ];
-        let filled = COLUMNS[4..].iter().filter(|(_, field)| self.rows.iter().any(|row| field(row).is_some()));
-        let columns: Vec<_> = COLUMNS[..4].iter().chain(filled).collect();
-        let header: Vec<_> = columns.iter().map(|&&(name, _)| name).collect();
-        let rows = self.rows.iter().map(|row| columns.iter().map(|(_, get)| get(row).unwrap_or_default()).collect());
-        csv_table(&header, rows)
     }
 }

@@ -13,112 +13,33 @@
 //! ```
 
 mod alone;
+mod cache;
+mod ciao;
 mod duels;
-mod kept;
+mod labels;
 mod measure;
+mod measuring;
 mod opponents;
 mod records;
 mod request;
+mod rows;
 mod statistics;
+mod strength;
 mod subject;
 mod survey;
 
-use std::path::Path;
-
-pub use measure::{Measure, Measurement, Measurements};
+pub(crate) use ciao::Ciao;
+pub(crate) use duels::PAST_WINNERS_TRIALS;
+pub(crate) use labels::{Labels, built_in_name, settings_of, varying};
+pub use measure::Measure;
+pub use measuring::Analysis;
+pub(crate) use request::DEFAULT_LAG;
 pub use request::{Request, Sampling};
-pub(crate) use statistics::mean;
-pub use statistics::{Correlation, Summary, WelchTest, correlation, welch_test};
+pub use rows::{Measurement, Measurements};
+/// The earlier name of [`SampleSummary`].
+pub use statistics::SampleSummary as Summary;
+pub use statistics::{Correlation, SampleSummary, WelchTest, correlation, welch_test};
+pub(crate) use statistics::{GroupTest, hedges_g, holm, kruskal_wallis, mean, omega_squared, t_interval, welch_anova};
+pub use strength::Strength;
+pub(crate) use strength::share_a_panel;
 pub(crate) use survey::Survey;
-
-use crate::contest::Engine;
-use crate::run::Run;
-use crate::{Error, Result};
-use opponents::Opponents;
-use subject::Subject;
-
-/// A checked request for measures of some runs, as they stood when it was made.
-pub struct Analysis {
-    runs: Vec<Run>,
-    request: Request,
-    against: Vec<Run>,
-    opponents: Opponents,
-}
-
-impl Analysis {
-    /// Opens the runs, which may be unfinished or imported, and checks the request against them.
-    pub fn new(runs: &[impl AsRef<Path>], request: &Request) -> Result<Analysis> {
-        request.validate()?;
-        let runs = runs.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
-        for run in &runs {
-            request.sampling.check(run)?;
-        }
-        let against = request.against.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
-        if !against.is_empty() && against.len() != runs.len() {
-            return Err(Error::Input(format!(
-                "versus pairs runs in order, but there are {} to measure and {} in --against: give equally many",
-                runs.len(),
-                against.len()
-            )));
-        }
-        let opponents = match &request.patterns {
-            Some(folder) => Opponents::read(folder, request.max_area)?,
-            None => Opponents::default(),
-        };
-        Ok(Analysis { runs, request: request.clone(), against, opponents })
-    }
-
-    /// The games that [`measure`](Self::measure) has to play: those whose results are not kept.
-    pub fn games_left(&self) -> Result<u64> {
-        (0..self.runs.len()).map(|index| duels::games_left(&self.subject(index)?)).sum()
-    }
-
-    /// Takes the measures. What is costly is kept in each run's `analysis` folder and reused,
-    /// also after an interruption.
-    pub fn measure(&self, engine: &mut Engine) -> Result<Measurements> {
-        let mut found = Measurements::default();
-        for index in 0..self.runs.len() {
-            let subject = self.subject(index)?;
-            if subject.run.last_generation().is_none() {
-                found.note(format!("{}: no generation is complete yet", subject.name));
-            }
-            for measure in self.request.chosen() {
-                engine.monitor().check()?;
-                match measure {
-                    Measure::Area | Measure::Density | Measure::Diversity | Measure::Similarity => {
-                        records::summary(&subject, measure, &mut found)
-                    }
-                    Measure::Fusions => records::fusions(&subject, &mut found)?,
-                    Measure::Activity => records::activity(&subject, &mut found)?,
-                    Measure::Fitness
-                    | Measure::PastWinners
-                    | Measure::Progress
-                    | Measure::Generations
-                    | Measure::Versus
-                    | Measure::Designed => duels::measure(&subject, measure, engine, &mut found)?,
-                    Measure::Productivity
-                    | Measure::AshDiversity
-                    | Measure::EliteAshDiversity
-                    | Measure::AshObjects
-                    | Measure::ProductivityShuffled
-                    | Measure::AshDiversityShuffled => alone::ash(&subject, measure, engine.monitor(), &mut found)?,
-                    Measure::Roles => alone::roles(&subject, engine.monitor(), &mut found)?,
-                }
-            }
-        }
-        Ok(found)
-    }
-
-    fn subject(&self, index: usize) -> Result<Subject<'_>> {
-        Subject::new(&self.runs[index], &self.request, self.against.get(index), &self.opponents)
-    }
-}
-
-impl Measurements {
-    /// Adds a note, once.
-    pub(crate) fn note(&mut self, note: String) {
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
-    }
-}

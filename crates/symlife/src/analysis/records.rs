@@ -1,7 +1,7 @@
 //! The measures that follow from a run's tables, without a game.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::subject::Subject;
 use super::{Measure, Measurement, Measurements};
@@ -25,6 +25,30 @@ pub(super) fn summary(subject: &Subject, measure: Measure, found: &mut Measureme
             None => subject.note_unknown(measure, "enough of its population", found),
         }
     }
+}
+
+pub(super) fn distinct(subject: &Subject, found: &mut Measurements) -> Result<()> {
+    // An elite is much like the one before it.
+    let mut forms: HashMap<&Genome, Genome> = HashMap::new();
+    for (generation, elite) in subject.sampled_elites()? {
+        let mut earlier = std::mem::take(&mut forms);
+        for genome in elite {
+            forms.entry(genome).or_insert_with(|| earlier.remove(genome).unwrap_or_else(|| genome.canonical()));
+        }
+        let count = forms.values().collect::<HashSet<_>>().len();
+        found.rows.push(subject.row(generation, Measure::Distinct, count as f64));
+    }
+    Ok(())
+}
+
+pub(super) fn score(subject: &Subject, found: &mut Measurements) -> Result<()> {
+    if subject.run.against().is_empty() {
+        found.note(format!("{}: score lacks values, because the run was not bred against opponents", subject.name));
+        return Ok(());
+    }
+    let elites = subject.elites()?.by_generation.iter().filter(|&(&generation, _)| subject.is_sampled(generation));
+    found.rows.extend(elites.map(|(&generation, elite)| subject.row(generation, Measure::Score, elite.mean_fitness)));
+    Ok(())
 }
 
 pub(super) fn fusions(subject: &Subject, found: &mut Measurements) -> Result<()> {

@@ -1,17 +1,21 @@
 //! What to measure, and when.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::Measure;
 use crate::run::Run;
-use crate::{Error, Result};
+use crate::{Error, Genome, Result, Torus};
+
+/// How many generations `progress` looks back, unless it is told.
+pub(crate) const DEFAULT_LAG: u32 = 10;
 
 /// Which generations are measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sampling {
-    /// All of them. Only `past_winners`, whose cost grows with the square of a run's length, is
-    /// thinned beyond 200 generations.
+    /// All of them, but `strength` takes about ten. `past_winners` and `ciao`, whose cost grows with
+    /// the square of a run's length, are thinned beyond 200 generations.
     #[default]
     All,
     /// The last complete one.
@@ -27,7 +31,7 @@ impl Sampling {
         match (self, run.last_generation()) {
             (Sampling::At(generation), last) if Some(generation) > last => {
                 let has = last.map_or("no complete generation yet".into(), |last| format!("generations 0 to {last}"));
-                Err(Error::Input(format!("--at is {generation}, but {} has {has}", run.path().display())))
+                Err(Error::Input(format!("`at` is {generation}, but {} has {has}", run.path().display())))
             }
             _ => Ok(()),
         }
@@ -43,12 +47,19 @@ impl Sampling {
     }
 }
 
+/// The step that cuts a run into at most `parts`: 1, 2, 5, 10 and so on, so that a growing run
+/// keeps meeting generations that it has measured.
+pub(super) fn thinning(last: u32, parts: u32) -> u32 {
+    let steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| 10u32.pow(power).saturating_mul(digit)));
+    steps.into_iter().find(|&step| last.div_ceil(step) <= parts).expect("the last step is the largest u32")
+}
+
 /// What an [`Analysis`](super::Analysis) measures. The defaults are the paper's.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Request {
-    /// If empty: [`Measure::DEFAULT`], with `designed` if there are `patterns` and `versus` if
-    /// there are runs to play `against`.
+    /// If empty: [`Measure::DEFAULT`], with `designed` if there are `patterns`, `versus` if
+    /// there are runs to play `against`, and `strength` if its panel is changed.
     pub measures: Vec<Measure>,
     /// The generations.
     pub sampling: Sampling,
@@ -62,12 +73,18 @@ pub struct Request {
     pub against: Vec<PathBuf>,
     /// For `fitness`: the shuffles of each genome.
     pub shuffles: u32,
-    /// The games a pair, in place of 50 in `past_winners`, 20 in `designed`, and elsewhere the
-    /// run's `num_trials`.
+    /// The games a pair, in place of 50 in `past_winners`, 20 in `designed`, 24 over the size of
+    /// the panel in `strength`, and elsewhere the run's `num_trials`.
     pub trials: Option<u32>,
     /// For `progress`: how many generations it looks back, in place of the step of
     /// [`Sampling::Every`], or else 10.
     pub lag: Option<u32>,
+    /// For `strength`: the opponents, in place of the fixed panel or a run's own.
+    pub panel: Vec<Genome>,
+    /// For `strength`: the board, in place of 144 × 72.
+    pub panel_torus: Option<Torus>,
+    /// For `strength`: the steps of a game, in place of 1,296.
+    pub panel_steps: Option<u32>,
 }
 
 impl Default for Request {
@@ -82,6 +99,9 @@ impl Default for Request {
             shuffles: 50,
             trials: None,
             lag: None,
+            panel: Vec::new(),
+            panel_torus: None,
+            panel_steps: None,
         }
     }
 }
@@ -94,38 +114,59 @@ impl Request {
         let counts = [("every", every), ("shuffles", Some(self.shuffles)), ("trials", self.trials), ("lag", self.lag)];
         for (name, count) in counts {
             if let Some(count) = count.filter(|count| !(1..=Self::MAX_COUNT).contains(count)) {
-                return Err(Error::Input(format!("--{name} is {count}: it must be from 1 to {}", Self::MAX_COUNT)));
+                return Err(Error::Input(format!("`{name}` is {count}: it must be from 1 to {}", Self::MAX_COUNT)));
             }
         }
-        for (measure, flag, given) in self.inputs() {
+        for (measure, argument, given) in self.inputs() {
             match (self.chosen().contains(&measure), given) {
-                (true, false) => return Err(Error::Input(format!("the measure {measure} needs {flag}"))),
-                (false, true) => return Err(Error::Input(format!("{flag} is for --measure {measure}: add that"))),
+                (true, false) if measure != Measure::Strength => {
+                    return Err(Error::Input(format!("the measure {measure} needs `{argument}`")));
+                }
+                (false, true) => {
+                    return Err(Error::Input(format!(
+                        "`{argument}` is for the measure {measure}: add that to `measure`"
+                    )));
+                }
                 _ => {}
             }
         }
         Ok(())
     }
 
-    /// The measures that need more than the run, the flag that supplies it, and whether it did.
-    fn inputs(&self) -> [(Measure, &'static str, bool); 2] {
+    /// The measures that take more than the run, the argument that supplies it, and whether it did.
+    fn inputs(&self) -> [(Measure, &'static str, bool); 5] {
         [
-            (Measure::Designed, "--patterns FOLDER", self.patterns.is_some()),
-            (Measure::Versus, "--against RUN…", !self.against.is_empty()),
+            (Measure::Designed, "patterns", self.patterns.is_some()),
+            (Measure::Versus, "against", !self.against.is_empty()),
+            (Measure::Strength, "panel", !self.panel.is_empty()),
+            (Measure::Strength, "panel_torus", self.panel_torus.is_some()),
+            (Measure::Strength, "panel_steps", self.panel_steps.is_some()),
         ]
     }
 
     /// The measures to take, each once.
     pub(super) fn chosen(&self) -> Vec<Measure> {
-        if self.measures.is_empty() {
+        let mut named = self.measures.clone();
+        if named.is_empty() {
             let implied = self.inputs().into_iter().filter_map(|(measure, _, given)| given.then_some(measure));
-            return Measure::DEFAULT.iter().copied().chain(implied).collect();
+            named.extend(Measure::DEFAULT.iter().copied().chain(implied));
         }
-        let is_first = |&(index, measure): &(usize, &Measure)| !self.measures[..index].contains(measure);
-        self.measures.iter().enumerate().filter(is_first).map(|(_, &measure)| measure).collect()
+        let mut seen = HashSet::new();
+        named.retain(|&measure| seen.insert(measure));
+        named
     }
 
     pub(super) fn lag(&self) -> u32 {
-        self.lag.unwrap_or(if let Sampling::Every(step) = self.sampling { step } else { 10 })
+        self.lag.unwrap_or(if let Sampling::Every(step) = self.sampling { step } else { DEFAULT_LAG })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::thinning;
+
+    #[test]
+    fn only_long_runs_are_thinned() {
+        assert_eq!([0, 200, 201, 1000, 1001, u32::MAX].map(|last| thinning(last, 200)), [1, 1, 2, 5, 10, 50_000_000]);
     }
 }

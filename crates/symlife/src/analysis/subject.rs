@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::kept::Kept;
+use super::cache::Cache;
 use super::opponents::Opponents;
-use super::{Measure, Measurement, Measurements, Request};
-use crate::evolution::{Birth, Operator, Summary};
+use super::{Measure, Measurement, Measurements, Request, Sampling};
+use crate::evolution::{Birth, GenerationSummary, Operator};
 use crate::random::{Purpose, Stream};
 use crate::run::Run;
 use crate::{Genome, Result};
@@ -15,6 +15,7 @@ use crate::{Genome, Result};
 pub(super) struct Elite {
     pub ids: Vec<u64>,
     pub genomes: Vec<Genome>,
+    pub mean_fitness: f64,
 }
 
 /// A run's elites by generation. An imported run may have gaps.
@@ -30,8 +31,9 @@ impl Elites {
         let by_generation: BTreeMap<u32, Elite> = (generations.iter().zip(run.elites(&generations)?))
             .filter(|(_, elite)| !elite.is_empty())
             .map(|(&generation, elite)| {
+                let mean_fitness = elite.iter().map(|ranked| ranked.fitness).sum::<f64>() / elite.len() as f64;
                 let (ids, genomes) = elite.into_iter().map(|ranked| (ranked.id, ranked.genome)).unzip();
-                (generation, Elite { ids, genomes })
+                (generation, Elite { ids, genomes, mean_fitness })
             })
             .collect();
         let champions = by_generation.values().map(|elite| elite.genomes[0].clone()).collect();
@@ -46,7 +48,7 @@ pub(super) struct Subject<'a> {
     /// The run that it meets in `versus`.
     pub rival: Option<&'a Run>,
     pub name: String,
-    pub summaries: Vec<Summary>,
+    pub summaries: Vec<GenerationSummary>,
     elites: OnceCell<Elites>,
     rival_elites: OnceCell<Elites>,
     fusions: OnceCell<Vec<Birth>>,
@@ -81,6 +83,14 @@ impl<'a> Subject<'a> {
 
     pub fn is_sampled(&self, generation: u32) -> bool {
         generation <= self.last() && self.request.sampling.includes(generation, self.last())
+    }
+
+    /// Whether a costly measure takes this generation. Unless the request spaces them, it takes
+    /// every `step`, and the last.
+    pub fn is_sampled_every(&self, step: u32, generation: u32) -> bool {
+        let is_due =
+            self.request.sampling != Sampling::All || generation.is_multiple_of(step) || generation == self.last();
+        self.is_sampled(generation) && is_due
     }
 
     pub fn elites(&self) -> Result<&Elites> {
@@ -124,15 +134,15 @@ impl<'a> Subject<'a> {
     }
 
     /// Lets `work` use and add to kept results, and saves them even if it fails.
-    pub fn keeping(
+    pub fn caching<T>(
         &self,
-        mut kept: Kept,
+        mut cache: Cache,
         found: &mut Measurements,
-        work: impl FnOnce(&mut Kept, &mut Measurements) -> Result<()>,
-    ) -> Result<()> {
-        let result = work(&mut kept, found);
+        work: impl FnOnce(&mut Cache, &mut Measurements) -> Result<T>,
+    ) -> Result<T> {
+        let result = work(&mut cache, found);
         // A run that we may only read can still be measured.
-        if let Err(cause) = kept.save() {
+        if let Err(cause) = cache.save() {
             found.note(format!("results could not be kept for next time: {cause}"));
         }
         result
@@ -150,6 +160,8 @@ impl<'a> Subject<'a> {
             part: None,
             quantity: None,
             object: None,
+            opponent_generation: None,
+            labels: None,
         }
     }
 }

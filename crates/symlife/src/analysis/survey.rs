@@ -18,6 +18,17 @@ const ASH: [Measure; 5] = [
     Measure::AshDiversityShuffled,
 ];
 
+/// What a report shows beside the default measures. Only `strength` plays games of its own.
+const BEYOND_DEFAULT: [Measure; 7] = [
+    Measure::Strength,
+    Measure::Distinct,
+    Measure::ProgressLow,
+    Measure::ProgressHigh,
+    Measure::Ciao,
+    Measure::Nash,
+    Measure::Intransitivity,
+];
+
 /// What is asked beyond the usual measures.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,14 +41,20 @@ pub(crate) struct Survey {
 impl Survey {
     fn request(&self, rng_seed: Option<u64>) -> Request {
         let designed = self.patterns.is_some().then_some(Measure::Designed);
-        let measures = Measure::DEFAULT.iter().chain(&self.measures).copied().chain(designed).collect();
+        let measures =
+            Measure::DEFAULT.iter().chain(&BEYOND_DEFAULT).chain(&self.measures).copied().chain(designed).collect();
         Request { measures, rng_seed, patterns: self.patterns.clone(), ..Request::default() }
+    }
+
+    /// Adds a measure, unless it is wanted only at the end and is taken there anyway.
+    pub fn include(&mut self, measure: Measure, is_wanted_throughout: bool) {
+        self.measures.extend((is_wanted_throughout || !ASH.contains(&measure)).then_some(measure));
     }
 
     /// Finds what is wrong with it, before there is any run.
     pub fn validate(&self) -> Result<()> {
         if self.measures.contains(&Measure::Versus) {
-            return Err(Error::Input("versus pairs two groups of runs: take it with `analyze --against`".into()));
+            return Err(Error::Input("versus pairs two groups of runs: take it with analyze and its `against`".into()));
         }
         Analysis::new(&[] as &[PathBuf], &self.request(None)).map(drop)
     }
@@ -45,6 +62,7 @@ impl Survey {
     pub fn take(&self, run: &Run, rng_seed: Option<u64>, engine: &mut Engine) -> Result<Measurements> {
         let mut throughout = self.request(rng_seed);
         let mut at_end = Request { sampling: Sampling::Last, rng_seed, ..Request::default() };
+        throughout.measures.extend((!run.against().is_empty()).then_some(Measure::Score));
         // Under most other rules a genome that runs alone explodes, which is slow and tells nothing.
         if run.parameters().rule == Rule::LIFE {
             throughout.measures.push(Measure::Roles);

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::brood::{Brood, Broods};
-use super::{Birth, Breeder, Operator, Population, Ranked, Setup, Summary, operators};
+use super::{Birth, Breeder, GenerationSummary, Operator, Population, Ranked, Setup, operators};
 use crate::random::{Purpose, Stream};
 use crate::{Error, Result};
 
@@ -108,9 +108,9 @@ impl Evolution {
     }
 
     /// The measures of the present elite.
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self) -> GenerationSummary {
         let similarity = Some(self.state.population.similarity(&self.elite_slots()));
-        Summary { similarity, ..Summary::of(self.generation().unwrap_or(0), &self.elite()) }
+        GenerationSummary { similarity, ..GenerationSummary::of(self.generation().unwrap_or(0), &self.elite()) }
     }
 
     fn elite_slots(&self) -> Vec<usize> {

@@ -22,7 +22,7 @@ pub struct Ranked {
 /// A row of `generations.csv`: means over one generation's elite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct GenerationSummary {
     /// 0 is the start.
     pub generation: u32,
     /// Width times height.
@@ -35,14 +35,14 @@ pub struct Summary {
     pub similarity: Option<f64>,
 }
 
-impl Summary {
+impl GenerationSummary {
     /// All that the elite alone tells, which is all but `similarity`.
-    pub(crate) fn of(generation: u32, elite: &[Ranked]) -> Summary {
+    pub(crate) fn of(generation: u32, elite: &[Ranked]) -> GenerationSummary {
         let size = elite.len() as f64;
         let sum = |value: &dyn Fn(&Ranked) -> f64| elite.iter().map(value).sum::<f64>();
         let mean_fitness = sum(&|member| member.fitness) / size;
         let squares = sum(&|member| (member.fitness - mean_fitness) * (member.fitness - mean_fitness));
-        Summary {
+        GenerationSummary {
             generation,
             area: sum(&|member| member.genome.area().into()) / size,
             density: sum(&|member| member.genome.density()) / size,

@@ -2,7 +2,7 @@
 
 use super::canvas::{Ink, Layout, MAX_SIDE, PALETTE, palette_bytes};
 use crate::pattern::Pattern;
-use crate::text::escape_markup;
+use crate::text::markup_text;
 use crate::{Board, Genome, palette};
 
 /// The longer side that a small picture is enlarged towards, in pixels.
@@ -99,7 +99,7 @@ impl Picture {
              role=\"img\"><title>{}</title><rect width=\"{columns}\" height=\"{rows}\" fill=\"{}\"/>",
             pixels(columns),
             pixels(rows),
-            escape_markup(title),
+            markup_text(maud::html! { (title) }),
             palette::DEAD
         );
         for ink in [Ink::Live, Ink::Red, Ink::Blue] {

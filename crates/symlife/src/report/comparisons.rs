@@ -3,23 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::groups::{Group, Sample, Study, are_the_papers, mean};
-use super::plots::label;
+use super::plots::{format_of, label};
 use super::published::{self, LAYER_4, Relation, When};
 use super::table::{Cell, Format, Table};
-use crate::analysis::{Measure, correlation, welch_test};
+use crate::analysis::{Measure, correlation, holm, welch_test};
 
 /// With more groups than this, each is tested against the first alone.
 const MOST_IN_ALL_PAIRS: usize = 6;
 
 /// A group's mean and spread, beside the published ones.
 pub(super) fn cell(group: &Group, measure: Measure, when: When) -> Cell {
-    let digits = match measure {
-        Measure::Diversity => 4,
-        Measure::Fitness | Measure::Density => 3,
-        Measure::Area | Measure::PastWinners => 1,
-        _ => 2,
-    };
-    let ours = Cell::of_runs(&group.values(measure, when), Format::Digits(digits));
+    let ours = Cell::of_runs(&group.values(measure, when), format_of(measure));
     ours.beside(group.published(measure, when)).tested(group.is_comparable())
 }
 
@@ -33,8 +27,9 @@ pub(super) fn overview(study: &Study) -> Table {
         ("Mean fitness", Measure::Fitness, When::Mean),
         ("Mean past winners", Measure::PastWinners, When::Mean),
     ];
-    let caption = "The elite at each group's last generation. The two means are over all generations.";
-    let mut table = Table::new("overview", "", "Where the runs ended", caption)
+    let caption = "The elite at each group's last generation, as a mean over runs ± the standard deviation between them. \
+        The two means are over all generations.";
+    let mut table = Table::new("overview", "", "Where the runs ended, by the paper's measures", caption)
         .with_columns(["Runs"].into_iter().chain(columns.map(|column| column.0)));
     for group in &study.groups {
         let cells = columns.map(|(_, measure, when)| cell(group, measure, when));
@@ -56,17 +51,21 @@ fn test(a: &[f64], b: &[f64], published_p: Option<f64>) -> [Cell; 3] {
 
 pub(super) fn welch_tests(study: &Study) -> Table {
     let caption = "Two-tailed Welch tests on each run's external fitness, averaged over its generations. \
-        The p-values are not corrected for the number of pairs.";
-    let mut table =
-        Table::new("table-2-welch-tests", "Table 2", "Do the groups differ?", caption).with_columns(TEST_COLUMNS);
+        The paper gives p as it is. Holm's p allows for the number of pairs.";
+    let mut table = Table::new("table-2-welch-tests", "Table 2", "Does external fitness differ?", caption)
+        .with_columns(TEST_COLUMNS.into_iter().chain(["Holm's p"]));
     let groups = study.main();
     let firsts = if groups.len() <= MOST_IN_ALL_PAIRS { groups.len() } else { 1 };
-    for (index, a) in groups.iter().enumerate().take(firsts) {
-        for b in &groups[index + 1..] {
-            let [ours, theirs] = [a, b].map(|group| group.values(Measure::Fitness, When::Mean));
-            let published = a.source.zip(b.source).and_then(|(a, b)| a.welch_p(b));
-            table.add(format!("{} and {}", a.name, b.name), test(&ours, &theirs, published));
-        }
+    let pairs = (0..firsts).flat_map(|a| (a + 1..groups.len()).map(move |b| [a, b]));
+    let tested = Vec::from_iter(pairs.filter_map(|pair| {
+        let [a, b] = pair.map(|index| groups[index]);
+        let [ours, theirs] = [a, b].map(|group| group.values(Measure::Fitness, When::Mean));
+        let published = a.source.zip(b.source).and_then(|(a, b)| a.welch_p(b));
+        Some((welch_test(&ours, &theirs)?.p, format!("{} and {}", a.name, b.name), test(&ours, &theirs, published)))
+    }));
+    let corrected = holm(&Vec::from_iter(tested.iter().map(|pair| pair.0)));
+    for ((_, heading, cells), p) in tested.into_iter().zip(corrected) {
+        table.add(heading, cells.into_iter().chain([Cell::of(p, Format::Probability)]));
     }
     table
 }

@@ -1,19 +1,27 @@
 //! Measured runs, sorted into groups with equal parameters.
 
+use maud::{Markup, Render, html};
+
 use super::marks::Style;
 use super::published::{self, LAYER_4, SHUFFLED, Source, Value, When};
-use crate::analysis::{self, Measure, Measurement};
-use crate::evolution::{Parameters, Ranked};
-use crate::run::Run;
+use crate::Genome;
+use crate::analysis::{self, Ciao, DEFAULT_LAG, Measure, Measurement};
+use crate::evolution::{Champion, Parameters};
+use crate::run::{self, Run};
 
 /// One run and its measures.
 pub(super) struct Sample {
     pub name: String,
-    /// Its configuration, in a report on one experiment.
+    /// Its configuration in an experiment, or its subfolder in a folder of groups.
     pub configuration: Option<String>,
     pub run: Run,
     pub last: u32,
-    pub champion: Ranked,
+    /// The best genome of that generation.
+    pub best: Genome,
+    /// The winner of its play-off, if it was bred against opponents.
+    pub champion: Option<Champion>,
+    pub ciao: Ciao,
+    /// Those of every measure but `ciao`.
     pub rows: Vec<Measurement>,
 }
 
@@ -24,8 +32,10 @@ impl Sample {
 
     /// The mean of its rows of a measure at that time.
     pub fn value(&self, measure: Measure, when: When) -> Option<f64> {
+        let is_lagged = matches!(measure, Measure::Progress | Measure::ProgressLow | Measure::ProgressHigh);
+        let last = self.last - if is_lagged { self.last % DEFAULT_LAG } else { 0 };
         mean(self.rows(measure).filter(|row| match when {
-            When::Last => row.generation == self.last,
+            When::Last => row.generation == last,
             When::At(generation) => row.generation == generation,
             When::Mean => true,
         }))
@@ -34,6 +44,7 @@ impl Sample {
     fn is_like(&self, other: &Sample) -> bool {
         let (a, b) = (&self.run, &other.run);
         self.configuration == other.configuration
+            && (a.source() == run::Source::Custom) == (b.source() == run::Source::Custom)
             && (a.parameters(), a.from(), a.against()) == (b.parameters(), b.from(), b.against())
     }
 }
@@ -55,6 +66,11 @@ impl Group {
     /// The run that stands for all in their parameters.
     pub fn run(&self) -> &Run {
         &self.samples[0].run
+    }
+
+    /// Whether its runs were bred against fixed opponents.
+    pub fn is_counter(&self) -> bool {
+        !self.run().against().is_empty()
     }
 
     /// The runs that have reached `last`. Only they enter the tables.
@@ -80,6 +96,12 @@ impl Group {
     pub fn changes(&self, base: &Parameters) -> Vec<(&'static str, String)> {
         let pairs = self.run().parameters().texts().into_iter().zip(base.texts());
         pairs.filter(|(ours, base)| ours != base).map(|(ours, _)| ours).collect()
+    }
+}
+
+impl Render for Group {
+    fn render(&self) -> Markup {
+        html! { (self.style.key()) (self.name) }
     }
 }
 
@@ -118,20 +140,27 @@ impl Study {
         self.groups.iter().flat_map(|group| &group.samples)
     }
 
-    /// The first group that has layer 4 with shuffled fusion, and its twin without.
+    /// Whether all the groups' strengths come from one panel and one game.
+    pub fn has_one_scale_of_strength(&self) -> bool {
+        self.groups.windows(2).all(|pair| analysis::share_a_panel(pair[0].run(), pair[1].run()))
+    }
+
+    /// The first group that has layer 4 with shuffled fusion, and the same without.
     pub fn shuffling(&self) -> Option<[&Group; 2]> {
         self.groups.iter().find_map(|shuffled| {
             let is_shuffled = shuffled.run().parameters().layer == 4 && shuffled.run().parameters().fusion_test_flag;
             let plain = Parameters { fusion_test_flag: false, ..shuffled.run().parameters().clone() };
-            let twin = self.groups.iter().find(|group| is_shuffled && *group.run().parameters() == plain)?;
-            Some([twin, shuffled])
+            let unshuffled = self.groups.iter().find(|group| is_shuffled && *group.run().parameters() == plain)?;
+            Some([unshuffled, shuffled])
         })
     }
 
-    /// The groups that are compared with each other. As in the paper, a shuffled control is
-    /// compared with its twin alone.
+    /// The groups that are compared with each other. As in the paper, a single shuffled control is
+    /// compared only with the group that it controls.
     pub fn main(&self) -> Vec<&Group> {
-        let control = self.shuffling().filter(|_| self.groups.len() > 2).map(|[_, shuffled]| shuffled.style);
+        let controls = self.groups.iter().filter(|group| group.run().parameters().fusion_test_flag).count();
+        let control =
+            self.shuffling().filter(|_| self.groups.len() > 2 && controls == 1).map(|[_, shuffled]| shuffled.style);
         self.groups.iter().filter(|group| Some(group.style) != control).collect()
     }
 }

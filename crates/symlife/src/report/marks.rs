@@ -1,5 +1,7 @@
 //! The colour and shape that stand for a group in every figure and table.
 
+use maud::{Markup, html};
+
 /// Okabe and Ito's colours, without the yellow that vanishes on white.
 const COLOURS: [&str; 7] = ["#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#444a55"];
 
@@ -21,18 +23,19 @@ impl Style {
         COLOURS[self.0 % COLOURS.len()]
     }
 
-    /// Its shape as SVG: filled for our values, hollow for published ones. `title` is markup.
-    pub fn mark(self, x: f64, y: f64, is_filled: bool, title: &str) -> String {
+    /// Its shape as SVG: filled for our values, hollow for published ones.
+    pub fn mark(self, x: f64, y: f64, is_filled: bool, tooltip: &str) -> Markup {
         let (colour, shape) = (self.colour(), SHAPES[self.0 % SHAPES.len()]);
         let (fill, stroke, width) = if is_filled { (colour, "#fff", 0.8) } else { ("#fff", colour, 1.8) };
-        let title = if title.is_empty() { String::new() } else { format!("<title>{title}</title>") };
-        format!(
-            r#"<path d="M{x:.1} {y:.1}{shape}" fill="{fill}" stroke="{stroke}" stroke-width="{width}">{title}</path>"#
-        )
+        html! {
+            path d=(format!("M{x:.1} {y:.1}{shape}")) fill=(fill) stroke=(stroke) stroke-width=(width) {
+                @if !tooltip.is_empty() { title { (tooltip) } }
+            }
+        }
     }
 
     /// Its shape as a glyph in text.
-    pub fn key(self) -> String {
-        format!(r#"<svg class="key" viewBox="0 0 12 12" aria-hidden="true">{}</svg>"#, self.mark(6.0, 6.0, true, ""))
+    pub fn key(self) -> Markup {
+        html! { svg.key viewBox="0 0 12 12" aria-hidden="true" { (self.mark(6.0, 6.0, true, "")) } }
     }
 }

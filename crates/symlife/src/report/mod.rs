@@ -11,29 +11,41 @@
 
 mod axis;
 mod comparisons;
+mod counters;
+mod differences;
+mod entries;
 mod explanations;
 mod figure;
+mod frame;
 mod groups;
+mod heat_map;
+mod layout;
 mod marks;
 mod page;
 mod plots;
+mod progress;
 mod published;
+mod standings;
+mod strength;
+mod svg;
+mod sweep;
 mod table;
+mod trend;
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{Measure, Measurements, Survey};
+use crate::analysis::{Measure, Measurements};
 use crate::contest::Engine;
 use crate::error::AtPath;
-use crate::experiment::{
-    Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, RunStatus, Started, find_started_runs, pool,
-};
+use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, pool};
 use crate::files::{remove_partial_files, write_atomically};
-use crate::run::Run;
 use crate::{Error, Result};
-use groups::{Sample, Study};
+use differences::Outcome;
+use entries::Entry;
+use groups::Study;
+use published::When;
+pub use standings::{matrix_csv, standings_csv, tournament_page};
 
 /// What a [`Report`] shows beyond the usual. A report on an experiment also shows what that asked for.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +59,24 @@ pub struct Options {
     pub patterns: Option<PathBuf>,
     /// The seed of the measures, in place of each run's own.
     pub rng_seed: Option<u64>,
+    /// The measure on which groups are compared, in place of `strength`.
+    pub test: Option<Measure>,
+    /// Whether they are compared on its mean over the generations, in place of its last value.
+    pub test_mean: bool,
+}
+
+impl Options {
+    fn outcome(&self) -> Result<Outcome> {
+        let measure = self.test.unwrap_or(Measure::Strength);
+        if !measure.is_of_whole_run() {
+            let fit = Measure::ALL.iter().filter(|measure| measure.is_of_whole_run()).map(|measure| measure.name());
+            let fit = Vec::from_iter(fit).join(", ");
+            return Err(Error::Input(format!(
+                "`test` is {measure}, which is no single value of a run: choose from {fit}"
+            )));
+        }
+        Ok(Outcome { measure, when: if self.test_mean { When::Mean } else { When::Last } })
+    }
 }
 
 /// A finished report. The same runs always give the same bytes.
@@ -61,49 +91,6 @@ pub struct Report {
     home: (PathBuf, bool),
 }
 
-/// A run to report on.
-struct Entry {
-    path: PathBuf,
-    name: String,
-    configuration: Option<String>,
-}
-
-impl Entry {
-    /// The runs of an experiment that have something to show, and how many failed before they had.
-    fn of_experiment(experiment: &Experiment, warnings: &mut Vec<String>) -> Result<(Vec<Entry>, usize)> {
-        let name = |run: &RunStatus| format!("{}/{}", run.configuration, run.replicate);
-        let Started { runs, failures } = experiment.started(name, warnings)?;
-        warnings.extend_from_slice(&failures);
-        let entry = |run: RunStatus| Entry { name: name(&run), path: run.path, configuration: Some(run.configuration) };
-        Ok((runs.into_iter().map(entry).collect(), failures.len()))
-    }
-
-    /// The runs at or below these paths, each once.
-    fn of_paths(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
-        let (mut seen, mut entries) = (HashSet::new(), Vec::new());
-        for path in find_started_runs(paths, warnings)? {
-            if seen.insert(fs::canonicalize(&path).at(&path)?) {
-                entries.push(Entry { name: path.display().to_string(), path, configuration: None });
-            }
-        }
-        Ok(entries)
-    }
-
-    /// The run with its measures, and their notes.
-    fn measure(&self, survey: &Survey, rng_seed: Option<u64>, engine: &mut Engine) -> Result<(Sample, Vec<String>)> {
-        let run = Run::open(&self.path)?;
-        let last = run.last_generation().unwrap_or(0);
-        let champion = run.elite(last)?.swap_remove(0);
-        let Measurements { mut rows, notes } = survey.take(&run, rng_seed, engine)?;
-        rows.iter_mut().for_each(|row| row.run.clone_from(&self.name));
-        let folder = self.path.display().to_string();
-        let renamed =
-            |note: String| note.strip_prefix(&folder).map_or(note.clone(), |rest| format!("{}{rest}", self.name));
-        let (name, configuration) = (self.name.clone(), self.configuration.clone());
-        Ok((Sample { name, configuration, run, last, champion, rows }, notes.into_iter().map(renamed).collect()))
-    }
-}
-
 impl Report {
     /// Reports on runs, on folders of them, or on one experiment. Measures that the runs have not
     /// kept are taken now, on all the engine's threads. It fails if a run is damaged or gone.
@@ -113,13 +100,12 @@ impl Report {
         let mut survey = experiment.as_ref().map(|experiment| experiment.survey().clone()).unwrap_or_default();
         survey.measures.extend(&options.measures);
         survey.patterns = options.patterns.clone().or(survey.patterns);
+        let outcome = options.outcome()?;
+        survey.include(outcome.measure, options.test_mean);
         survey.validate()?;
 
         let (mut warnings, mut measurements, mut samples) = (Vec::new(), Measurements::default(), Vec::new());
-        let (entries, failures) = match &experiment {
-            Some(experiment) => Entry::of_experiment(experiment, &mut warnings)?,
-            None => (Entry::of_paths(paths, &mut warnings)?, 0),
-        };
+        let (entries, failures) = Entry::all(paths, experiment.as_ref(), &mut warnings)?;
         let measure = |index: usize, engine: &mut Engine| entries[index].measure(&survey, options.rng_seed, engine);
         for result in pool::run_all(engine, entries.len(), measure, |_| {})? {
             let (sample, notes) = result?;
@@ -145,9 +131,15 @@ impl Report {
             warnings: &warnings,
             notes: &measurements.notes,
         };
-        let (html, files) = page::write(&study, &heading);
+        let (html, files) = page::write(&study, outcome, &heading);
+        let compared = study.groups.iter().filter(|group| !outcome.values(group).is_empty());
+        if (options.test.is_some() || options.test_mean) && compared.count() < 2 {
+            warnings
+                .push(format!("nothing is tested, since fewer than two groups have a value of {}", outcome.measure));
+        }
         let samples = study.groups.into_iter().flat_map(|group| group.samples);
         measurements.rows = samples.flat_map(|sample| sample.rows).collect();
+        measurements.label(entries.into_iter().filter_map(|entry| Some((entry.name, entry.member?.labels))));
         let home = (only.unwrap_or(Path::new("")).to_owned(), experiment.is_some());
         Ok(Report { html, files, measurements, warnings, failures, home })
     }
@@ -157,12 +149,12 @@ impl Report {
         &self.html
     }
 
-    /// Every value behind the page.
+    /// Every value behind the page, but the matrices of `ciao`, which grow with the square of a run's length.
     pub fn measurements(&self) -> &Measurements {
         &self.measurements
     }
 
-    /// Which runs are unfinished or left out, and why.
+    /// Which runs are unfinished or left out, and why, and what was asked for in vain.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

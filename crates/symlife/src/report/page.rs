@@ -1,16 +1,17 @@
-//! The report's HTML: one file, with no script and nothing to fetch.
+//! The report's sections, in their order.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use maud::{Markup, html};
 
+use super::differences::Outcome;
 use super::figure::Figure;
 use super::groups::{Group, Sample, Study};
+use super::layout::{Page, Portrait, Surround, gallery, list};
 use super::published::{self, When};
 use super::table::{AGREEMENT, Table};
-use super::{comparisons, explanations, plots};
+use super::{comparisons, counters, differences, explanations, plots, progress, strength, sweep};
 use crate::analysis::Measure;
 use crate::evolution::Parameters;
-use crate::picture::Picture;
-use crate::text::{counted, escape_markup as escape};
+use crate::text::counted;
 
 /// What stands at the head and foot of the page.
 pub(super) struct Heading<'a> {
@@ -20,162 +21,83 @@ pub(super) struct Heading<'a> {
     pub notes: &'a [String],
 }
 
-/// The page as it is being written.
-#[derive(Default)]
-struct Page {
-    /// The links to its sections.
-    contents: String,
-    body: String,
-    /// Each figure and table as files: their names and contents.
-    files: Vec<(String, String)>,
-}
-
-fn list(items: &[String]) -> String {
-    format!("<ul>{}</ul>", items.iter().map(|item| format!("<li>{}</li>", escape(item))).collect::<String>())
-}
-
-fn download(label: &str, name: &str, media_type: &str, contents: &str) -> String {
-    let (name, data) = (escape(name), BASE64_STANDARD.encode(contents));
-    format!(r#"<a download="{name}" href="data:{media_type};base64,{data}" aria-label="Download {name}">{label}</a>"#)
-}
-
-fn card(class: &str, [tag, title, caption]: [&str; 3], links: &str, content: &str) -> String {
-    let tag = if tag.is_empty() { String::new() } else { format!("<span class=\"tag\">{tag}</span>") };
-    format!(
-        "<figure class=\"{class}\"><header><h3>{}{tag}</h3><span class=\"files\">{links}</span></header>\n\
-         {content}\n<figcaption>{}</figcaption></figure>\n",
-        escape(title),
-        escape(caption)
-    )
-}
-
-impl Page {
-    /// Adds a file, and returns the link that saves it.
-    fn file(&mut self, stem: &str, extension: &str, media_type: &str, contents: String) -> String {
-        let name = format!("{stem}.{extension}");
-        let link = download(&extension.to_uppercase(), &name, media_type, &contents);
-        self.files.push((name, contents));
-        link
-    }
-
-    fn figures(&mut self, figures: impl IntoIterator<Item = Figure>) -> String {
-        let draw = |figure: Figure| {
-            let svg = self.file(&figure.name, "svg", "image/svg+xml", figure.to_svg(true));
-            let links = svg + &self.file(&figure.name, "csv", "text/csv", figure.to_csv());
-            card("plot", [figure.tag, &figure.title, &figure.caption], &links, &figure.to_svg(false))
-        };
-        figures.into_iter().map(draw).collect()
-    }
-
-    /// Those of `tables` that have rows. One of many columns takes the page's whole width.
-    fn tables(&mut self, tables: impl IntoIterator<Item = Table>) -> String {
-        let write = |table: Table| {
-            let link = self.file(&table.name, "csv", "text/csv", table.to_csv());
-            let class = if table.rows[0].1.len() > 3 { "wide" } else { "narrow" };
-            let content = format!("<div class=\"scroll\" tabindex=\"0\">{}</div>", table.to_html());
-            card(class, [table.tag, &table.title, &table.caption], &link, &content)
-        };
-        tables.into_iter().filter(|table| !table.rows.is_empty()).map(write).collect()
-    }
-
-    /// Adds a section, unless it has no cards. `lead` is markup.
-    fn section(&mut self, title: &str, lead: &str, cards: impl FnOnce(&mut Page) -> String) {
-        let (id, cards) = (title.to_lowercase().replace(' ', "-"), cards(self));
-        if !cards.is_empty() {
-            self.contents += &format!("<a href=\"#{id}\">{title}</a>");
-            self.body += &format!(
-                "<section id=\"{id}\"><h2>{title}</h2><p>{lead}</p>\n<div class=\"cards\">\n{cards}</div></section>\n"
-            );
+/// How to read the table of the paper's measures, and how far it agrees with what was published.
+fn agreement(study: &Study, overview: &Table) -> Markup {
+    let tested = overview.cells().filter(|cell| cell.z.is_some()).count();
+    html! {
+        "External fitness is a genome's points against shuffles of its own cells. It shows that their arrangement "
+        "matters. It does not show strength, since dead margin raises it by weakening the shuffles."
+        @if study.groups.iter().any(|group| group.source.is_some()) {
+            " Turney's " span.published { "published value" } " stands below ours."
+        }
+        @if study.groups.iter().any(|group| group.source.is_some() && !group.is_comparable()) {
+            " " strong {
+                "His runs ended at generation " (published::LAST)
+                ", so runs of another length are not tested against them."
+            }
+        }
+        @if tested > 0 {
+            " " i { "z" } " is the difference in standard errors, with our spread standing in where he gives none. "
+            strong {
+                (tested - overview.cells().filter(|cell| cell.differs()).count())
+                " of the " (tested) " values agree within " (AGREEMENT) " standard errors."
+            }
         }
     }
 }
 
-/// How to read the first table, and how far it agrees with what was published.
-fn verdict(study: &Study, overview: &Table) -> String {
-    let mut text = "Each value is a mean over runs, ± the standard deviation between them.".to_owned();
-    if study.groups.iter().any(|group| group.source.is_some()) {
-        text += " Turney's <span class=\"published\">published value</span> stands below ours.";
+fn best(sample: &Sample) -> Portrait<'_> {
+    let fact = |(name, measure)| Some(format!("{name} {:.3}", sample.value(measure, When::Last)?));
+    let facts = [("elite's strength", Measure::Strength), ("external fitness", Measure::Fitness)];
+    Portrait {
+        genome: &sample.best,
+        rule: sample.run.parameters().rule,
+        name: sample.name.clone(),
+        description: format!("The best genome of {}", sample.name),
+        facts: facts.into_iter().filter_map(fact).collect(),
+        stem: format!("{}-best", sample.name),
     }
-    if study.groups.iter().any(|group| group.source.is_some() && !group.is_comparable()) {
-        text += &format!(
-            " <strong>His runs ended at generation {}, so runs of another length are not tested against them.</strong>",
-            published::LAST
-        );
-    }
-    let tested = overview.cells().filter(|cell| cell.z.is_some()).count();
-    if tested > 0 {
-        text += &format!(
-            " <i>z</i> is the difference in standard errors, with our spread standing in where he gives none. \
-             <strong>{} of the {tested} values agree within {AGREEMENT} standard errors.</strong>",
-            tested - overview.cells().filter(|cell| cell.differs()).count()
-        );
-    }
-    text
 }
 
-fn champion(sample: &Sample) -> String {
-    let (genome, name) = (&sample.champion.genome, escape(&sample.name));
-    let file = format!("{}-best.rle", sample.name.replace(|c: char| !c.is_alphanumeric(), "-").trim_matches('-'));
-    let fitness = sample.value(Measure::Fitness, When::Last).map(|value| format!(" · elite {value:.3}"));
-    format!(
-        "<li><div class=\"genome\" style=\"--cells:{}\">{}</div><b>{name}</b><span>{} × {}{} {}</span></li>\n",
-        genome.width(),
-        Picture::of_genome(genome).to_svg(&format!("The best genome of {}", sample.name)),
-        genome.width(),
-        genome.height(),
-        fitness.unwrap_or_default(),
-        download("RLE", &file, "text/plain", &genome.to_rle(sample.run.parameters().rule)),
-    )
-}
-
-fn gallery(group: &Group) -> String {
-    let champions: String = group.samples.iter().map(champion).collect();
-    let heading = format!("<header><h3>{}{}</h3></header>", group.style.key(), escape(&group.name));
-    let widest = group.samples.iter().map(|sample| sample.champion.genome.width()).max().unwrap_or(0);
-    let class = if group.samples.len() > 2 { "wide" } else { "narrow" };
-    let list = format!("<ul class=\"gallery\" style=\"--widest:{widest}\">\n{champions}</ul>");
-    format!("<figure class=\"{class}\">{heading}{list}</figure>\n")
-}
-
-fn setup(group: &Group) -> String {
+fn setup(group: &Group) -> Markup {
     let run = group.run();
     let mut changes =
         Vec::from_iter(group.changes(&Parameters::default()).iter().map(|(key, value)| format!("{key} = {value}")));
     for (key, genomes) in [("from", run.from()), ("against", run.against())] {
         changes.extend((!genomes.is_empty()).then(|| format!("{key} {}", counted(genomes.len() as u64, "genome"))));
     }
-    let changes: Vec<_> = changes.iter().map(|change| format!("<code>{}</code>", escape(change))).collect();
     let seed = |sample: &Sample| {
         format!("{}: {}", sample.name, sample.run.rng_seed().map_or("unknown".into(), |seed| seed.to_string()))
     };
-    format!(
-        "<tr><th scope=\"row\">{}{}</th><td>{}</td><td>{}</td><td><details><summary>{}</summary>{}</details></td></tr>\n",
-        group.style.key(),
-        escape(&group.name),
-        if changes.is_empty() { "none".into() } else { changes.join(" ") },
-        group.last,
-        counted(group.samples.len() as u64, "run"),
-        list(&group.samples.iter().map(seed).collect::<Vec<_>>()),
-    )
-}
-
-fn method(study: &Study, notes: &[String]) -> String {
-    let columns = ["Changes from the paper's parameters", "Last generation", "RNG seeds"];
-    let head: String = columns.iter().map(|column| format!("<th scope=\"col\">{column}</th>")).collect();
-    let rows: String = study.groups.iter().map(setup).collect();
-    let notes = match notes.len() as u64 {
-        0 => String::new(),
-        count => {
-            format!("<details><summary>{} on the measures</summary>{}</details>", counted(count, "note"), list(notes))
+    let seeds = Vec::from_iter(group.samples.iter().map(seed));
+    html! {
+        tr {
+            th scope="row" { (group) }
+            td { @if changes.is_empty() { "none" } @for change in &changes { code { (change) } " " } }
+            td { (group.last) }
+            td { details { summary { (counted(seeds.len() as u64, "run")) } (list(&seeds)) } }
         }
-    };
-    format!(
-        "<figure class=\"wide setup\"><div class=\"scroll\" tabindex=\"0\"><table><thead><tr><td></td>{head}</tr></thead>\
-         <tbody>\n{rows}</tbody></table></div>{notes}</figure>\n"
-    )
+    }
 }
 
-fn facts(study: &Study, rng_seed: Option<u64>) -> String {
+fn method(study: &Study, notes: &[String]) -> Markup {
+    let columns = ["Changes from the paper's parameters", "Last generation", "RNG seeds"];
+    html! {
+        figure.wide.setup {
+            .scroll tabindex="0" {
+                table {
+                    thead { tr { td {} @for column in columns { th scope="col" { (column) } } } }
+                    tbody { @for group in &study.groups { (setup(group)) } }
+                }
+            }
+            @if !notes.is_empty() {
+                details { summary { (counted(notes.len() as u64, "note")) " on the measures" } (list(notes)) }
+            }
+        }
+    }
+}
+
+fn facts(study: &Study, rng_seed: Option<u64>) -> Vec<String> {
     let games = study.samples().map(|sample| sample.run.games()).sum::<u64>();
     let mut facts = vec![counted(study.samples().count() as u64, "run"), counted(study.groups.len() as u64, "group")];
     facts.push(counted(study.groups.iter().map(|group| group.last).max().unwrap_or(0).into(), "generation"));
@@ -185,20 +107,33 @@ fn facts(study: &Study, rng_seed: Option<u64>) -> String {
         _ => Some(format!("{:.1} million games", games as f64 / 1e6)),
     });
     facts.extend(rng_seed.map(|seed| format!("RNG seed {seed}")));
-    facts.iter().map(|fact| format!("<li>{fact}</li>")).collect()
+    facts
 }
 
-/// The page, and each figure and table as files.
-pub(super) fn write(study: &Study, heading: &Heading) -> (String, Vec<(String, String)>) {
-    let (mut page, overview) = (Page::default(), comparisons::overview(study));
-    page.section("Results", &verdict(study, &overview), |page| page.tables([overview]));
+fn credit() -> Markup {
+    html! {
+        "The model and every published value are Peter D. Turney's: "
+        cite { "Symbiosis Promotes Fitness Improvements in the Game of Life" } " (Artificial Life 26(3), 2020); "
+        "for total-count scoring, " cite { "Modeling Major Transitions in Evolution with the Game of Life" } " (2019); "
+        "for ash, " cite { "Evolution of Autopoiesis and Multicellularity in the Game of Life" } " (2021); "
+        "and for managers, from 18 runs, "
+        cite { "Major Cooperative Transitions and Management Theory in the Game of Life" } " (2021). "
+        "The three traits are from his " cite { "Evolution of Symbiosis in the Game of Life" } " (2022)."
+    }
+}
+
+fn add_the_papers_sections(page: &mut Page, study: &Study) {
+    let overview = comparisons::overview(study);
+    page.section("Results", agreement(study, &overview), |page| page.tables([overview]));
     let lead = "Each line is the mean over a group's runs, and its band one standard deviation between them. \
         Figures and tables carry the numbers of their counterparts in the 2020 paper.";
-    page.section("Evolution", lead, |page| page.figures(plots::evolution(study)));
-    page.section("Tests", "Each run counts as one observation.", |page| {
-        let tests = page.tables([comparisons::welch_tests(study), comparisons::correlations(study)]);
-        let scatter = page.figures(plots::fitness_against(Measure::Area, study));
-        tests + &scatter + &page.tables([comparisons::fitness_correlations(study)])
+    page.section("Evolution", lead, |page| page.drawings(plots::evolution(study).into_iter().map(Figure::draw)));
+    page.section("Tests", "The paper's own tests. Each run counts as one observation.", |page| {
+        html! {
+            (page.tables([comparisons::welch_tests(study), comparisons::correlations(study)]))
+            (page.drawings(plots::fitness_against(Measure::Area, study).map(Figure::draw)))
+            (page.tables([comparisons::fitness_correlations(study)]))
+        }
     });
     page.section("Symbiosis", "A fusion sets two genomes side by side, to live or die as one.", |page| {
         let tables = [comparisons::fusions(study), explanations::symbiotes(study)].into_iter();
@@ -206,39 +141,55 @@ pub(super) fn write(study: &Study, heading: &Heading) -> (String, Vec<(String, S
     });
     let lead = "The champions meet patterns that people built. Above 50%, evolution wins.";
     page.section("Designed patterns", lead, |page| page.tables([comparisons::designed(study)]));
-    page.section(
-        "Ash",
-        "Ash is what remains when a pattern settles: still lifes, oscillators and spaceships.",
-        |page| {
-            let census = page.tables([explanations::ash(study)]);
-            if census.is_empty() {
-                return census;
+    let lead = "Ash is what remains when a pattern settles: still lifes, oscillators and spaceships.";
+    page.section("Ash", lead, |page| {
+        let census = explanations::ash(study);
+        let figures = plots::ash(study).chain(plots::fitness_against(Measure::Productivity, study));
+        html! {
+            @if !census.rows.is_empty() {
+                (page.tables([census]))
+                (page.drawings(figures.map(Figure::draw)))
+                (page.tables([explanations::ash_correlations(study), explanations::common_objects(study)]))
             }
-            let figures = page.figures(plots::ash(study).chain(plots::fitness_against(Measure::Productivity, study)));
-            census
-                + &figures
-                + &page.tables([explanations::ash_correlations(study), explanations::common_objects(study)])
-        },
-    );
-    let lead = "The best genome of each run's last generation, with its size and the external fitness of that elite. \
+        }
+    });
+}
+
+/// The page, and each figure and table as files.
+pub(super) fn write(study: &Study, outcome: Outcome, heading: &Heading) -> (String, Vec<(String, String)>) {
+    let mut page = Page::default();
+    counters::add_section(&mut page, study);
+    strength::add_section(&mut page, study);
+    if let Some(found) = differences::Differences::new(study, outcome) {
+        page.section("Comparison", found.verdict(), |page| {
+            html! { (page.drawings(sweep::drawings(study, outcome))) (page.tables(found.tables())) }
+        });
+    }
+    progress::add_section(&mut page, study);
+    add_the_papers_sections(&mut page, study);
+    let lead = "The best genome of each run's last generation, with two measures of that elite. \
         The RLE files open in Golly.";
-    page.section("Champions", lead, |_| study.groups.iter().map(gallery).collect());
+    page.section("Champions", lead, |_| {
+        html! {
+            @for group in study.groups.iter().filter(|group| !group.is_counter()) {
+                (gallery(group, &Vec::from_iter(group.samples.iter().map(best))))
+            }
+        }
+    });
     let lead = "The same parameters and RNG seed give the same run on any machine.";
     page.section("Setup", lead, |_| method(study, heading.notes));
 
-    let warnings = match heading.warnings {
-        [] => String::new(),
-        warnings => format!("<aside><h2>Not every run is complete</h2>{}</aside>\n", list(warnings)),
-    };
-    let html = format!(
-        include_str!("page.html"),
-        title = escape(heading.title),
-        style = include_str!("page.css"),
-        facts = facts(study, heading.rng_seed),
-        contents = page.contents,
-        warnings = warnings,
-        body = page.body,
-        version = env!("CARGO_PKG_VERSION"),
-    );
+    let html = page.to_html(&Surround {
+        kind: "report",
+        title: heading.title,
+        introduction: "Patterns of the Game of Life compete in pairs, in two colours, and the fitter ones breed. \
+            Layer 1 only flips cells, layer 2 also grows and shrinks, layer 3 adds mating, and layer 4 adds symbiosis: \
+            the fusion and fission of whole genomes.",
+        facts: &facts(study, heading.rng_seed),
+        notice: html! {
+            @if !heading.warnings.is_empty() { aside { h2 { "Not every run is complete" } (list(heading.warnings)) } }
+        },
+        credit: credit(),
+    });
     (html, page.files)
 }

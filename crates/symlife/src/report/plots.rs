@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::figure::{Data, Figure, Series};
+use super::figure::{Data, Figure, Point, Series};
 use super::groups::{Group, Study};
 use super::marks::Style;
 use super::published::When;
-use crate::analysis::{Measure, Measurement, Summary};
+use super::table::Format;
+use crate::analysis::{Measure, Measurement, SampleSummary};
 
 /// How many of a run's most active genomes are drawn: as many as there are colours.
 const ACTIVE_SHOWN: usize = 7;
@@ -20,7 +21,13 @@ pub(super) fn label(measure: Measure) -> &'static str {
         Measure::Similarity => "Similarity",
         Measure::Fitness => "External fitness",
         Measure::PastWinners => "Lead over past winners",
-        Measure::Progress | Measure::Generations => "Mean points",
+        Measure::Progress => "Progress",
+        Measure::Generations => "Points against the final elite",
+        Measure::Strength => "Strength",
+        Measure::Distinct => "Distinct genomes",
+        Measure::Intransitivity => "Intransitivity",
+        Measure::Score => "Score",
+        Measure::Designed => "Points against designed patterns",
         Measure::Activity => "Activity",
         Measure::Productivity => "Productivity",
         Measure::ProductivityShuffled => "Productivity, shuffled",
@@ -31,20 +38,41 @@ pub(super) fn label(measure: Measure) -> &'static str {
     }
 }
 
-fn curve<'a>(rows: impl Iterator<Item = &'a Measurement>) -> Vec<(u32, Summary)> {
+/// How a measure's values are written.
+pub(super) fn format_of(measure: Measure) -> Format {
+    Format::Digits(match measure {
+        Measure::Diversity => 4,
+        Measure::Area | Measure::PastWinners | Measure::Distinct => 1,
+        _ if limits(measure).0 == (0.0, 1.0) => 3,
+        _ => 2,
+    })
+}
+
+/// The least and greatest values of a measure, and its value for an even result.
+pub(super) fn limits(measure: Measure) -> ((f64, f64), Option<f64>) {
+    use Measure::*;
+    match measure {
+        Fitness | Progress | ProgressLow | ProgressHigh | Generations | Strength | Score | Designed => {
+            ((0.0, 1.0), Some(0.5))
+        }
+        Density | Similarity | Intransitivity => ((0.0, 1.0), None),
+        PastWinners => ((f64::MIN, f64::MAX), Some(0.0)),
+        _ => ((0.0, f64::MAX), None),
+    }
+}
+
+fn curve<'a>(rows: impl Iterator<Item = &'a Measurement>) -> Vec<Point> {
     let mut values: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
     rows.for_each(|row| values.entry(row.generation).or_default().push(row.value));
-    values.into_iter().filter_map(|(generation, values)| Some((generation, Summary::of(&values)?))).collect()
+    let point = |(generation, values): (_, Vec<_>)| {
+        Some(Point { generation, runs: SampleSummary::of(&values)?, interval: None })
+    };
+    values.into_iter().filter_map(point).collect()
 }
 
 /// A figure of `measure` by generation, as yet without series.
 fn blank(measure: Measure) -> Figure {
-    let (limits, baseline) = match measure {
-        Measure::Fitness | Measure::Progress | Measure::Generations => ((0.0, 1.0), Some(0.5)),
-        Measure::Density | Measure::Similarity => ((0.0, 1.0), None),
-        Measure::PastWinners => ((f64::MIN, f64::MAX), Some(0.0)),
-        _ => ((0.0, f64::MAX), None),
-    };
+    let (limits, baseline) = limits(measure);
     Figure {
         name: measure.name().into(),
         tag: "",
@@ -58,9 +86,13 @@ fn blank(measure: Measure) -> Figure {
     }
 }
 
-fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
+pub(super) fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
     let series = groups.iter().filter_map(|group| {
-        let points = curve(group.samples.iter().flat_map(|sample| sample.rows(measure)));
+        let mut points = curve(group.samples.iter().flat_map(|sample| sample.rows(measure)));
+        if let ([sample], Measure::Progress) = (&group.samples[..], measure) {
+            let ends = sample.rows(Measure::ProgressLow).zip(sample.rows(Measure::ProgressHigh));
+            points.iter_mut().zip(ends).for_each(|(point, (low, high))| point.interval = Some((low.value, high.value)));
+        }
         let published = group.published(measure, When::Last).filter(|_| group.is_comparable());
         let (name, style) = (group.name.clone(), group.style);
         (!points.is_empty()).then_some(Series { name, style, data: Data::Curve { points, published } })
@@ -68,7 +100,7 @@ fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
     Figure { series: series.collect(), ..blank(measure) }
 }
 
-fn has_a_line(figure: &Figure) -> bool {
+pub(super) fn has_a_line(figure: &Figure) -> bool {
     figure.series.iter().any(|series| matches!(&series.data, Data::Curve { points, .. } if points.len() > 1))
 }
 
@@ -77,7 +109,7 @@ impl Figure {
         Figure { name: format!("{}-{}", tag.to_lowercase().replace(' ', "-"), self.name), tag, ..self }
     }
 
-    fn described(self, title: &str, caption: &str) -> Figure {
+    pub fn described(self, title: &str, caption: &str) -> Figure {
         Figure { title: title.into(), caption: caption.into(), ..self }
     }
 }
@@ -88,11 +120,14 @@ pub(super) fn evolution(study: &Study) -> Vec<Figure> {
     let mut figures = vec![
         by_generation(Measure::Fitness, &main).numbered("Figure 6").described(
             "External fitness",
-            "Mean points of the elite against shuffles of themselves. Above ½, the arrangement of cells is what wins.",
+            "Mean points of the elite against shuffles of themselves. Dead margin raises it too.",
         ),
         by_generation(Measure::Area, &main).numbered("Figure 7"),
         by_generation(Measure::Density, &main).numbered("Figure 8"),
-        by_generation(Measure::Diversity, &main).numbered("Figure 9"),
+        by_generation(Measure::Diversity, &main).numbered("Figure 9").described(
+            "Diversity",
+            "Standard deviation of the elite's fitness within the population. It does not count different genomes.",
+        ),
     ];
     figures.extend(study.shuffling().map(|pair| {
         Figure { name: "shuffled-fusion".into(), ..by_generation(Measure::Fitness, &pair) }.numbered("Figure 10").described(
@@ -103,16 +138,21 @@ pub(super) fn evolution(study: &Study) -> Vec<Figure> {
     figures.push(by_generation(Measure::PastWinners, &all).numbered("Figure 11"));
     figures.retain(|figure| !figure.series.is_empty());
     let further = [
-        by_generation(Measure::Progress, &all).described(
-            "Progress",
-            "Mean points of the elite against that of 10 generations before. Above ½, a run still improves.",
-        ),
         by_generation(Measure::Similarity, &all),
         by_generation(Measure::Generations, &all)
             .described("Against the final elite", "Mean points of each generation's elite against the run's last."),
     ];
     figures.extend(further.into_iter().chain(activity(study)).filter(has_a_line));
     figures
+}
+
+pub(super) fn progress(study: &Study) -> Option<Figure> {
+    let figure = by_generation(Measure::Progress, &Vec::from_iter(&study.groups)).described(
+        "Progress",
+        "Mean points of the elite against that of 10 generations before. Above ½, a run still improves. The band is \
+        one standard deviation between runs, or the 95% interval of a single run's games.",
+    );
+    (!figure.series.is_empty()).then_some(figure)
 }
 
 /// The most active genomes, in a report on one run.

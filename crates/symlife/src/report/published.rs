@@ -8,7 +8,7 @@
 use crate::analysis::Measure::{self, *};
 use crate::contest::Scoring;
 use crate::evolution::Parameters;
-use crate::run::Run;
+use crate::run::{self, Run};
 
 /// The published runs of each configuration.
 pub(super) const RUNS: usize = 12;
@@ -57,6 +57,7 @@ impl Source {
         let &Parameters { layer, num_generations, fusion_test_flag, scoring, .. } = run.parameters();
         let plain = Parameters { layer, num_generations, fusion_test_flag, scoring, ..Parameters::default() };
         match (scoring, layer as usize, fusion_test_flag) {
+            _ if run.source() == run::Source::Custom => None,
             _ if *run.parameters() != plain || !run.from().is_empty() || !run.against().is_empty() => None,
             (Scoring::Growth, 4, true) => Some(SHUFFLED),
             (Scoring::Growth, layer @ 1..=4, false) => Some(Source::Growth(layer - 1)),

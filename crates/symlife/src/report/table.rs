@@ -1,13 +1,18 @@
 //! A table of our values beside published ones, as HTML and as CSV.
 
+use maud::{Markup, Render, html};
+
 use super::groups::Group;
 use super::marks::Style;
 use super::published::{self, Value};
-use crate::analysis::Summary;
-use crate::text::{csv_field, csv_table, csv_text, escape_markup, with_commas};
+use crate::analysis::SampleSummary;
+use crate::text::{csv_field, csv_table, csv_text, with_commas};
 
 /// How many standard errors two means may differ by and still agree.
 pub(super) const AGREEMENT: f64 = 3.0;
+/// The most columns that fit a sheet of A4, and the most whose headings are groups' names. A wider table is set in blocks.
+const MOST_COLUMNS: usize = 8;
+const MOST_GROUPS: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -25,7 +30,12 @@ impl Format {
             Format::Probability if value >= 0.1 => format!("{value:.2}"),
             Format::Probability if value >= 0.001 => format!("{value:.3}"),
             Format::Probability if value == 0.0 => "0".into(),
-            Format::Probability => format!("{value:.1e}</sup>").replace('e', " × 10<sup>"),
+            Format::Probability => {
+                let text = format!("{value:.1e}");
+                let (digits, power) = text.split_once("e-").unwrap_or((&text, ""));
+                let raised = power.chars().filter_map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize));
+                format!("{digits} × 10⁻{}", String::from_iter(raised))
+            }
         };
         // What rounds to zero has no sign.
         text.replace('-', if text.contains(|digit| matches!(digit, '1'..='9')) { "−" } else { "" })
@@ -35,16 +45,17 @@ impl Format {
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
     format: Format,
-    ours: Option<Summary>,
+    ours: Option<SampleSummary>,
     published: Option<Value>,
     /// Our mean less the published one, in standard errors of that difference.
     pub z: Option<f64>,
+    is_stressed: bool,
 }
 
 impl Cell {
     /// The mean and spread of one value a run.
     pub fn of_runs(values: &[f64], format: Format) -> Cell {
-        Cell { format, ours: Summary::of(values), published: None, z: None }
+        Cell { format, ours: SampleSummary::of(values), published: None, z: None, is_stressed: false }
     }
 
     pub fn of(value: impl Into<Option<f64>>, format: Format) -> Cell {
@@ -70,6 +81,10 @@ impl Cell {
         Cell { z: z().filter(|_| is_comparable), ..self }
     }
 
+    pub fn stressed(self, is_stressed: bool) -> Cell {
+        Cell { is_stressed, ..self }
+    }
+
     pub fn differs(&self) -> bool {
         self.z.is_some_and(|z| z.abs() > AGREEMENT)
     }
@@ -82,28 +97,33 @@ impl Cell {
     }
 
     /// Every spread of a column takes the same `room`, even if it is missing, so that the means line up.
-    fn to_html(self, room: usize) -> String {
+    fn to_html(self, room: usize) -> Markup {
         let spread = |spread: Option<f64>| {
-            let text = spread.map(|spread| format!(" ± {}", self.format.write(spread))).unwrap_or_default();
-            if room == 0 { text } else { format!("<span class=\"spread\" style=\"min-width:{room}ch\">{text}</span>") }
+            html! {
+                @if room > 0 {
+                    span.spread style={ "min-width:" (room) "ch" } {
+                        @if let Some(spread) = spread { " ± " (self.format.write(spread)) }
+                    }
+                }
+            }
         };
-        let mut html = self.ours.map_or("–".into(), |ours| self.format.write(ours.mean));
-        html += &spread(self.ours.and_then(|ours| ours.standard_deviation));
-        if let Some(value) = self.published {
-            html +=
-                &format!("<span class=\"published\">{}{}</span>", self.format.write(value.mean), spread(value.spread));
+        html! {
+            td class=[self.differs().then_some("differs").or(self.is_stressed.then_some("stressed"))] {
+                (self.ours.map_or("–".into(), |ours| self.format.write(ours.mean)))
+                (spread(self.ours.and_then(|ours| ours.standard_deviation)))
+                @if let Some(value) = self.published {
+                    span.published { (self.format.write(value.mean)) (spread(value.spread)) }
+                }
+                @if let Some(z) = self.z {
+                    span.z {
+                        @if self.differs() { "≠ " }
+                        // Runs that all end alike have no spread, and so any difference is infinite.
+                        @if z < -99.0 { "z < −99" } @else if z > 99.0 { "z > 99" }
+                        @else { "z = " (Format::Digits(1).write(z)) }
+                    }
+                }
+            }
         }
-        if let Some(z) = self.z {
-            let mark = if self.differs() { "≠ " } else { "" };
-            // Runs that all end alike have no spread, and so any difference is infinite.
-            let relation = match z {
-                ..-99.0 => "&lt; −99".into(),
-                99.0.. => "&gt; 99".into(),
-                _ => format!("= {}", Format::Digits(1).write(z)),
-            };
-            html += &format!("<span class=\"z\">{mark}z {relation}</span>");
-        }
-        format!("<td{}>{html}</td>", if self.differs() { " class=\"differs\"" } else { "" })
     }
 }
 
@@ -128,9 +148,9 @@ impl From<String> for Heading {
     }
 }
 
-impl Heading {
-    fn to_html(&self, scope: &str) -> String {
-        format!("<th scope=\"{scope}\">{}{}</th>", self.1.map(Style::key).unwrap_or_default(), escape_markup(&self.0))
+impl Render for Heading {
+    fn render(&self) -> Markup {
+        html! { @if let Some(style) = self.1 { (style.key()) } (self.0) }
     }
 }
 
@@ -167,18 +187,39 @@ impl Table {
         self.rows.iter().flat_map(|(_, cells)| cells)
     }
 
-    pub fn to_html(&self) -> String {
-        let head: String = self.columns.iter().map(|heading| heading.to_html("col")).collect();
+    pub fn is_wide(&self) -> bool {
+        self.columns.len() > 3
+    }
+
+    pub fn to_html(&self) -> Markup {
+        let count = self.columns.len();
+        let most = if self.columns.iter().any(|heading| heading.1.is_some()) { MOST_GROUPS } else { MOST_COLUMNS };
+        let each = count.div_ceil(count.div_ceil(most));
         let room = |column: usize| self.rows.iter().map(|(_, cells)| cells[column].spread_length()).max().unwrap_or(0);
-        let rooms: Vec<usize> = (0..self.columns.len()).map(room).collect();
-        let row = |(heading, cells): &(Heading, Vec<Cell>)| {
-            let cells: String = cells.iter().zip(&rooms).map(|(cell, &room)| cell.to_html(room)).collect();
-            format!("<tr>{}{cells}</tr>\n", heading.to_html("row"))
-        };
-        let body: String = self.rows.iter().map(row).collect();
+        let rooms = Vec::from_iter((0..count).map(room));
         let has_published = self.cells().any(|cell| cell.published.is_some());
-        let key = if has_published { "ours, over <span class=\"published\">published</span>" } else { "" };
-        format!("<table><thead><tr><td>{key}</td>{head}</tr></thead><tbody>\n{body}</tbody></table>")
+        html! {
+            @for block in (0..count).step_by(each).map(|first| first..count.min(first + each)) {
+                .scroll tabindex="0" {
+                    table {
+                        thead {
+                            tr {
+                                td { @if has_published { "ours, over " span.published { "published" } } }
+                                @for heading in &self.columns[block.clone()] { th scope="col" { (heading) } }
+                            }
+                        }
+                        tbody {
+                            @for (heading, cells) in &self.rows {
+                                tr {
+                                    th scope="row" { (heading) }
+                                    @for column in block.clone() { (cells[column].to_html(rooms[column])) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
     }
 
     /// One record a cell, unrounded.
@@ -219,6 +260,6 @@ mod tests {
     fn numbers_read_well() {
         assert_eq!(Format::Digits(0).write(1_043_005.0), "1,043,005");
         assert_eq!([-0.02, -0.2].map(|z| Format::Digits(1).write(z)), ["0.0", "−0.2"]);
-        assert_eq!(Format::Probability.write(2.84e-10), "2.8 × 10<sup>−10</sup>");
+        assert_eq!(Format::Probability.write(2.84e-10), "2.8 × 10⁻¹⁰");
     }
 }

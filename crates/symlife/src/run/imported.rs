@@ -8,7 +8,7 @@ use super::manifest::{Manifest, Source};
 use super::reader::Run;
 use super::table::{Extent, Table};
 use super::{folder, rows};
-use crate::evolution::{Birth, Parameters, Ranked, Setup, Summary};
+use crate::evolution::{Birth, GenerationSummary, Parameters, Ranked, Setup};
 use crate::lock::Lock;
 use crate::{Error, Result};
 
@@ -41,7 +41,7 @@ pub(crate) fn write_imported(
     births.iter().for_each(|birth| rows::write_birth(&mut tables.0.pending, birth));
     for (generation, elite) in elites {
         rows::write_elite(&mut tables.1.pending, *generation, elite);
-        rows::write_summary(&mut tables.2.pending, &Summary::of(*generation, elite));
+        rows::write_summary(&mut tables.2.pending, &GenerationSummary::of(*generation, elite));
     }
     let tables = [tables.0.sync(&lock)?, tables.1.sync(&lock)?, tables.2.sync(&lock)?];
     let generation = elites.last().map(|&(generation, _)| generation);

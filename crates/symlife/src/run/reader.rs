@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Source};
 use super::rows::{self, Member};
 use super::table::Table;
 use crate::contest::Engine;
-use crate::evolution::{Birth, Broods, Champion, Parameters, Ranked, Setup, Summary};
+use crate::evolution::{Birth, Broods, Champion, GenerationSummary, Parameters, Ranked, Setup};
 use crate::lock::Lock;
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
@@ -187,7 +187,7 @@ impl Run {
     }
 
     /// The rows of `generations.csv`. An imported run may skip generations.
-    pub fn summaries(&self) -> Result<Vec<Summary>> {
+    pub fn summaries(&self) -> Result<Vec<GenerationSummary>> {
         Arc::clone(self.table(Table::Generations)?).all(rows::read).collect()
     }
 

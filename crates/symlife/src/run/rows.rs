@@ -6,7 +6,7 @@ use csv::StringRecord;
 use serde::Deserialize;
 
 use crate::Genome;
-use crate::evolution::{Birth, Ranked, Summary};
+use crate::evolution::{Birth, GenerationSummary, Ranked};
 
 /// A field that is empty when unknown.
 struct Field<'a, T>(&'a Option<T>);
@@ -54,8 +54,8 @@ pub(super) fn write_elite(text: &mut String, generation: u32, elite: &[Ranked]) 
     }
 }
 
-pub(super) fn write_summary(text: &mut String, summary: &Summary) {
-    let Summary { generation, area, density, diversity, similarity } = summary;
+pub(super) fn write_summary(text: &mut String, summary: &GenerationSummary) {
+    let GenerationSummary { generation, area, density, diversity, similarity } = summary;
     let _ = writeln!(text, "{generation},{area:?},{density:?},{:?},{:?}", Field(diversity), Field(similarity));
 }
 

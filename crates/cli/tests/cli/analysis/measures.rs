@@ -134,6 +134,11 @@ fn designed_lists_what_it_skips() {
     files.iter().for_each(|(name, contents, _)| scratch.write(&format!("patterns/{name}"), contents));
     let found = rows(&scratch, "run --measure designed --patterns patterns");
     assert_eq!(Vec::from_iter(found.iter().map(|row| &row["pattern"])), ["deep/=glider.rle"]);
+    scratch.ok("evolve --out run --generations 5");
+    assert_eq!(
+        numbers(&rows(&scratch, "run --measure designed --patterns patterns --every 2"), "generation"),
+        [0.0, 2.0, 4.0]
+    );
     let said = scratch.stderr(0, "analyze run --measure designed --patterns patterns");
     for (name, _, reason) in &files[1..] {
         assert!(said.lines().any(|line| line.contains(name) && line.contains(reason)), "{name}: {said}");
@@ -189,6 +194,8 @@ fn bad_requests_are_refused_by_name() {
         ("run --patterns nowhere", "nowhere"),
         ("run --measure versus", "needs --against"),
         ("run --against run run", "equally many"),
+        ("run --measure area --panel acorn", "--panel is for the measure strength"),
+        ("run --panel-torus 20x20", "the panel of strength"),
     ] {
         let said = scratch.stderr(2, &format!("analyze {arguments}"));
         assert!(said.contains(cause), "{arguments}: {said}");

@@ -6,6 +6,7 @@ mod reports;
 mod slips;
 #[cfg(unix)]
 mod slurm;
+mod strength;
 
 use crate::support::Scratch;
 

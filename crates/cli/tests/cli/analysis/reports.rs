@@ -55,3 +55,36 @@ fn names_stay_text() {
         assert!(scratch.read(&format!("out/{table}")).lines().nth(1).unwrap().starts_with("\"'=a&b,c"), "{table}");
     }
 }
+
+#[test]
+fn subfolders_are_groups_and_are_tested_on_the_chosen_measure() {
+    let scratch = Scratch::new();
+    for (seed, run) in ["ours/1", "ours/2", "theirs\u{FFFE}/a", "theirs\u{FFFE}/b"].into_iter().enumerate() {
+        scratch.evolve_tiny(&format!("study/{run}"), &format!("--rng-seed {seed}"));
+    }
+    scratch.ok("report study --figures figures --test fitness --test-mean");
+    assert_eq!(scratch.csv_column("figures/outcome-by-group.csv", "group"), ["ours", "theirs\u{FFFE}"]);
+    assert!(!scratch.read("figures/outcome-by-group.svg").contains('\u{FFFE}'));
+    let p = |table: &str| scratch.table(table).into_iter().find(|row| row["column"] == "p").unwrap()["value"].clone();
+    assert_eq!(p("figures/outcome-pairs.csv"), p("figures/table-2-welch-tests.csv"));
+    assert!(scratch.read("study/report.html").contains("in external fitness averaged over the generations"));
+
+    assert!(scratch.stderr(0, "report study/ours --test area").contains("nothing is tested"));
+    assert!(scratch.stderr(2, "report study --test roles").contains("--test is roles"));
+}
+
+#[test]
+fn a_counter_is_shown_with_its_opponents_and_its_champion() {
+    let scratch = Scratch::new();
+    scratch.write("tiny.toml", TINY);
+    let closing =
+        scratch.json("evolve --config tiny.toml --out run --against glider block --num-trials 4 --rng-seed 1");
+    scratch.ok("report run --figures figures");
+    let (page, champion) = (scratch.read("run/report.html"), &closing["champion"]);
+    let score = format!("{:.3} in 400 fresh games", champion["score"].as_f64().unwrap());
+    for shown in ["The cells of glider", "The cells of block", champion["name"].as_str().unwrap(), &score] {
+        assert!(page.contains(shown), "{shown}");
+    }
+    assert_eq!(scratch.csv_column("figures/score.csv", "generation"), ["0", "1", "2", "3"]);
+    assert!(page.contains("cannot tell whether the run advances, stalls or cycles: it is too short"));
+}

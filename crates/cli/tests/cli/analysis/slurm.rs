@@ -72,7 +72,7 @@ fn a_named_cluster_is_asked_for_its_limits_and_its_whole_queue() {
     stand_in(&scratch, "squeue", "echo \"no controller for $*\" >&2; exit 1");
     let submit = || {
         let mut command = scratch.command("experiment study.toml --out out --slurm --sbatch");
-        command.arg("-M far").env("PATH", scratch.path("bin")).output().unwrap()
+        command.args(["-M far"]).env("PATH", scratch.path("bin")).output().unwrap()
     };
     assert!(submit().status.success());
     let calls = scratch.read("out/slurm/calls");

@@ -1,5 +1,6 @@
 //! Round robins: every pair of genomes plays one contest.
 
+use super::points::Points;
 use crate::contest::{Contest, Engine, GameSettings};
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
@@ -10,10 +11,13 @@ const BATCH: usize = 1 << 14;
 /// The result of a round robin. Genomes go by their index in the list that was played.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tournament {
-    trials: u64,
+    pub(crate) settings: GameSettings,
+    pub(crate) genomes: Vec<Genome>,
+    pub(crate) trials: u64,
+    pub(crate) rng_seed: u64,
     /// Red's points, doubled, for each pair in the order of [`pairs`].
     half_points: Vec<u32>,
-    records: Vec<Standing>,
+    pub(super) records: Vec<Points>,
     cell_updates: u64,
 }
 
@@ -40,12 +44,6 @@ impl Standing {
     fn half_points(&self) -> u64 {
         2 * self.wins + self.ties
     }
-
-    fn add(&mut self, wins: u64, ties: u64, losses: u64) {
-        self.wins += wins;
-        self.ties += ties;
-        self.losses += losses;
-    }
 }
 
 impl Tournament {
@@ -70,7 +68,8 @@ impl Tournament {
 
     /// Every genome's record, best first. Equal scores keep the genomes' order.
     pub fn standings(&self) -> Vec<Standing> {
-        let mut standings = self.records.clone();
+        let standing = |(index, &Points { wins, ties, losses, .. })| Standing { index, wins, ties, losses };
+        let mut standings = Vec::from_iter(self.records.iter().enumerate().map(standing));
         standings.sort_by_key(|standing| std::cmp::Reverse(standing.half_points()));
         standings
     }
@@ -91,53 +90,54 @@ fn pairs(genomes: usize) -> impl Iterator<Item = (usize, usize)> {
     (1..genomes).flat_map(|red| (0..red).map(move |blue| (red, blue)))
 }
 
-impl Engine {
-    /// Plays `trials` games between each pair of genomes, with turns and places drawn from `rng_seed`.
-    pub fn tournament(
-        &mut self,
-        settings: &GameSettings,
-        genomes: &[Genome],
-        trials: u64,
-        rng_seed: u64,
-    ) -> Result<Tournament> {
-        let count = genomes.len();
-        if !(2..=Tournament::MAX_GENOMES).contains(&count) {
-            let most = Tournament::MAX_GENOMES;
-            return Err(Error::Input(format!("a tournament takes from 2 to {most} genomes, and this has {count}")));
-        }
-        if !(1..=Tournament::MAX_TRIALS).contains(&trials) {
-            return Err(Error::Input(format!("trials is {trials}: it must be from 1 to {}", Tournament::MAX_TRIALS)));
-        }
-        settings.validate()?;
-        // The largest genome may come last, and should not be refused after hours of play.
-        settings.board(genomes.iter().map(Genome::longest_side).max().unwrap_or(1))?;
+/// Plays `trials` games between each pair of genomes, with turns and places drawn from `rng_seed`.
+pub fn round_robin(
+    engine: &mut Engine,
+    settings: &GameSettings,
+    genomes: &[Genome],
+    trials: u64,
+    rng_seed: u64,
+) -> Result<Tournament> {
+    let count = genomes.len();
+    if !(2..=Tournament::MAX_GENOMES).contains(&count) {
+        let most = Tournament::MAX_GENOMES;
+        return Err(Error::Input(format!("a tournament takes from 2 to {most} genomes, and this has {count}")));
+    }
+    if !(1..=Tournament::MAX_TRIALS).contains(&trials) {
+        return Err(Error::Input(format!("`trials` is {trials}: it must be from 1 to {}", Tournament::MAX_TRIALS)));
+    }
+    settings.validate()?;
+    // The largest genome may come last, and should not be refused after hours of play.
+    settings.board(genomes.iter().map(Genome::longest_side).max().unwrap_or(1))?;
 
-        let mut result = Tournament {
+    let mut result = Tournament {
+        settings: settings.clone(),
+        genomes: genomes.to_vec(),
+        trials,
+        rng_seed,
+        half_points: Vec::with_capacity(count * (count - 1) / 2),
+        records: vec![Points::default(); count],
+        cell_updates: 0,
+    };
+    let root = Stream::new(rng_seed, Purpose::Tournament);
+    let (mut unplayed, mut unrecorded) = (pairs(count), pairs(count));
+    let mut contests = Vec::new();
+    loop {
+        contests.clear();
+        contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| Contest {
+            red: &genomes[red],
+            blue: &genomes[blue],
             trials,
-            half_points: Vec::with_capacity(count * (count - 1) / 2),
-            records: (0..count).map(|index| Standing { index, ..Standing::default() }).collect(),
-            cell_updates: 0,
-        };
-        let root = Stream::new(rng_seed, Purpose::Tournament);
-        let (mut unplayed, mut unrecorded) = (pairs(count), pairs(count));
-        let mut contests = Vec::new();
-        loop {
-            contests.clear();
-            contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| Contest {
-                red: &genomes[red],
-                blue: &genomes[blue],
-                trials,
-                stream: root.at(red as u64).at(blue as u64),
-            }));
-            if contests.is_empty() {
-                return Ok(result);
-            }
-            for (tally, (red, blue)) in self.play_contests(settings, &contests)?.iter().zip(&mut unrecorded) {
-                result.half_points.push(tally.red_half_points() as u32);
-                result.records[red].add(tally.red_wins, tally.ties, tally.blue_wins);
-                result.records[blue].add(tally.blue_wins, tally.ties, tally.red_wins);
-                result.cell_updates = result.cell_updates.saturating_add(tally.cell_updates);
-            }
+            stream: root.at(red as u64).at(blue as u64),
+        }));
+        if contests.is_empty() {
+            return Ok(result);
+        }
+        for (tally, (red, blue)) in engine.play_contests(settings, &contests)?.iter().zip(&mut unrecorded) {
+            result.half_points.push(tally.red_half_points() as u32);
+            result.records[red].add_red(tally);
+            result.records[blue].add(tally.blue_wins, tally.ties, tally.red_wins);
+            result.cell_updates = result.cell_updates.saturating_add(tally.cell_updates);
         }
     }
 }
@@ -154,7 +154,7 @@ mod tests {
         let cells = |index: usize| (index * 7 % 5) as u32;
         let genomes: Vec<_> =
             (0..200).map(|index| Genome::from_fn(2, 2, |x, y| 2 * y + x < cells(index)).unwrap()).collect();
-        let result = Engine::default().tournament(&settings, &genomes, 1, 1).unwrap();
+        let result = round_robin(&mut Engine::default(), &settings, &genomes, 1, 1).unwrap();
         assert!(result.games() == 19_900 && result.games() > BATCH as u64);
         for (a, b) in pairs(200).flat_map(|(a, b)| [(a, b), (b, a), (a, a)]) {
             assert_eq!(result.score(a, b), 0.5 + f64::from(cells(a).cmp(&cells(b)) as i8) / 2.0);

@@ -38,7 +38,7 @@ fn checksum(entries: &Entries) -> u32 {
 }
 
 /// What a result was computed from: a generation, and a 64-bit digest of genomes in order.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Address {
     generation: u32,
     digest: u64,
@@ -68,7 +68,7 @@ impl Address {
     }
 }
 
-pub(super) struct Kept {
+pub(super) struct Cache {
     path: PathBuf,
     settings: Value,
     entries: Entries,
@@ -76,14 +76,14 @@ pub(super) struct Kept {
     saved_at: Instant,
 }
 
-impl Kept {
+impl Cache {
     /// The results of `name` under `settings`, which hold all that they depend on but the genomes.
-    pub fn open(run: &Path, name: &str, settings: Value) -> Kept {
+    pub fn open(run: &Path, name: &str, settings: Value) -> Cache {
         let digest = Stream::new(FORMAT_VERSION.into(), Purpose::Measure).named(&settings.to_string()).word();
         let path = run.join("analysis").join(format!("{name}-{digest:016x}.json"));
-        let mut kept = Kept { path, settings, entries: Entries::new(), unsaved: false, saved_at: Instant::now() };
-        kept.entries = kept.read().unwrap_or_default();
-        kept
+        let mut cache = Cache { path, settings, entries: Entries::new(), unsaved: false, saved_at: Instant::now() };
+        cache.entries = cache.read().unwrap_or_default();
+        cache
     }
 
     fn read(&self) -> Option<Entries> {

@@ -1,0 +1,113 @@
+//! Strength, and the measures of progress and cycles.
+
+use serde_json::{Value, json};
+
+use crate::support::Scratch;
+
+fn rows(scratch: &Scratch, arguments: &str) -> Vec<Value> {
+    scratch.json(&format!("analyze {arguments}")).as_array().unwrap().clone()
+}
+
+fn column(scratch: &Scratch, arguments: &str, key: &str) -> Vec<f64> {
+    rows(scratch, arguments).iter().map(|row| row[key].as_f64().unwrap()).collect()
+}
+
+fn write_r_pentominoes(scratch: &Scratch) {
+    scratch.write("3.cells", ".OO\nOO.\n.O.\n");
+    scratch.write("5.cells", ".....\n..OO.\n.OO..\n..O..\n.....\n");
+    // Turned, and in a corner.
+    scratch.write("8.cells", format!(".O......\nOOO.....\nO.......\n{}", "........\n".repeat(5)));
+}
+
+#[test]
+fn dead_margin_buys_external_fitness_and_no_strength() {
+    let scratch = Scratch::new();
+    write_r_pentominoes(&scratch);
+    let [small, medium, large] = [3, 5, 8].map(|side| {
+        let flags =
+            format!("--out {side} --from {side}.cells --rng-seed {side} --generations 0 --pop-size 4 --elite-size 2");
+        let closing = scratch.json(&format!("evolve {flags}"))["champion"]["strength"].as_f64().unwrap();
+        (closing, column(&scratch, &format!("{side} --measure strength,fitness"), "value"))
+    });
+    assert!(small.0 == medium.0 && small.0 == large.0 && (0.2..0.7).contains(&small.0));
+    assert!(small.1[0] == medium.1[0] && small.1[0] == large.1[0]);
+    assert!(small.1[1] < 0.7 && large.1[1] > 0.9);
+    assert!(scratch.ok("evolve --out 8").contains(&format!("Its strength is {:.3} (95%", small.0)));
+}
+
+#[test]
+fn strength_agrees_with_exact_odds_against_any_panel() {
+    let scratch = Scratch::new();
+    write_r_pentominoes(&scratch);
+    scratch.evolve_tiny("run", "--generations 0 --from 8.cells");
+    scratch.evolve_tiny("counter", "--generations 0 --from 8.cells --against glider block");
+    let odds =
+        |blue| scratch.json(&format!("play 3.cells {blue} --exact --torus 28x14 --steps 16"))["red_score"].as_f64();
+    let expected = (odds("glider").unwrap() + odds("block").unwrap()) / 2.0;
+    for arguments in ["run --panel glider block --panel-torus 28x14 --panel-steps 16", "counter"] {
+        let found = column(&scratch, &format!("{arguments} --measure strength --trials 1000"), "value");
+        // Four standard errors of a mean of 4,000 games are at most 0.032.
+        assert!((found[0] - expected).abs() < 0.032, "{arguments}: {found:?}, not {expected}");
+    }
+}
+
+#[test]
+fn distinct_ignores_turning_and_margin() {
+    let scratch = Scratch::new();
+    write_r_pentominoes(&scratch);
+    scratch.evolve_tiny("run", "--generations 0 --elite-size 6 --from 3.cells 5.cells 8.cells glider");
+    assert_eq!(column(&scratch, "run --measure distinct", "value"), [2.0]);
+}
+
+#[test]
+fn the_matrix_is_the_games_of_past_winners_and_no_generation_beats_its_equilibrium() {
+    let scratch = Scratch::new();
+    scratch.evolve_tiny("run", "--rng-seed 1 --generations 12");
+    let (mut scores, ciao) = ([[0.5; 13]; 13], rows(&scratch, "run --measure ciao"));
+    assert_eq!(ciao.len(), 13 * 12 / 2);
+    for row in ciao {
+        let [later, earlier] = ["generation", "opponent_generation"].map(|key| row[key].as_u64().unwrap() as usize);
+        scores[later][earlier] = row["value"].as_f64().unwrap();
+        scores[earlier][later] = 1.0 - scores[later][earlier];
+    }
+    let [leads, weights] =
+        ["past_winners", "nash"].map(|name| column(&scratch, &format!("run --measure {name}"), "value"));
+    assert!((weights.iter().sum::<f64>() - 1.0).abs() < 1e-9);
+    for (generation, row) in scores.iter().enumerate() {
+        assert!((row[..generation].iter().map(|p| 2.0 * p - 1.0).sum::<f64>() - leads[generation]).abs() < 1e-9);
+        assert!(row.iter().zip(&weights).map(|(score, weight)| score * weight).sum::<f64>() < 0.5 + 1e-5);
+    }
+    assert_eq!(column(&scratch, "run --measure intransitivity --trials 400", "generation"), [12.0]);
+    assert_eq!(column(&scratch, "run --measure ciao --every 6", "opponent_generation"), [0.0, 0.0, 6.0]);
+    assert_eq!(column(&scratch, "run --measure strength", "generation"), [0.0, 5.0, 10.0, 12.0]);
+    let progress = column(&scratch, "run --measure progress_low,progress,progress_high", "value");
+    assert!(progress.len() == 3 && progress.is_sorted() && progress[0] < progress[2]);
+}
+
+#[test]
+fn an_experiments_rows_say_what_varies() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "grid.toml",
+        format!("{}replicates = 2\n[grid]\nlayer = [1, 2]\nmutation_rate = [0.1, 0.5]", super::TINY),
+    );
+    scratch.ok("experiment grid.toml --out grid --generations 1 --rng-seed 1");
+    let last = rows(&scratch, "grid --measure area --at 0").pop().unwrap();
+    assert_eq!([&last["replicate"], &last["layer"], &last["mutation_rate"]], [&json!(2), &json!(2), &json!(0.5)]);
+    assert!(last["run"].as_str().unwrap().contains(last["configuration"].as_str().unwrap()));
+    assert!(
+        scratch
+            .read("grid/measures.csv")
+            .lines()
+            .next()
+            .unwrap()
+            .ends_with(",configuration,replicate,layer,mutation_rate")
+    );
+
+    let cells = scratch.table("grid/figures/outcome-by-layer-and-mutation_rate.csv");
+    let strengths = column(&scratch, "grid --measure strength --at last", "value");
+    for (cell, runs) in cells.iter().zip(strengths.chunks(2)) {
+        assert!((cell["mean"].parse::<f64>().unwrap() - (runs[0] + runs[1]) / 2.0).abs() < 1e-12);
+    }
+    assert_eq!(cells.len(), 4);
+}

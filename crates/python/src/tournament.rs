@@ -1,0 +1,64 @@
+//! Round robins.
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use serde_json::json;
+use symlife::report::tournament_page;
+use symlife::tournament::{BoxSize, Ranking, round_robin};
+use symlife::{Error, Genome, draw_rng_seed};
+
+use crate::bulk::Terms;
+use crate::games::settings;
+use crate::genome::{Cells, unwrapped};
+use crate::work::{Hardware, Result, interruptible, json, parse};
+
+/// What is wanted beside the scores.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Standings {
+    names: Vec<String>,
+    box_size: Option<String>,
+    page: bool,
+}
+
+impl Standings {
+    fn boxed(&self, genomes: Vec<Genome>) -> Result<Vec<Genome>> {
+        let Some(size) = self.box_size.as_deref().map(parse::<BoxSize>).transpose()? else { return Ok(genomes) };
+        let fit = |(genome, name)| size.fit(genome).map_err(|cause| Error::Input(format!("genome {name}: {cause}")));
+        Ok(genomes.iter().zip(&self.names).map(fit).collect::<symlife::Result<_>>()?)
+    }
+}
+
+/// The score matrix as native doubles, row by row, the rest of the result, and its page.
+#[pyfunction]
+pub fn tournament<'py>(
+    py: Python<'py>,
+    genomes: Vec<Cells>,
+    terms: Terms,
+    standings: Option<Standings>,
+    hardware: Hardware,
+) -> Result<(Bound<'py, PyByteArray>, String, Option<String>)> {
+    let (trials, rng_seed, settings) = (terms.0, terms.1.unwrap_or_else(draw_rng_seed), settings(&terms.2)?);
+    let (count, mut engine) = (genomes.len(), hardware.engine()?);
+    let genomes = match &standings {
+        Some(standings) => standings.boxed(unwrapped(genomes))?,
+        None => unwrapped(genomes),
+    };
+    let (played, ranking) = interruptible(py, &mut engine, |engine| {
+        let played = round_robin(engine, &settings, &genomes, trials, rng_seed)?;
+        let ranking = standings.is_some().then(|| Ranking::of(&played, engine.monitor())).transpose()?;
+        Ok((played, ranking))
+    })?;
+    let scores = PyByteArray::new_with(py, count * count * size_of::<f64>(), |bytes| {
+        for (row, scores) in bytes.as_chunks_mut().0.chunks_mut(count).enumerate() {
+            scores.iter_mut().enumerate().for_each(|(column, score)| *score = played.score(row, column).to_ne_bytes());
+        }
+        Ok(())
+    })?;
+    let Some((ranking, wanted)) = ranking.zip(standings) else { return Ok((scores, String::new(), None)) };
+    let mut rest = json!(ranking);
+    (rest["games"], rest["cell_updates"]) = (played.games().into(), played.cell_updates().into());
+    (rest["verdict"], rest["rng_seed"], rest["backend"]) =
+        (ranking.verdict().into(), rng_seed.into(), json!(engine.backend()));
+    Ok((scores, json(&rest), wanted.page.then(|| tournament_page(&played, &ranking, &wanted.names))))
+}

@@ -1,0 +1,95 @@
+//! Taking the measures that a request names.
+
+use std::path::Path;
+
+use super::opponents::Opponents;
+use super::subject::Subject;
+use super::{Measure, Measurements, Request, alone, ciao, duels, records, strength};
+use crate::contest::Engine;
+use crate::run::Run;
+use crate::{Error, Result};
+
+/// A checked request for measures of some runs, as they stood when it was made.
+pub struct Analysis {
+    runs: Vec<Run>,
+    request: Request,
+    against: Vec<Run>,
+    opponents: Opponents,
+}
+
+impl Analysis {
+    /// Opens the runs, which may be unfinished or imported, and checks the request against them.
+    pub fn new(runs: &[impl AsRef<Path>], request: &Request) -> Result<Analysis> {
+        request.validate()?;
+        let runs = runs.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
+        for run in &runs {
+            request.sampling.check(run)?;
+            strength::check(run, request)?;
+        }
+        let against = request.against.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
+        if !against.is_empty() && against.len() != runs.len() {
+            return Err(Error::Input(format!(
+                "versus pairs runs in order, but there are {} to measure and {} in `against`: give equally many",
+                runs.len(),
+                against.len()
+            )));
+        }
+        let opponents = match &request.patterns {
+            Some(folder) => Opponents::read(folder, request.max_area)?,
+            None => Opponents::default(),
+        };
+        Ok(Analysis { runs, request: request.clone(), against, opponents })
+    }
+
+    /// The games that [`measure`](Self::measure) has to play: those whose results are not kept.
+    pub fn games_left(&self) -> Result<u64> {
+        let left = |subject: Subject| Ok(duels::games_left(&subject)? + strength::games_left(&subject)?);
+        (0..self.runs.len()).map(|index| left(self.subject(index)?)).sum()
+    }
+
+    /// Takes the measures. What is costly is kept in each run's `analysis` folder and reused,
+    /// also after an interruption.
+    pub fn measure(&self, engine: &mut Engine) -> Result<Measurements> {
+        let mut found = Measurements::default();
+        for index in 0..self.runs.len() {
+            let subject = self.subject(index)?;
+            if subject.run.last_generation().is_none() {
+                found.note(format!("{}: no generation is complete yet", subject.name));
+            }
+            for measure in self.request.chosen() {
+                engine.monitor().check()?;
+                match measure {
+                    Measure::Area | Measure::Density | Measure::Diversity | Measure::Similarity => {
+                        records::summary(&subject, measure, &mut found)
+                    }
+                    Measure::Fusions => records::fusions(&subject, &mut found)?,
+                    Measure::Activity => records::activity(&subject, &mut found)?,
+                    Measure::Distinct => records::distinct(&subject, &mut found)?,
+                    Measure::Score => records::score(&subject, &mut found)?,
+                    Measure::Strength => strength::measure(&subject, engine, &mut found)?,
+                    Measure::Fitness | Measure::Generations | Measure::Versus | Measure::Designed => {
+                        duels::mean_points(&subject, measure, engine, &mut found)?
+                    }
+                    Measure::Progress | Measure::ProgressLow | Measure::ProgressHigh => {
+                        duels::progress(&subject, measure, engine, &mut found)?
+                    }
+                    Measure::PastWinners | Measure::Ciao | Measure::Nash | Measure::Intransitivity => {
+                        ciao::measure(&subject, measure, engine, &mut found)?
+                    }
+                    Measure::Productivity
+                    | Measure::AshDiversity
+                    | Measure::EliteAshDiversity
+                    | Measure::AshObjects
+                    | Measure::ProductivityShuffled
+                    | Measure::AshDiversityShuffled => alone::ash(&subject, measure, engine.monitor(), &mut found)?,
+                    Measure::Roles => alone::roles(&subject, engine.monitor(), &mut found)?,
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn subject(&self, index: usize) -> Result<Subject<'_>> {
+        Subject::new(&self.runs[index], &self.request, self.against.get(index), &self.opponents)
+    }
+}

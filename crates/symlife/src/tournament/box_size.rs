@@ -1,0 +1,36 @@
+//! One box for all entrants.
+
+use std::str::FromStr;
+
+use crate::{Error, Genome, Result};
+
+/// A box that genomes are put in, written `WxH`. Entrants in one box all play on one board, whatever margin they
+/// came with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoxSize {
+    width: u32,
+    height: u32,
+}
+
+impl BoxSize {
+    /// A genome's live cells in the middle of the box, turned if they fit no other way.
+    pub fn fit(self, genome: &Genome) -> Result<Genome> {
+        let (cells, BoxSize { width, height }) = (genome.trimmed(), self);
+        cells.padded(width, height).or_else(|_| cells.turned(4).padded(width, height)).map_err(|_| {
+            let (across, down) = (cells.width(), cells.height());
+            Error::Input(format!("its live cells span {across} x {down}, which does not fit `box` {width}x{height}"))
+        })
+    }
+}
+
+impl FromStr for BoxSize {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=Genome::MAX_SIDE).contains(side));
+        let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+        let refusal =
+            || format!("box {text:?} is not a size: write WxH, as in 8x8, with sides from 1 to {}", Genome::MAX_SIDE);
+        sides.map(|(width, height)| BoxSize { width, height }).ok_or_else(refusal)
+    }
+}
