@@ -9,9 +9,9 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parent.parent / "crates" / "symlife" / "src"
 # From the bottom up. A module may use those before it.
 LAYERS = {
-    "model": "error random genome contest tournament evolution",
+    "model": "error random genome contest tournament plane roles evolution",
     "storage": "text files palette lock settings pattern stepping picture run import naming config replay",
-    "studies": "ash roles lineage analysis experiment report forwards",
+    "studies": "ash lineage analysis experiment report forwards",
 }
 ORDER = " ".join(LAYERS.values()).split()
 # The model runs anywhere, a browser included. Its threads are the engine's.

@@ -16,9 +16,9 @@ cores) and `backend` ("auto", "scalar", "avx2", "avx512" or "neon"), which never
 from ._evolution import Evolution, evolve, parameters
 from ._games import census, games, play, roles, score_matrix, step, tournament
 from ._genome import Genome, Individual
-from ._results import Census, Champion, Contest, Games, Lineage, Roles, Stack, Stepped, Tournament
+from ._results import Census, Champion, Contest, Families, Games, Lineage, Roles, Stack, Stepped, Tournament
 from ._runs import Run, import_model_s
-from ._studies import analyze, experiment, experiment_status, report
+from ._studies import analyze, experiment, experiment_status, families, report
 from ._symlife import VERSION as _VERSION
 
 __version__: str = _VERSION
@@ -27,6 +27,7 @@ __all__ = [
     "Champion",
     "Contest",
     "Evolution",
+    "Families",
     "Games",
     "Genome",
     "Individual",
@@ -41,6 +42,7 @@ __all__ = [
     "evolve",
     "experiment",
     "experiment_status",
+    "families",
     "games",
     "import_model_s",
     "parameters",

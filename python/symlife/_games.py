@@ -271,12 +271,12 @@ def roles(
 ) -> Roles:
     """Find the Management Game roles of a fusion's partners, over `steps` steps (default 1,000).
 
-    `seams` are the dead columns between the partners. They are known for a run's fusion that is
-    named as "RUN:ID", and for a plaintext file that marks them with "|".
+    `seams` are the dead columns between the partners. They are not needed for a genome with
+    borders, or for a run's fusion that is named as "RUN:ID".
     """
     cells, columns = only_named(genome, rule) if is_name(genome) else (cells_of(genome), [])
     if seams is not None:
         columns = [whole("seams", seam) for seam in _arguments.several("seams", seams)]
-    if not columns:
+    if not columns and len(cells.partners()) < 2:
         raise ValueError("the genome has no marked partners: give seams, or name a run's fusion as 'RUN:ID'")
     return Roles(json.loads(_symlife.roles(cells, columns, rule, optional_whole("steps", steps))))

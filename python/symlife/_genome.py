@@ -19,7 +19,8 @@ MAX_SIDE = 4096
 class Genome:
     """A box of live and dead cells. Its dead margin counts, because the box sizes the board.
 
-    `cells` is an array of 0 and 1 of any dtype, indexed [y, x], or a list of rows of "." and "O".
+    `cells` is an array of 0 and 1 of any dtype, indexed [y, x], or a list of rows of "." and "O",
+    with "|" for a border between partners.
     A genome never changes. It can be compared, hashed and pickled, and draws itself in a notebook.
 
     >>> Genome([[0, 1, 1], [1, 1, 0], [0, 1, 0]]) == Genome.read("r-pentomino")
@@ -76,8 +77,18 @@ class Genome:
 
     @property
     def rows(self) -> list[str]:
-        """Its rows, in which "O" is live and "." dead."""
+        """Its rows, in which "O" is live and "." dead or a border."""
         return self._cells.rows()
+
+    @property
+    def marked_rows(self) -> list[str]:
+        """Its rows, with "|" for a border."""
+        return self._cells.marked_rows()
+
+    @property
+    def partners(self) -> list[list[tuple[int, int]]]:
+        """The cells (x, y) of each part that its borders make. Without borders there is one."""
+        return self._cells.partners()
 
     def similarity(self, other: GenomeLike) -> float:
         """The share of equal cells in two genomes of one shape, and 0 for different shapes."""
@@ -126,7 +137,7 @@ class Genome:
         return self.to_numpy().astype(dtype or "uint8", copy=False)
 
     def __reduce__(self) -> tuple[type[Genome], tuple[list[str]]]:
-        return Genome, (self.rows,)
+        return Genome, (self.marked_rows,)
 
     def __eq__(self, other: object) -> bool:
         return self._cells == other._cells if isinstance(other, Genome) else NotImplemented
@@ -137,7 +148,7 @@ class Genome:
     def __repr__(self) -> str:
         if self.area > 400:
             return f"<Genome of {self.width} x {self.height}, {self.population} live>"
-        return f"Genome({self.rows})"
+        return f"Genome({self.marked_rows})"
 
 
 class Individual(NamedTuple):

@@ -150,6 +150,14 @@ class Census(Record):
     names: dict[str, str]
 
 
+class Families(Record):
+    """The result of `families`. Each family has `run`, `root`, `size`, `partners`, `most` and `least`."""
+
+    childless_fusions: int
+    families: Rows
+    shifts: Rows
+
+
 class Roles(Record):
     """The result of `roles`. `partners` has a row a partner, from left to right."""
 

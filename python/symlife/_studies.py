@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from . import _arguments, _symlife
 from ._arguments import MAX_U64, PathLike, hardware, optional_path, optional_whole
 from ._genome import each_of
-from ._results import Rows
+from ._results import Families, Rows
 
 if TYPE_CHECKING:
     from ._genome import Genomes
@@ -94,18 +94,17 @@ def experiment(
 ) -> Rows:
     """Run configurations times replicates in the folder `out`, with their analyses and `report.html`.
 
-    `design` is "paper", the path of a TOML file, or the text of one. With None, the experiment in
-    `out` goes on. `parameters` hold in every configuration. The same call resumes it.
+    `design` is "paper", "journal", "symbiotes", the path of a TOML file, or the text of one. With None,
+    the experiment in `out` goes on.
+    `parameters` hold in every configuration. The same call resumes it.
 
     It returns a row a run: path, configuration, replicate, status and more. A run that fails gives
     a warning and the status "failed", and does not stop the rest.
     """
-    is_paper = isinstance(design, str) and design == "paper" and not Path(design).is_file()
     is_text = isinstance(design, str) and ("\n" in design or ("=" in design and not design.endswith(".toml")))
     options: dict[str, object] = {
-        "paper": is_paper,
         "toml": design if is_text else None,
-        "file": None if is_paper or is_text else optional_path("design", design),
+        "file": None if is_text else optional_path("design", design),
         "replicates": optional_whole("replicates", replicates),
         "generations": optional_whole("generations", parameters.pop("num_generations", generations)),
         "set": [f"{name}={value}" for name, value in _arguments.assignments(parameters)],
@@ -150,3 +149,10 @@ def report(
     path, warnings = _symlife.report(_paths("runs", runs), survey, given, *targets, hardware(threads, backend))
     _arguments.warn(warnings)
     return path
+
+
+def families(runs: PathLike | Iterable[PathLike]) -> Families:
+    """Find the descendants of each fusion, and the roles in the most and least prolific of them."""
+    text, warnings = _symlife.families(_paths("runs", runs))
+    _arguments.warn(warnings)
+    return Families(json.loads(text))

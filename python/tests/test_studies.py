@@ -60,3 +60,16 @@ def test_strength_and_standings_equal_the_commands(command, small):
     assert ours.verdict == theirs["verdict"] and Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
     with pytest.raises(ValueError, match="genome acorn: .* box="):
         symlife.tournament(["acorn", "glider"], box="5x5")
+
+
+def test_symbiotes_keep_their_borders_and_have_families(tmp_path):
+    import pickle
+
+    genome = symlife.Genome(["OO|O", "O.|O"])
+    assert pickle.loads(pickle.dumps(genome)) == genome != symlife.Genome(genome.rows)
+    assert len(genome.partners) == len(symlife.roles(genome).partners) == 2
+    options = {"pop_size": 8, "num_generations": 6, "steps": 16, "prob_fusion": 0.3, "rng_seed": 1}
+    run = symlife.evolve(tmp_path / "run", borders=True, **options)
+    found = symlife.families(run)
+    fusions = [birth for birth in run.births() if birth["operator"] == "fusion"]
+    assert found.childless_fusions + len(found.families) == len(fusions) > 0

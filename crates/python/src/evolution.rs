@@ -134,13 +134,15 @@ impl Evolution {
         let (home, start) = (&mut self.home, Instant::now());
         let engine = self.engine.get_mut().expect("the mutex is never locked");
         let is_like_the_last = matches!(&*children, [child] if child.genome.longest_side() <= BRIEF_SIDE);
-        let births = if self.last_birth < BRIEF && is_like_the_last {
+        let mut births = if self.last_birth < BRIEF && is_like_the_last {
             py.detach(|| home.insert(children, engine))?
         } else {
             interruptible(py, engine, |engine| home.insert(children, engine))?
         };
         self.last_birth = start.elapsed();
         births.iter().for_each(|birth| self.register.add(birth.id, &birth.genome));
+        // A whole that failed its test is followed by the child that stands for its birth.
+        births.retain(|birth| birth.operator != Some(symlife::evolution::Operator::FailedFusion));
         let member = |birth: Birth| (birth.id, birth.fitness.expect("a child has a fitness"), Cells(birth.genome));
         Ok(births.into_iter().map(member).collect())
     }

@@ -80,6 +80,14 @@ impl Cells {
         self.0.rows()
     }
 
+    fn marked_rows(&self) -> Vec<String> {
+        self.0.marked_rows()
+    }
+
+    fn partners(&self) -> Vec<Vec<(u32, u32)>> {
+        self.0.partners()
+    }
+
     fn trimmed(&self) -> Cells {
         Cells(self.0.trimmed())
     }
@@ -118,7 +126,8 @@ pub fn named(py: Python, name: PathBuf, rule: Option<&str>) -> Result<(Vec<Named
     let rule = rule.map(parse).transpose()?;
     let describe = |found: naming::NamedGenome| {
         let warning = rule.and_then(|rule| found.rule_warning(rule));
-        (found.name, Cells(found.genome), found.seams, warning)
+        let seams = if found.genome.has_borders() { Vec::new() } else { found.seams };
+        (found.name, Cells(found.genome), seams, warning)
     };
     let mut skipped = Vec::new();
     let found = py.detach(|| naming::gather(&name, &mut skipped))?;

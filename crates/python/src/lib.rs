@@ -34,7 +34,7 @@ mod _symlife {
     #[pymodule_export]
     use super::runs::Run;
     #[pymodule_export]
-    use super::studies::{analyze, experiment, experiment_status, import_model_s, report};
+    use super::studies::{analyze, experiment, experiment_status, families, import_model_s, report};
     #[pymodule_export]
     use crate::games::{census, play, replay, roles, step};
     #[pymodule_export]

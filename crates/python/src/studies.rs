@@ -6,9 +6,12 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use symlife::Error;
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
+use symlife::contest::Engine;
 use symlife::experiment::{Design, Experiment, Status, find_started_runs, label_rows};
 use symlife::import::Archive;
+use symlife::lineage::Families;
 use symlife::report::Report;
+use symlife::run::Run;
 
 use crate::genome::{Cells, unwrapped};
 use crate::work::{Hardware, Result, interruptible, json, parse, report_share, watched};
@@ -70,7 +73,6 @@ pub fn analyze(
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct ExperimentOptions {
-    paper: bool,
     file: Option<PathBuf>,
     toml: Option<String>,
     replicates: Option<u32>,
@@ -89,9 +91,9 @@ pub fn experiment(
     progress: Option<Py<PyAny>>,
 ) -> Result<(String, Vec<String>)> {
     let design = match (&given.file, &given.toml) {
-        (Some(path), _) => Some(Design::read(path)?),
+        (Some(path), _) => Some(Design::named(path)?),
         (_, Some(text)) => Some(Design::parse(text)?),
-        _ => given.paper.then(Design::paper),
+        _ => None,
     };
     let mut options = symlife::experiment::Options::default();
     (options.measures, options.patterns, options.rng_seed) = survey.parsed()?;
@@ -171,4 +173,15 @@ pub fn import_model_s(
     py.check_signals()?;
     py.detach(|| archive.write_run(&out))?;
     Ok(archive.warnings().to_vec())
+}
+
+/// The families of runs, and warnings.
+#[pyfunction]
+pub fn families(py: Python, runs: Vec<PathBuf>) -> Result<(String, Vec<String>)> {
+    interruptible(py, &mut Engine::new(Some(1), None)?, |engine| {
+        let mut warnings = Vec::new();
+        let runs =
+            find_started_runs(&runs, &mut warnings)?.iter().map(Run::open).collect::<symlife::Result<Vec<_>>>()?;
+        Ok((json(&Families::of(&runs, engine.monitor())?), warnings))
+    })
 }

@@ -18,6 +18,7 @@ mod forwards;
 mod genome;
 mod lock;
 mod palette;
+mod plane;
 mod random;
 mod settings;
 mod text;

@@ -23,3 +23,9 @@ pub const LIVE: Rgb = Rgb([0x22, 0x26, 0x2e]);
 pub const RED: Rgb = Rgb([0xd5, 0x5e, 0x00]);
 /// The second player.
 pub const BLUE: Rgb = Rgb([0x00, 0x72, 0xb2]);
+/// A third partner of a symbiote.
+pub const GREEN: Rgb = Rgb([0x00, 0x9e, 0x73]);
+/// A fourth.
+pub const PURPLE: Rgb = Rgb([0xcc, 0x79, 0xa7]);
+/// A border between partners.
+pub const BORDER: Rgb = Rgb([0xc4, 0xc0, 0xb6]);

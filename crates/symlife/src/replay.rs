@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use crate::contest::{Contest, GameSettings};
-use crate::evolution::Setup;
+use crate::evolution::{Operator, Setup};
 use crate::naming::NamedGenome;
 use crate::run::{Run, Source};
 use crate::{Error, Result};
@@ -31,7 +31,7 @@ impl AsPlayed {
         let id_of = |named: &NamedGenome| named.individual.as_ref().map(|&(_, id)| id);
         let is_counter = |named: &NamedGenome, other: &NamedGenome| {
             let run = named.individual.as_ref().and_then(|(folder, _)| Run::open(folder).ok());
-            run.is_some_and(|run| run.against().contains(&other.genome))
+            run.is_some_and(|run| run.against().contains(&other.genome.without_borders()))
         };
         let is_in_order = is_counter(&a, &b) || (!is_counter(&b, &a) && id_of(&a) >= id_of(&b));
         let (red, blue) = if is_in_order { (a, b) } else { (b, a) };
@@ -45,7 +45,7 @@ impl AsPlayed {
             _ if run.source() == Source::Import => Err("Model-S does not record its games".into()),
             _ if setup.given_fitness => Err("its fitness was given, so it played no games of its own".into()),
             _ if !setup.against.is_empty() => {
-                match setup.against.iter().position(|opponent| *opponent == blue.genome) {
+                match setup.against.iter().position(|opponent| *opponent == blue.genome.without_borders()) {
                     Some(index) => Ok(index as u64),
                     None => Err("its individuals meet only its fixed opponents".into()),
                 }
@@ -84,14 +84,20 @@ fn why_apart(run: &Run, id: u64, elder: u64) -> Result<Option<String>> {
     if id == elder {
         return Ok(Some("an individual's contest with itself counts as a tie, unplayed".into()));
     }
-    let last = run.broods()?.youngest_sibling(id);
+    let mut last = run.broods()?.youngest_sibling(id);
     for birth in run.all_births()? {
         let birth = birth?;
+        let was_undone = birth.operator == Some(Operator::FailedFusion) && birth.replaced.is_none();
+        // The next child takes the very slot that such a whole was tried in.
+        last += u64::from(was_undone && birth.id == id);
         if birth.id > last {
             break;
         }
+        if was_undone && birth.id == elder {
+            return Ok(Some(format!("{elder} is a fusion that failed its test, and was undone")));
+        }
         if birth.replaced == Some(elder) {
-            return Ok(Some(format!("{elder} gave up its slot to {}, before {id} played", birth.id)));
+            return Ok(Some(format!("{elder} gave up its slot to {}, before {id} played", birth.id.min(id))));
         }
     }
     Ok(None)

@@ -7,7 +7,7 @@ use serde::Serialize;
 use symlife_engine::plane::{Colouring, Hues, Plane};
 
 use crate::contest::{GameSettings, Monitor};
-use crate::{Colour, Error, Genome, Result, Rule, stepping};
+use crate::{Colour, Error, Genome, Result, Rule, plane};
 
 /// How the Management Game is played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +47,10 @@ pub struct Partner {
     pub left: u32,
     /// Its columns.
     pub width: u32,
+    /// Its first row.
+    pub top: u32,
+    /// Its rows.
+    pub height: u32,
     /// Its live cells at the start.
     pub population: u32,
     /// The cells that it gains when it runs by itself, which may be negative.
@@ -69,7 +73,7 @@ pub struct Partner {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Roles {
-    /// The partners, left to right.
+    /// The partners, in the order of [`Genome::partners`].
     pub partners: Vec<Partner>,
     /// The cells that the whole gains, which may be negative.
     pub growth: i64,
@@ -85,17 +89,21 @@ pub struct Roles {
     pub interaction: bool,
 }
 
-/// Finds the roles of the partners that `seams` part. A seam is the index of a dead column, such
-/// as a fusion's [`seam`](crate::evolution::Birth::seam).
+/// Finds the roles of the partners that the genome's borders part, or else `seams`, if any are given. A seam is the
+/// index of a dead column, such as a fusion's [`seam`](crate::evolution::Birth::seam).
 pub fn roles(genome: &Genome, seams: &[u32], settings: &RoleSettings, monitor: &Monitor) -> Result<Roles> {
     let &RoleSettings { rule, steps } = settings;
     GameSettings { rule, steps: Some(steps), ..GameSettings::default() }.validate()?;
-    let spans = spans(genome, seams)?;
-    let grow = |colouring, colour_at: &dyn Fn(u32) -> Option<Colour>| -> Result<Growth> {
-        let cells = genome.cells().filter_map(|(x, y)| Some((x.into(), y.into(), colour_at(x)?)));
-        let mut plane = Plane::new(rule, colouring, cells).map_err(stepping::halted)?;
+    let parts = parts(genome, seams)?;
+    let grow = |colouring, red: usize| -> Result<Growth> {
+        let present = parts.iter().enumerate().filter(|&(index, _)| index == red || colouring == Colouring::Mixed);
+        let cells = present.flat_map(|(index, cells)| {
+            let colour = if index == red { Colour::Red } else { Colour::Blue };
+            cells.iter().filter(|&&(x, y)| genome.is_live(x, y)).map(move |&(x, y)| (x.into(), y.into(), colour))
+        });
+        let mut plane = Plane::new(rule, colouring, cells).map_err(plane::halted)?;
         let start = plane.hues();
-        stepping::advance(&mut plane, steps.into(), monitor)?;
+        plane::advance(&mut plane, steps.into(), monitor)?;
         let gain = |count: fn(Hues) -> u64| count(plane.hues()) as i64 - count(start) as i64;
         Ok(Growth {
             red: gain(|h| h.red),
@@ -106,25 +114,33 @@ pub fn roles(genome: &Genome, seams: &[u32], settings: &RoleSettings, monitor: &
     };
 
     let mut partners: Vec<Partner> = Vec::new();
-    for span in &spans {
-        let growth_alone = grow(Colouring::One, &|x| span.contains(&x).then_some(Colour::Red))?.red;
+    for (index, cells) in parts.iter().enumerate() {
+        let growth_alone = grow(Colouring::One, index)?.red;
         let growth = match partners[..] {
             // The second of a pair sees the first's game with the colours swapped.
-            [Partner { growth: Growth { red, blue, orange, green }, .. }] if spans.len() == 2 => {
+            [Partner { growth: Growth { red, blue, orange, green }, .. }] if parts.len() == 2 => {
                 Growth { red: blue, blue: red, orange: green, green: orange }
             }
-            _ => grow(Colouring::Mixed, &|x| Some(if span.contains(&x) { Colour::Red } else { Colour::Blue }))?,
+            _ => grow(Colouring::Mixed, index)?,
         };
         let Growth { red, orange, green, .. } = growth;
         let thirds = 3 * red + 2 * orange + green;
+        let span = |axis: fn(&(u32, u32)) -> u32| {
+            let (first, last) =
+                cells.iter().map(axis).fold((u32::MAX, 0), |(low, high), at| (low.min(at), high.max(at)));
+            (first, last - first + 1)
+        };
+        let ((left, width), (top, height)) = (span(|cell| cell.0), span(|cell| cell.1));
         partners.push(Partner {
-            left: span.start,
-            width: span.end - span.start,
-            population: genome.cells().filter(|(x, _)| span.contains(x)).count() as u32,
+            left,
+            width,
+            top,
+            height,
+            population: cells.iter().filter(|&&(x, y)| genome.is_live(x, y)).count() as u32,
             growth_alone,
             growth,
             weighted_growth: thirds as f64 / 3.0,
-            manager_2021: (spans.len() == 2).then_some(green > red + orange),
+            manager_2021: (parts.len() == 2).then_some(green > red + orange),
             manager_2022: orange > green,
             insider: thirds > 3 * growth_alone,
             ensemblist: orange + green > red,
@@ -143,8 +159,23 @@ pub fn roles(genome: &Genome, seams: &[u32], settings: &RoleSettings, monitor: &
     })
 }
 
-/// The partners' columns. Seams side by side make one border, and those at the edges part nothing.
-fn spans(genome: &Genome, seams: &[u32]) -> Result<Vec<std::ops::Range<u32>>> {
+/// The cells that a genome gains when it runs by itself.
+pub(crate) fn growth(genome: &Genome, settings: &RoleSettings, monitor: &Monitor) -> Result<i64> {
+    let cells = genome.cells().map(|(x, y)| (x.into(), y.into(), Colour::Red));
+    let mut plane = Plane::new(settings.rule, Colouring::One, cells).map_err(plane::halted)?;
+    plane::advance(&mut plane, settings.steps.into(), monitor)?;
+    Ok(plane.hues().red as i64 - i64::from(genome.population()))
+}
+
+/// Whether it has two or more partners, and one of them grows as much alone.
+pub(crate) fn has_outsider(genome: &Genome, rule: Rule) -> bool {
+    let settings = RoleSettings { rule, ..RoleSettings::default() };
+    genome.partners().len() > 1
+        && !roles(genome, &[], &settings, &Monitor::default()).expect("no genome outgrows the plane so soon").mutualism
+}
+
+/// The partners' cells. Seams side by side make one border, and those at the edges part nothing.
+fn parts(genome: &Genome, seams: &[u32]) -> Result<Vec<Vec<(u32, u32)>>> {
     for &seam in seams {
         if seam >= genome.width() {
             let last = genome.width() - 1;
@@ -154,14 +185,14 @@ fn spans(genome: &Genome, seams: &[u32]) -> Result<Vec<std::ops::Range<u32>>> {
             return Err(Error::Input(format!("seam {seam} has a live cell in row {y}: a seam must be a dead column")));
         }
     }
-    let mut ends = [seams, &[genome.width()]].concat();
-    ends.sort_unstable();
-    let starts = std::iter::once(0).chain(ends.iter().map(|end| end + 1));
-    let spans: Vec<_> = starts.zip(&ends).map(|(start, &end)| start..end).filter(|span| !span.is_empty()).collect();
-    if spans.len() < 2 {
+    let mut is_seam = vec![false; genome.width() as usize];
+    seams.iter().for_each(|&seam| is_seam[seam as usize] = true);
+    let parts =
+        if seams.is_empty() { genome.partners() } else { genome.with_borders(|x, _| is_seam[x as usize]).partners() };
+    if parts.len() < 2 {
         return Err(Error::Input("roles need two or more partners, with a seam between each and the next".into()));
     }
-    Ok(spans)
+    Ok(parts)
 }
 
 #[cfg(test)]
@@ -188,6 +219,17 @@ mod tests {
             assert!(!partner.insider && partner.ensemblist);
         }
         assert_eq!((found.growth, found.management, found.mutualism, found.interaction), (11, true, false, true));
+    }
+
+    #[test]
+    fn borders_part_the_partners_whichever_way_they_run() {
+        let growths = |found: Roles| Vec::from_iter(found.partners.iter().map(|p| (p.growth, p.growth_alone)));
+        let upright = Genome::from_rows(&TRIO).unwrap().with_borders(|x, _| x == 5 || x == 10);
+        let on_its_side = roles(&upright.turned(4), &[], &RoleSettings::default(), &Monitor::default()).unwrap();
+        let last = &on_its_side.partners[2];
+        assert_eq!((last.left, last.width, last.top, last.height), (0, 5, 11, 4));
+        assert_eq!(growths(on_its_side), growths(play(&TRIO, &[5, 10], 1000).unwrap()));
+        assert!(has_outsider(&upright, Rule::LIFE));
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! Running one given board: a pattern on the plane, a torus or a tube.
 
-use symlife_engine::plane::{Colouring, Halt, Plane};
+use symlife_engine::plane::{Colouring, Plane};
 
-use crate::contest::{Engine, GameSettings, Monitor};
+use crate::contest::{Engine, GameSettings};
 use crate::pattern::{Grid, Pattern, SourceRule};
+use crate::plane::{advance, halted};
 use crate::{Board, Colour, Error, Result, Rule, Torus};
 
 /// The most live cells of a result, which takes 24 bytes for each.
@@ -108,20 +109,4 @@ fn check_population(population: u64) -> Result<()> {
         )));
     }
     Ok(())
-}
-
-/// Runs a plane until the steps are done or the monitor stops it.
-pub(crate) fn advance(plane: &mut Plane, steps: u64, monitor: &Monitor) -> Result<()> {
-    plane.advance(steps, &|| monitor.check().is_err()).map_err(halted)
-}
-
-pub(crate) fn halted(halt: Halt) -> Error {
-    match halt {
-        Halt::Stopped => Error::Interrupted,
-        Halt::TooLarge => Error::Failed(format!(
-            "the pattern has outgrown the plane: its live cells may lie in at most {} squares of {side} x {side}",
-            Plane::MAX_TILES,
-            side = Plane::TILE_SIDE
-        )),
-    }
 }

@@ -40,17 +40,19 @@ fn trace(arena: &Arena, engine: &Engine, subject: &PageGenome) -> Result<Option<
 }
 
 fn is_fusion(ancestor: &&Ancestor) -> bool {
-    ancestor.operator == Some(Operator::Fusion)
+    ancestor.operator.as_ref().is_some_and(Operator::is_fusion)
 }
 
 /// The roles of the subject's marked partners, or else of those in its latest fusion.
 pub fn roles(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Value> {
     let lineage = trace(arena, engine, &subject)?;
-    let (genome, seams, ancestor) = match lineage.iter().flat_map(Lineage::ancestors).rfind(is_fusion) {
+    let marked = |ancestor: &&Ancestor| ancestor.genome.partners().len() > 1 || ancestor.seam.is_some();
+    let (genome, seams, ancestor) = match lineage.iter().flat_map(Lineage::ancestors).rfind(marked) {
+        Some(symbiote) if symbiote.genome.has_borders() => (symbiote.genome.clone(), Vec::new(), Some(symbiote.id)),
         Some(fusion) => (fusion.genome.clone(), Vec::from_iter(fusion.seam), Some(fusion.id)),
         None => (subject.genome()?, subject.seams.clone(), None),
     };
-    if seams.is_empty() {
+    if seams.is_empty() && genome.partners().len() < 2 {
         return Ok(Value::Null);
     }
     let mut settings = RoleSettings::default();

@@ -215,6 +215,7 @@ impl Report {
                 "height": genome.height(),
                 "population": genome.population(),
                 "rows": genome.rows(),
+                "marked_rows": genome.marked_rows(),
             }),
         }
     }
@@ -232,7 +233,10 @@ fn closing_text(run: &Run, champion: &Champion, strength: Option<Strength>) -> S
     )];
     if width.max(height) <= LARGEST_DRAWN {
         lines.extend(
-            genome.rows().iter().map(|row| row.chars().fold(" ".to_owned(), |line, cell| format!("{line} {cell}"))),
+            genome
+                .marked_rows()
+                .iter()
+                .map(|row| row.chars().fold(" ".to_owned(), |line, cell| format!("{line} {cell}"))),
         );
         lines.push(String::new());
     }

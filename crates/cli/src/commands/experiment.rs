@@ -26,8 +26,8 @@ use crate::progress;
   [grid]
   mutation_rate = [0.01, 0.02]")]
 pub struct Args {
-    /// A TOML file, or `paper` for Turney's five configurations [default: the one recorded in --out]
-    #[arg(value_name = "FILE|paper")]
+    /// A TOML file, or one of Turney's studies: `paper` (the preprint), `journal` or `symbiotes` [default: the one recorded in --out]
+    #[arg(value_name = "FILE|paper|journal|symbiotes")]
     design: Option<PathBuf>,
     /// The experiment's folder. One that exists is resumed, with the options that it was given
     #[arg(long, value_name = "DIR")]
@@ -70,11 +70,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         let run = run_only(&args.out, name, &mut context.engine()?).inspect_err(note_saved)?;
         return if context.json { output::json(&json!({ "runs": [run] })) } else { output::line(table(&[run])) };
     }
-    let design = match &args.design {
-        Some(name) if name == Path::new("paper") && !name.is_file() => Some(Design::paper()),
-        Some(path) => Some(Design::read(path)?),
-        None => None,
-    };
+    let design = args.design.as_ref().map(Design::named).transpose()?;
     let mut options = Options::default();
     options.rng_seed = context.rng_seed;
     options.replicates = args.replicates;

@@ -5,6 +5,7 @@ mod census;
 mod completions;
 mod evolve;
 mod experiment;
+mod families;
 mod import;
 mod lineage;
 mod man;
@@ -40,6 +41,8 @@ pub enum Command {
     Import(import::Args),
     /// Trace the ancestry of an individual
     Lineage(lineage::Args),
+    /// Find the descendants of each fusion, and the roles in the most and least prolific
+    Families(families::Args),
     /// Name the objects that a genome leaves when it settles
     Census(census::Args),
     /// Find the Management Game roles of a fusion's partners
@@ -65,6 +68,7 @@ impl Command {
             Command::Report(args) => report::run(args, context),
             Command::Import(args) => import::run(args, context),
             Command::Lineage(args) => lineage::run(args, context),
+            Command::Families(args) => families::run(args, context),
             Command::Census(args) => census::run(args, context),
             Command::Roles(args) => roles::run(args, context),
             Command::Serve(args) => serve::run(args, context),

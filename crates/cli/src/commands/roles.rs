@@ -18,7 +18,7 @@ use crate::output;
   symlife roles runs/first:best --seam 5"
 )]
 pub struct Args {
-    /// A fusion of a run (RUN:ID), a plaintext pattern whose partners are parted by columns of |, or any genome with --seam
+    /// A genome with borders, a fusion of a run (RUN:ID), a plaintext pattern whose partners are parted by |, or any genome with --seam
     genome: OsString,
     /// A dead column between two partners, counting from 0; repeat it for more partners
     #[arg(long, value_name = "COLUMN", value_delimiter = ',', value_parser = whole_number::<u32>(0, symlife::Genome::MAX_SIDE.into()))]
@@ -33,8 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let named = genome_for(args.rule, &args.genome)?;
-    let seams = if args.seam.is_empty() { &named.seams } else { &args.seam };
-    if seams.is_empty() {
+    let seams = if args.seam.is_empty() && !named.genome.has_borders() { &named.seams } else { &args.seam };
+    if seams.is_empty() && !named.genome.has_borders() {
         return Err(Error::Input(format!(
             "{} has no marked partners: name a fusion of a run (symlife lineage RUN:ID lists those among its \
              ancestors), part the partners of a plaintext pattern with columns of |, or give --seam COLUMN",
@@ -51,13 +51,14 @@ fn describe(found: &Roles, steps: u32) -> String {
     let word = |is: bool, yes: &'static str, no: &'static str| if is { yes } else { no };
     let mut text = format!(
         "Growth in {steps} steps, with each partner in turn as red\n\
-         columns    red   blue orange  green weighted  alone  2021     2022"
+         columns rows       red   blue orange  green weighted  alone  2021     2022"
     );
     for partner in &found.partners {
         let Growth { red, blue, orange, green, .. } = partner.growth;
         text += &format!(
-            "\n{:<7} {red:>6} {blue:>6} {orange:>6} {green:>6} {:>8.2} {:>6}  {:<7}  {}, {}, {}",
+            "\n{:<7} {:<7} {red:>6} {blue:>6} {orange:>6} {green:>6} {:>8.2} {:>6}  {:<7}  {}, {}, {}",
             format!("{}-{}", partner.left, partner.left + partner.width - 1),
+            format!("{}-{}", partner.top, partner.top + partner.height - 1),
             partner.weighted_growth,
             partner.growth_alone,
             partner.manager_2021.map_or("-", |is| word(is, "manager", "worker")),

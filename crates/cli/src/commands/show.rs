@@ -59,7 +59,7 @@ impl Format {
                 "{name} has {live} live cells, and a pattern file holds at most {limit}"
             )));
         }
-        if self == Format::Cells && genome.has_margin() {
+        if self == Format::Cells && genome.has_margin() && !genome.has_borders() {
             output::warning("plaintext loses the dead margin when it is read back: use --to rle to keep the box");
         }
         Ok(match self {
@@ -112,6 +112,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
             "population": genome.population(),
             "rule": named.rule.as_ref().map(ToString::to_string),
             "rows": genome.rows(),
+            "marked_rows": genome.marked_rows(),
             "text": printed.as_deref().map(String::from_utf8_lossy),
             "path": out.as_deref().map(Path::to_string_lossy),
         }))
@@ -121,7 +122,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         // The caption is a plaintext comment, so the drawing can be piped into another command.
         let (width, height, population) = (genome.width(), genome.height(), genome.population());
         let name = named.name.replace(char::is_control, " ");
-        output::line(format_args!("! {name}: {width} x {height}, {population} live\n{}", genome.rows().join("\n")))
+        output::line(format_args!(
+            "! {name}: {width} x {height}, {population} live\n{}",
+            genome.marked_rows().join("\n")
+        ))
     } else {
         Ok(())
     }

@@ -106,7 +106,8 @@ pub(super) fn roles(subject: &Subject, monitor: &Monitor, found: &mut Measuremen
     let cache = Cache::open(subject.run.path(), "roles", json!({ "rule": settings.rule, "steps": settings.steps }));
     subject.caching(cache, found, |cache, found| {
         for (generation, birth) in subject.fusions(Measure::Roles, found)? {
-            let Some(seam) = birth.seam else {
+            // The mutation that follows a fusion with borders can take its seam, or the whole of one part.
+            let Some(seam) = birth.seam.filter(|&seam| (1..birth.genome.width() - 1).contains(&seam)) else {
                 subject.note_unknown(Measure::Roles, "the seam of each fusion", found);
                 continue;
             };
@@ -118,6 +119,45 @@ pub(super) fn roles(subject: &Subject, monitor: &Monitor, found: &mut Measuremen
                 quantity: Some(quantity),
                 ..subject.row(generation, Measure::Roles, value as f64)
             }));
+        }
+        Ok(())
+    })
+}
+
+/// Whether a genome shows management, mutualism and interaction. As in the original, a symbiote of
+/// one partner has no roles, and so neither an outsider nor a soloist.
+fn traits_of(genome: &Genome, settings: &RoleSettings, monitor: &Monitor) -> Result<[bool; 3]> {
+    if !genome.has_borders() || genome.partners().len() < 2 {
+        return Ok([false, genome.has_borders(), genome.has_borders()]);
+    }
+    let roles = crate::roles::roles(genome, &[], settings, monitor)?;
+    Ok([roles.management, roles.mutualism, roles.interaction])
+}
+
+pub(super) fn traits(subject: &Subject, measure: Measure, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
+    let settings = RoleSettings { rule: subject.run.parameters().rule, ..RoleSettings::default() };
+    let cache = Cache::open(subject.run.path(), "traits", json!({ "rule": settings.rule, "steps": settings.steps }));
+    let mut recent: HashMap<Genome, [bool; 3]> = HashMap::new();
+    let mut count = |elite: &[Genome]| {
+        let (mut earlier, mut counts) = (std::mem::take(&mut recent), [0u32; 3]);
+        for genome in elite {
+            let known = earlier.remove(genome).or_else(|| recent.get(genome).copied());
+            let traits = known.map_or_else(|| traits_of(genome, &settings, monitor), Ok)?;
+            recent.insert(genome.clone(), traits);
+            counts.iter_mut().zip(traits).for_each(|(count, has)| *count += u32::from(has));
+        }
+        Ok(counts)
+    };
+    subject.caching(cache, found, |cache, found| {
+        for (generation, elite) in subject.sampled_elites()? {
+            let [management, mutualism, interaction] =
+                cache.get_or_compute(Address::new(generation, elite), || count(elite))?;
+            let count = match measure {
+                Measure::Management => management,
+                Measure::Mutualism => mutualism,
+                _ => interaction,
+            };
+            found.rows.push(subject.row(generation, measure, f64::from(count) / elite.len() as f64));
         }
         Ok(())
     })

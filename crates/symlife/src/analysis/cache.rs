@@ -48,7 +48,8 @@ impl Address {
     pub fn new<'a>(generation: u32, genomes: impl IntoIterator<Item = &'a Genome>) -> Address {
         let add = |stream: Stream, genome: &Genome| {
             let stream = stream.at(genome.width().into()).at(genome.height().into()).at(genome.population().into());
-            genome.cells().fold(stream, |stream, (x, y)| stream.at(u64::from(y) << 32 | u64::from(x)))
+            let cells = genome.cells().chain(genome.borders());
+            cells.fold(stream, |stream, (x, y)| stream.at(u64::from(y) << 32 | u64::from(x)))
         };
         Address { generation, digest: genomes.into_iter().fold(Stream::new(0, Purpose::Measure), add).word() }
     }

@@ -107,6 +107,7 @@ pub(super) fn trials(subject: &Subject, measure: Measure) -> u64 {
     subject.request.trials.map(u64::from).unwrap_or_else(|| match source(measure) {
         Measure::PastWinners => PAST_WINNERS_TRIALS,
         Measure::Designed => 20,
+        Measure::PastWinnersTop10 => 2,
         // Against fixed opponents `num_trials` is in the hundreds, since there are so few of them.
         _ if !subject.run.against().is_empty() => 2,
         _ => u64::from(subject.run.parameters().num_trials),
@@ -134,13 +135,15 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
             let shuffles = Blue::Shuffles(request.shuffles);
             duels.extend(subject.sampled_elites()?.map(|(generation, red)| duel(generation, red, shuffles)));
         }
-        Measure::PastWinners => {
+        Measure::PastWinners | Measure::PastWinnersTop10 => {
             let elites = subject.elites()?;
+            let winners = if measure == Measure::PastWinnersTop10 { &elites.leaders } else { &elites.champions };
             let needs_every_row = matches!(measure, Measure::Nash | Measure::Intransitivity);
             for (index, &generation) in elites.by_generation.keys().enumerate() {
                 if is_in_ciao(subject, generation) && (needs_every_row || subject.is_sampled(generation)) {
-                    let (earlier, later) = elites.champions.split_at(index);
-                    duels.push(duel(generation, &later[..1], Blue::All(earlier)));
+                    let each = winners.len() / elites.champions.len();
+                    let (earlier, later) = winners.split_at(index * each);
+                    duels.push(duel(generation, &later[..each], Blue::All(earlier)));
                 }
             }
         }
@@ -247,6 +250,18 @@ pub(super) fn mean_points(
         let games = duel.contests() as f64 * trials(subject, measure) as f64;
         let row = subject.row(duel.generation, measure, half_points as f64 / (2.0 * games));
         found.rows.push(Measurement { pattern: duel.pattern.map(Into::into), ..row });
+    }
+    Ok(())
+}
+
+pub(super) fn lead_of_ten(subject: &Subject, engine: &mut Engine, found: &mut Measurements) -> Result<()> {
+    let measure = Measure::PastWinnersTop10;
+    let add = |half_points: &mut u64, tally: &Tally| *half_points += tally.red_half_points();
+    for (duel, half_points) in results(subject, measure, engine, found, add)? {
+        // The sum of 2p − 1 over the earlier generations, each of which has `games` games.
+        let games = duel.red.len().pow(2) as f64 * trials(subject, measure) as f64;
+        let lead = half_points as f64 - duel.contests() as f64 * trials(subject, measure) as f64;
+        found.rows.push(subject.row(duel.generation, measure, lead / games));
     }
     Ok(())
 }

@@ -60,6 +60,14 @@ measures! {
     ProgressLow "progress_low" "Lower end of the 95% interval of progress",
     ProgressHigh "progress_high" "Upper end of the 95% interval of progress",
     Score "score" "Mean points against a run's fixed opponents, as evolution recorded them",
+    PastWinnersTop10 "past_winners_top10" "The best ten's summed lead over the best ten of every earlier generation",
+    FusionBenefit "fusion_benefit" "For each fusion, how many of its two parts are less fit than the whole",
+    Live "live" "Mean live cells in a genome",
+    Partners "partners" "Mean number of partners that borders part a genome into",
+    Symbiotes "symbiotes" "Share of genomes that have a border",
+    Management "management" "Share of genomes that are symbiotes with exactly one manager",
+    Mutualism "mutualism" "Share of genomes that are symbiotes with no outsider",
+    Interaction "interaction" "Share of genomes that are symbiotes with no soloist",
 }
 
 impl Measure {
@@ -76,10 +84,20 @@ impl Measure {
         Measure::Activity,
     ];
 
+    /// Those of the study of 2022.
+    pub(crate) const OF_SYMBIOTES: [Measure; 6] = [
+        Measure::Live,
+        Measure::Partners,
+        Measure::Symbiotes,
+        Measure::Management,
+        Measure::Mutualism,
+        Measure::Interaction,
+    ];
+
     /// Whether its rows of one generation stand for one value of the run alone, on which groups can be tested.
     pub(crate) fn is_of_whole_run(self) -> bool {
         use Measure::*;
-        !matches!(self, Fusions | Activity | AshObjects | Roles | Ciao | Nash | Versus)
+        !matches!(self, Fusions | FusionBenefit | Activity | AshObjects | Roles | Ciao | Nash | Versus)
     }
 }
 

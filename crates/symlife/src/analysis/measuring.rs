@@ -63,6 +63,14 @@ impl Analysis {
                         records::summary(&subject, measure, &mut found)
                     }
                     Measure::Fusions => records::fusions(&subject, &mut found)?,
+                    Measure::FusionBenefit => records::fusion_benefit(&subject, &mut found)?,
+                    Measure::Live | Measure::Partners | Measure::Symbiotes => {
+                        records::mean(&subject, measure, &mut found)?
+                    }
+                    Measure::Management | Measure::Mutualism | Measure::Interaction => {
+                        alone::traits(&subject, measure, engine.monitor(), &mut found)?
+                    }
+                    Measure::PastWinnersTop10 => duels::lead_of_ten(&subject, engine, &mut found)?,
                     Measure::Activity => records::activity(&subject, &mut found)?,
                     Measure::Distinct => records::distinct(&subject, &mut found)?,
                     Measure::Score => records::score(&subject, &mut found)?,

@@ -70,6 +70,35 @@ pub(super) fn fusions(subject: &Subject, found: &mut Measurements) -> Result<()>
     Ok(())
 }
 
+pub(super) fn fusion_benefit(subject: &Subject, found: &mut Measurements) -> Result<()> {
+    for (generation, birth) in subject.fusions(Measure::FusionBenefit, found)? {
+        if let (Some(whole), Some(left), Some(right)) = (birth.fitness, birth.fitness_a, birth.fitness_b) {
+            let row = subject.row(
+                generation,
+                Measure::FusionBenefit,
+                f64::from(u8::from(left < whole) + u8::from(right < whole)),
+            );
+            found.rows.push(Measurement { id: Some(birth.id), ..row });
+        }
+    }
+    Ok(())
+}
+
+/// The elite's mean of something that its genomes show at a glance.
+pub(super) fn mean(subject: &Subject, measure: Measure, found: &mut Measurements) -> Result<()> {
+    let value = |genome: &Genome| match measure {
+        Measure::Live => genome.population() as usize,
+        Measure::Partners if genome.has_borders() => genome.partners().len(),
+        Measure::Partners => 1,
+        _ => genome.has_borders().into(),
+    };
+    for (generation, elite) in subject.sampled_elites()? {
+        let total: usize = elite.iter().map(value).sum();
+        found.rows.push(subject.row(generation, measure, total as f64 / elite.len() as f64));
+    }
+    Ok(())
+}
+
 /// What one genome earned, in units of 1 / the elite's size, so that sums and ties are exact.
 struct Earnings {
     /// The first individual to bring the genome into the elite.

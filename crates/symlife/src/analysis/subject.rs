@@ -23,6 +23,8 @@ pub(super) struct Elites {
     pub by_generation: BTreeMap<u32, Elite>,
     /// The best genome of each, in order.
     pub champions: Vec<Genome>,
+    /// The best ten of each in turn, or as many as the smallest elite has.
+    pub leaders: Vec<Genome>,
 }
 
 impl Elites {
@@ -37,7 +39,9 @@ impl Elites {
             })
             .collect();
         let champions = by_generation.values().map(|elite| elite.genomes[0].clone()).collect();
-        Ok(Elites { by_generation, champions })
+        let count = by_generation.values().map(|elite| elite.genomes.len()).fold(10, usize::min);
+        let leaders = by_generation.values().flat_map(|elite| &elite.genomes[..count]).cloned().collect();
+        Ok(Elites { by_generation, champions, leaders })
     }
 }
 

@@ -19,7 +19,8 @@ const ASH: [Measure; 5] = [
 ];
 
 /// What a report shows beside the default measures. Only `strength` plays games of its own.
-const BEYOND_DEFAULT: [Measure; 7] = [
+const BEYOND_DEFAULT: [Measure; 8] = [
+    Measure::FusionBenefit,
     Measure::Strength,
     Measure::Distinct,
     Measure::ProgressLow,
@@ -66,6 +67,7 @@ impl Survey {
         // Under most other rules a genome that runs alone explodes, which is slow and tells nothing.
         if run.parameters().rule == Rule::LIFE {
             throughout.measures.push(Measure::Roles);
+            throughout.measures.extend(Measure::OF_SYMBIOTES.iter().filter(|_| run.parameters().borders));
             at_end.measures.extend(ASH.iter().filter(|measure| !throughout.measures.contains(measure)));
         }
         let mut found = Measurements::default();

@@ -3,7 +3,7 @@
 use symlife_engine::plane::{Colouring, Plane};
 
 use crate::contest::Monitor;
-use crate::{Colour, Result, Rule, stepping};
+use crate::{Colour, Result, Rule, plane};
 
 /// The longest period that is recognised.
 pub(super) const MAX_PERIOD: usize = 1000;
@@ -21,11 +21,11 @@ pub(super) struct World<'a> {
 impl World<'_> {
     pub fn plane(self, cells: impl IntoIterator<Item = Point>) -> Result<Plane> {
         let cells = cells.into_iter().map(|(y, x)| (x, y, Colour::Red));
-        Plane::new(self.rule, Colouring::One, cells).map_err(stepping::halted)
+        Plane::new(self.rule, Colouring::One, cells).map_err(plane::halted)
     }
 
     pub fn advance(self, plane: &mut Plane, steps: u64) -> Result<()> {
-        stepping::advance(plane, steps, self.monitor)
+        plane::advance(plane, steps, self.monitor)
     }
 
     /// The cycle that starts from these sorted cells, if they come back within [`MAX_PERIOD`] steps.

@@ -12,7 +12,7 @@ use symlife_engine::plane::Plane;
 
 use super::apgcode::{STANDARD_SPACESHIPS, apgcode};
 use super::cycle::{Cycle, Point, World, points, shifted};
-use crate::{Result, Rule, stepping};
+use crate::{Result, Rule, plane};
 
 /// Runs `window` steps, and returns how many there are of each object by apgcode, or `None` if
 /// the plane has not settled.
@@ -47,7 +47,7 @@ pub(super) fn objects(world: World, plane: &mut Plane, window: u64) -> Result<Op
 /// Runs `window` steps, and groups the live cells by the footprints that they have left. Looking
 /// back rather than ahead keeps a spark with the ship that made it.
 fn clusters(world: World, plane: &mut Plane, window: u64) -> Result<Vec<Vec<Point>>> {
-    let footprint = plane.footprint(window, &|| world.monitor.check().is_err()).map_err(stepping::halted)?;
+    let footprint = plane.footprint(window, &|| world.monitor.check().is_err()).map_err(plane::halted)?;
     Ok(Groups::touching(points(&footprint)).part(&points(plane)))
 }
 

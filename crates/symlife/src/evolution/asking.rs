@@ -27,7 +27,7 @@ impl Evolution {
             let who = if self.brood.is_some() { "the last children" } else { "the founders" };
             return Err(Error::Input(format!("children come out of turn: {who} still wait for their fitness")));
         }
-        let first_id = self.state.population.len() as u64 + self.state.births;
+        let first_id = self.state.population.len() as u64 + self.state.births + self.state.failed_fusions;
         self.brood = Some(Brood::new(&self.setup, &self.state.population, first_id, children)?);
         self.turn = new_turn();
         Ok(())
@@ -57,7 +57,8 @@ impl Evolution {
     }
 
     /// Takes a tally for each contest of the question of this `turn`, and gives the births that are now complete.
-    /// Many founders or children take several questions. After an error nothing has changed.
+    /// Many founders or children take several questions, and so does a fusion that fails its test.
+    /// After an error nothing has changed.
     pub fn tell(&mut self, turn: u64, tallies: &[Tally]) -> Result<Vec<Birth>> {
         let (newcomers, contests) = self.due();
         if turn != self.turn || newcomers == 0 {
@@ -78,7 +79,7 @@ impl Evolution {
             brood.half_points.extend(half_points);
             (brood.rated, brood.cell_updates) = (brood.rated + newcomers, brood.cell_updates + cell_updates);
             let complete = self.brood.take_if(|brood| brood.rated == brood.children.len());
-            return Ok(complete.map_or_else(Vec::new, |brood| self.admit(brood)));
+            return Ok(complete.map_or_else(Vec::new, |brood| self.admit_tested(brood)));
         }
         let slots = self.state.rated..self.state.rated + newcomers;
         self.state.rated = slots.end;
@@ -162,14 +163,14 @@ impl Evolution {
         }
     }
 
-    fn admit(&mut self, Brood { first_id, children, half_points, cell_updates, .. }: Brood) -> Vec<Birth> {
+    pub(super) fn admit(&mut self, Brood { first_id, children, half_points, cell_updates, .. }: Brood) -> Vec<Birth> {
         let generation = self.generation().map(|last| last + 1);
         let enter = |((slot, child), id): (&(usize, Child), u64)| self.state.population.put(*slot, id, child);
         let replaced: Vec<u64> = children.iter().zip(first_id..).map(enter).collect();
         self.record(children.iter().map(|&(slot, _)| slot), &half_points, cell_updates);
         self.state.births += children.len() as u64;
         self.state.broods.push(first_id, children.len() as u64);
-        self.withdraw();
+        self.stream = self.birth_stream();
 
         let population = &self.state.population;
         let fitness_of = |parent: Option<u64>| Some(population.fitness(population.slot_of(parent?)?));

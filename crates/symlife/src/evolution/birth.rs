@@ -24,6 +24,8 @@ pub enum Operator {
     Crossover,
     /// Two parents side by side.
     Fusion,
+    /// A fusion that failed the test of `immediate_symbiosis_flag`. The next child is of the same birth.
+    FailedFusion,
     /// One piece of a parent.
     Fission,
     /// A caller's own operator. Make one with `"name".parse()`.
@@ -41,9 +43,15 @@ impl Operator {
             Operator::Shrink => "shrink",
             Operator::Crossover => "crossover",
             Operator::Fusion => "fusion",
+            Operator::FailedFusion => "failed-fusion",
             Operator::Fission => "fission",
             Operator::Custom(name) => name,
         }
+    }
+
+    /// Whether it is a fusion, failed or not.
+    pub fn is_fusion(&self) -> bool {
+        matches!(self, Operator::Fusion | Operator::FailedFusion)
     }
 }
 
@@ -52,7 +60,7 @@ impl FromStr for Operator {
 
     fn from_str(name: &str) -> Result<Operator> {
         use Operator::*;
-        let built_in = [Founder, Flip, Grow, Shrink, Crossover, Fusion, Fission];
+        let built_in = [Founder, Flip, Grow, Shrink, Crossover, Fusion, FailedFusion, Fission];
         if let Some(operator) = built_in.into_iter().find(|operator| operator.name() == name) {
             return Ok(operator);
         }
@@ -90,7 +98,7 @@ pub struct Child {
     pub drawn: Operator,
     /// What made it.
     pub operator: Operator,
-    /// The mutation that followed a crossover.
+    /// The mutation that followed a crossover or, with borders, a fusion or fission.
     pub mutation: Option<Operator>,
     /// The id of its first parent: a fusion's left part.
     pub parent_a: Option<u64>,
@@ -131,7 +139,7 @@ pub struct Birth {
     pub drawn: Option<Operator>,
     /// What made it.
     pub operator: Option<Operator>,
-    /// The mutation that followed a crossover.
+    /// The mutation that followed a crossover or, with borders, a fusion or fission.
     pub mutation: Option<Operator>,
     /// The id of its first parent: a fusion's left part.
     pub parent_a: Option<u64>,

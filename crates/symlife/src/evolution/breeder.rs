@@ -4,6 +4,9 @@ use super::{Child, Operator, Parameters, Population, Ranked, operators};
 use crate::random::Stream;
 use crate::{Error, Genome, Result};
 
+/// A parent that no flip leaves valid, such as one live cell, has a copy for a child after this many.
+const MOST_FLIPS: usize = 1000;
+
 /// Selection and the operators, for the next birth of an [`Evolution`](super::Evolution).
 ///
 /// Its draws follow from the run's RNG seed and the birth's number alone, so a caller who takes all
@@ -29,12 +32,26 @@ impl Breeder<'_> {
 
     /// The child that the run's layer makes of `parent`, with its fallbacks and the area cap.
     pub fn breed(&mut self, parent: &Ranked) -> Child {
-        match self.parameters.layer {
+        self.breed_in_layer(self.parameters.layer, parent)
+    }
+
+    pub(super) fn breed_in_layer(&mut self, layer: u32, parent: &Ranked) -> Child {
+        let child = match layer {
             1 => self.uniform(parent),
             2 => self.variable(parent),
             3 => self.sexual(parent),
             _ => self.symbiotic(parent),
+        };
+        if self.is_valid(&child.genome) {
+            return child;
         }
+        let mut flips = (0..MOST_FLIPS).map(|_| self.flip(&parent.genome));
+        let genome = flips.find(|flipped| flipped.invalidity().is_none()).unwrap_or_else(|| parent.genome.clone());
+        Child { drawn: child.drawn, ..Child::of(genome, Operator::Flip, Some(parent.id), None) }
+    }
+
+    fn is_valid(&self, genome: &Genome) -> bool {
+        !self.parameters.borders || genome.invalidity().is_none()
     }
 
     /// Flips each cell with probability `mutation_rate`, and one cell if that flipped none.
@@ -42,7 +59,7 @@ impl Breeder<'_> {
         operators::flip(genome, self.parameters.mutation_rate, self.stream)
     }
 
-    /// Grows, flips or shrinks a genome. A result that does not [fit](Self::fits) becomes a flip.
+    /// Grows, flips or shrinks a genome. A result that is over the area cap becomes a flip.
     pub fn mutate(&mut self, genome: &Genome) -> Genome {
         self.mutation_within_cap(genome).1.unwrap_or_else(|| self.flip(genome))
     }
@@ -56,21 +73,29 @@ impl Breeder<'_> {
         Ok(operators::crossover(a, b, self.stream))
     }
 
-    /// Both genomes, turned at random, side by side, and the dead column between them: a child's
+    /// Both genomes, turned at random, side by side, and the dead column or border between them: a child's
     /// [`seam`](Child::seam). The whole may not [fit](Self::fits).
     pub fn fusion(&mut self, left: &Genome, right: &Genome) -> Result<(Genome, u32)> {
         let refusal = || Error::Input(format!("the fusion would be over {} cells wide", Genome::MAX_SIDE));
-        operators::fusion(left, right, self.stream).ok_or_else(refusal)
+        operators::fusion(left, right, self.parameters.borders, self.stream).ok_or_else(refusal)
     }
 
     /// One piece of a genome, cut as the parameter `fission` says, unless neither has `min_s_xspan` columns.
     pub fn fission(&mut self, genome: &Genome) -> Option<Genome> {
-        operators::fission(genome, self.parameters.fission, self.parameters.min_s_xspan, self.stream)
+        operators::fission(genome, self.parameters, self.stream)
     }
 
-    /// Whether a child is within this birth's area cap, and can be placed on the board.
+    /// Whether a child is within this birth's area cap, can be placed on the board, and with borders is valid.
     pub fn fits(&self, genome: &Genome) -> bool {
-        f64::from(genome.area()) <= self.area_cap && self.parameters.game().board(genome.longest_side()).is_ok()
+        self.is_within_cap(genome) && self.is_valid(genome)
+    }
+
+    fn is_within_cap(&self, genome: &Genome) -> bool {
+        f64::from(genome.area()) <= self.area_cap && self.can_be_placed(genome)
+    }
+
+    fn can_be_placed(&self, genome: &Genome) -> bool {
+        self.parameters.game().board(genome.longest_side()).is_ok()
     }
 
     /// A number in [0, 1).
@@ -106,10 +131,14 @@ impl Breeder<'_> {
             let most = f64::from(area.saturating_sub(different as u32)) / f64::from(area);
             if area <= 64 { is_in_range(most) } else { most >= min_similarity }
         });
-        // Other shapes have similarity 0, which the range may include, but they cannot be crossed.
+        // Other shapes and borders have similarity 0, which the range may include, but they cannot be crossed.
         let near = sketches.iter().map(|other| (other.0 == shape) & may_mate[(other.1 ^ cells).count_ones() as usize]);
         let mates = near.enumerate().filter(|&(slot, is_near)| {
-            is_near && ids[slot] != id && (area <= 64 || is_in_range(genome.similarity(&genomes[slot])))
+            let has_same_borders = || !self.parameters.borders || genome.has_borders_of(&genomes[slot]);
+            is_near
+                && ids[slot] != id
+                && has_same_borders()
+                && (area <= 64 || is_in_range(genome.similarity(&genomes[slot])))
         });
         let mates = Vec::from_iter(mates.map(|(slot, _)| slot));
         if mates.len() <= self.parameters.tournament_size as usize {
@@ -120,7 +149,7 @@ impl Breeder<'_> {
 
     fn mutation_within_cap(&mut self, genome: &Genome) -> (Operator, Option<Genome>) {
         let (operator, mutant) = operators::mutate(genome, self.parameters, self.stream);
-        (operator, mutant.filter(|mutant| self.fits(mutant)))
+        (operator, mutant.filter(|mutant| self.is_within_cap(mutant)))
     }
 
     /// Layer 1.
@@ -165,7 +194,8 @@ impl Breeder<'_> {
     }
 
     fn piece(&mut self, parent: &Ranked) -> Option<Child> {
-        Some(Child::of(self.fission(&parent.genome)?, Operator::Fission, Some(parent.id), None))
+        let piece = self.fission(&parent.genome)?;
+        Some(self.mutated_with_borders(Child::of(piece, Operator::Fission, Some(parent.id), None)))
     }
 
     fn whole(&mut self, parent: &Ranked) -> Option<Child> {
@@ -174,9 +204,20 @@ impl Breeder<'_> {
             partner.genome = partner.genome.shuffled(self.stream);
         }
         let (whole, seam) = self.fusion(&parent.genome, &partner.genome).ok()?;
-        self.fits(&whole).then(|| Child {
-            seam: Some(seam),
-            ..Child::of(whole, Operator::Fusion, Some(parent.id), Some(partner.id))
-        })
+        let child = Child { seam: Some(seam), ..Child::of(whole, Operator::Fusion, Some(parent.id), Some(partner.id)) };
+        self.is_within_cap(&child.genome).then(|| self.mutated_with_borders(child))
+    }
+
+    /// The model of 2022 mutates a whole or a piece, and does not test the cap again.
+    fn mutated_with_borders(&mut self, child: Child) -> Child {
+        if !self.parameters.borders {
+            return child;
+        }
+        let (mutation, mutant) = operators::mutate(&child.genome, self.parameters, self.stream);
+        let Some(genome) = mutant.filter(|mutant| self.can_be_placed(mutant)) else { return child };
+        // A column that comes or goes on the left moves the seam, and one on either side can take it away.
+        let moved = |seam: u32| (seam + genome.width()).wrapping_sub(child.genome.width());
+        let seam = child.seam.and_then(|seam| [seam, moved(seam)].into_iter().find(|&x| genome.is_seam(x)));
+        Child { genome, mutation: Some(mutation), seam, ..child }
     }
 }

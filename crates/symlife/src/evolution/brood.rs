@@ -22,7 +22,7 @@ pub(super) struct Brood {
 
 impl Brood {
     /// Checks the children, and finds their slots.
-    pub fn new(setup: &Setup, population: &Population, first_id: u64, children: Vec<Child>) -> Result<Brood> {
+    pub fn new(setup: &Setup, population: &Population, first_id: u64, mut children: Vec<Child>) -> Result<Brood> {
         if !(1..=population.len()).contains(&children.len()) {
             return Err(Error::Input(format!(
                 "there are {} children: from 1 to pop_size, which is {}, can be born together",
@@ -30,6 +30,7 @@ impl Brood {
                 population.len()
             )));
         }
+        children.iter_mut().for_each(|child| child.genome = setup.in_model(&child.genome));
         children.iter().try_for_each(|child| check(setup, first_id, child))?;
         let mut named = Vec::new();
         for id in children.iter().filter_map(|child| child.replaces) {
@@ -60,6 +61,9 @@ fn check(setup: &Setup, first_id: u64, child: &Child) -> Result<()> {
     }
     if let Some(seam) = child.seam.filter(|&seam| seam >= child.genome.width()) {
         return refuse(format!("seam is {seam}: the child has {} columns", child.genome.width()));
+    }
+    if let Some(cause) = setup.parameters.borders.then(|| child.genome.invalidity()).flatten() {
+        return refuse(format!("a child is not valid with borders: {cause}"));
     }
     match (child.fitness, setup.given_fitness) {
         (Some(fitness), true) => check_fitness(fitness),

@@ -15,9 +15,18 @@ pub(crate) struct State {
     pub rated: usize,
     /// Children so far.
     pub births: u64,
+    /// Wholes that have an id, but do not count as births.
+    pub failed_fusions: u64,
     pub broods: Broods,
     pub games: u64,
     pub cell_updates: u128,
+}
+
+/// A whole that has failed its test. Its birth is not over until a second child has played.
+#[derive(Clone, Debug)]
+pub(super) struct Failure {
+    pub whole: Birth,
+    pub before: State,
 }
 
 /// A population that evolves. It plays no game itself: it [asks](Self::ask), and is [told](Self::tell).
@@ -26,9 +35,10 @@ pub struct Evolution {
     pub(super) setup: Setup,
     pub(super) state: State,
     /// The draws of the next birth.
-    stream: Stream,
+    pub(super) stream: Stream,
     /// The children who wait for their contests.
     pub(super) brood: Option<Brood>,
+    pub(super) failure: Option<Box<Failure>>,
     /// The present question's number, which no other question of any evolution has.
     pub(super) turn: u64,
 }
@@ -40,24 +50,47 @@ impl Evolution {
         let streams = Stream::new(setup.rng_seed, Purpose::Founder);
         let founder = |slot: usize| match setup.from.len() {
             0 => operators::random(&setup.parameters, &mut streams.at(slot as u64)),
-            given => setup.from[slot % given].clone(),
+            given => setup.in_model(&setup.from[slot % given]),
         };
         let population = Population::unplayed(&setup, (0..setup.parameters.pop_size as usize).map(founder).collect());
-        let state = State { population, rated: 0, births: 0, broods: Broods::default(), games: 0, cell_updates: 0 };
+        let state = State {
+            population,
+            rated: 0,
+            births: 0,
+            failed_fusions: 0,
+            broods: Broods::default(),
+            games: 0,
+            cell_updates: 0,
+        };
         Ok(Evolution::restored(setup, state))
     }
 
     pub(crate) fn restored(setup: Setup, state: State) -> Evolution {
-        Evolution { stream: birth_stream(&setup, state.births), setup, state, brood: None, turn: new_turn() }
+        Evolution {
+            stream: birth_stream(&setup, state.births),
+            setup,
+            state,
+            brood: None,
+            failure: None,
+            turn: new_turn(),
+        }
     }
 
     /// Forgets the children who wait for their contests, and the draws that were made since the last birth.
     pub fn withdraw(&mut self) {
-        (self.brood, self.stream, self.turn) = (None, birth_stream(&self.setup, self.state.births), new_turn());
+        if let Some(failure) = self.failure.take() {
+            self.state = failure.before;
+        }
+        (self.brood, self.stream, self.turn) = (None, self.birth_stream(), new_turn());
     }
 
+    pub(super) fn birth_stream(&self) -> Stream {
+        birth_stream(&self.setup, self.state.births)
+    }
+
+    /// As it was after the last complete birth.
     pub(crate) fn state(&self) -> &State {
-        &self.state
+        self.failure.as_ref().map_or(&self.state, |failure| &failure.before)
     }
 
     /// What decides this evolution.
@@ -65,7 +98,7 @@ impl Evolution {
         &self.setup
     }
 
-    /// Children so far. Founders do not count.
+    /// Children so far. Founders and failed fusions do not count.
     pub fn births(&self) -> u64 {
         self.state.births
     }
@@ -83,12 +116,12 @@ impl Evolution {
 
     /// Games so far.
     pub fn games(&self) -> u64 {
-        self.state.games
+        self.state().games
     }
 
     /// The sum of width · height · steps over those games.
     pub fn cell_updates(&self) -> u128 {
-        self.state.cell_updates
+        self.state().cell_updates
     }
 
     /// Every individual, by slot.
@@ -124,7 +157,8 @@ impl Evolution {
         Breeder { parameters, population: &self.state.population, stream: &mut self.stream, area_cap }
     }
 
-    /// The mean points of each slot against each other, and ½ against itself. A row's mean is that slot's fitness.
+    /// The mean points of each slot against each other, and ½ against itself. A row's mean is that slot's fitness,
+    /// before any penalty.
     pub fn scores(&self) -> Result<Vec<Vec<f64>>> {
         if !self.setup.plays_itself() {
             let cause = if self.setup.given_fitness { "is given" } else { "comes from fixed opponents" };

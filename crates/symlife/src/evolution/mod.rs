@@ -27,6 +27,7 @@ mod birth;
 mod breeder;
 mod brood;
 mod champion;
+mod fusion_test;
 mod life_cycle;
 mod operators;
 mod overrides;
@@ -46,7 +47,7 @@ pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;
 pub(crate) use parameters::canonical_name;
-pub use parameters::{Fission, ParameterInfo, Parameters};
+pub use parameters::{Fission, FusionAcceptance, ParameterInfo, Parameters};
 /// The earlier name of [`GenerationSummary`].
 pub use population::GenerationSummary as Summary;
 pub(crate) use population::Population;

@@ -103,13 +103,10 @@ impl Overrides {
         let mut parameters = base.parameters.clone();
         self.values.iter().try_for_each(|(name, text)| parameters.set(name, text))?;
         let given = |ours: &Vec<Genome>, base: &Vec<Genome>| if ours.is_empty() { base.clone() } else { ours.clone() };
-        Ok(Setup {
-            parameters,
-            rng_seed: self.rng_seed.unwrap_or(base.rng_seed),
-            from: given(&self.from, &base.from),
-            against: given(&self.against, &base.against),
-            given_fitness: self.given_fitness,
-        })
+        let mut setup = Setup::new(parameters, self.rng_seed.unwrap_or(base.rng_seed));
+        setup.from = given(&self.from, &base.from).iter().map(|genome| setup.in_model(genome)).collect();
+        setup.against = given(&self.against, &base.against).iter().map(Genome::without_borders).collect();
+        Ok(Setup { given_fitness: self.given_fitness, ..setup })
     }
 }
 

@@ -14,10 +14,33 @@ use crate::{Error, Genome, Result, Rule, Torus};
 #[non_exhaustive]
 pub enum Fission {
     /// The column whose index is that of the first sparsest *row*: the slip in Model-S that the
-    /// published results rest on.
+    /// published results rest on. With borders, it is column 0.
     Published,
-    /// The first sparsest column, as the paper describes.
+    /// The first sparsest column, as the paper describes. With borders, it is the first that is all border.
     Seam,
+}
+
+/// What a whole must beat under `immediate_symbiosis_flag`, and what becomes of one that does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FusionAcceptance {
+    /// Its left part, and it keeps its slot either way: what Model-S did.
+    Published,
+    /// Both parts, or else the individual that it displaced returns: what the paper describes.
+    Strict,
+}
+
+impl Value for FusionAcceptance {
+    const PLACEHOLDER: &'static str = "published|strict";
+
+    fn read(text: &str) -> Result<FusionAcceptance, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "published" => Ok(FusionAcceptance::Published),
+            "strict" => Ok(FusionAcceptance::Strict),
+            _ => Err("it must be published or strict".into()),
+        }
+    }
 }
 
 impl Value for Fission {
@@ -124,8 +147,18 @@ parameters! {
     prob_fusion: f64 = 0.005,
     /// Whether the partner's cells are shuffled before fusion: the paper's control.
     fusion_test_flag: bool = false,
-    /// Where fission cuts: as the original program did, or at the sparsest column as its author meant.
+    /// Where fission cuts: as the original program did, or at the sparsest column or first border, as its author meant.
     fission: Fission = Fission::Published,
+    /// Whether a fusion must prove fitter than its parts, or be followed by a child of layer 3: the journal's mutualism.
+    immediate_symbiosis_flag: bool = false,
+    /// That test: against the left part, with a failed whole left in place, as the original program did; or against both, and undone.
+    fusion_acceptance: FusionAcceptance = FusionAcceptance::Published,
+    /// Whether a fusion's partners stay apart behind an inherited border: the model of 2022.
+    borders: bool = false,
+    /// Whether a symbiote's fitness is penalised if a partner grows as much alone. It needs borders.
+    mutual_benefit_flag: bool = false,
+    /// What that penalty multiplies fitness by.
+    mutual_benefit_penalty_factor: f64 = 1.0,
     /// A Life-like rule whose birth counts are odd.
     rule: Rule = GameSettings::PAPER.rule,
     /// What a colour scores: the cells that it gained, or its final count.
@@ -143,8 +176,12 @@ parameters! {
 }
 
 /// Names that Model-S or our flags use, and ours.
-const ALIASES: [(&str, &str); 3] =
-    [("experiment_type_num", "layer"), ("generations", "num_generations"), ("random_seed", "rng_seed")];
+const ALIASES: [(&str, &str); 4] = [
+    ("experiment_type_num", "layer"),
+    ("generations", "num_generations"),
+    ("random_seed", "rng_seed"),
+    ("symbiosis_flag", "immediate_symbiosis_flag"),
+];
 
 /// What a file of parameters may hold besides them.
 const OTHER_KEYS: [&str; 3] = ["rng_seed", "from", "against"];
@@ -241,12 +278,21 @@ impl Parameters {
             ("max_similarity", self.max_similarity),
             ("prob_fission", self.prob_fission),
             ("prob_fusion", self.prob_fusion),
+            ("mutual_benefit_penalty_factor", self.mutual_benefit_penalty_factor),
         ] {
             within(name, share, 0.0, 1.0)?;
         }
         at_most(("min_similarity", self.min_similarity), ("max_similarity", self.max_similarity))?;
         at_most(("min_s_xspan", self.min_s_xspan), ("s_xspan", self.s_xspan))?;
         at_most(("min_s_yspan", self.min_s_yspan), ("s_yspan", self.s_yspan))?;
+        if self.borders && self.fusion_test_flag {
+            return Err(Error::Input(
+                "borders and fusion_test_flag are both on: a shuffle would wreck the borders".into(),
+            ));
+        }
+        if self.mutual_benefit_flag && !self.borders {
+            return Err(Error::Input("mutual_benefit_flag is on, and needs borders to tell the partners apart".into()));
+        }
         self.validate_sums()?;
         self.game().validate()
     }

@@ -21,8 +21,9 @@ impl Evolution {
     }
 
     /// [Inserts](Self::insert_all) one child, in the slot of lowest fitness unless it names another.
+    /// After a fusion that fails its test, this gives the second child.
     pub fn insert(&mut self, child: Child, engine: &mut Engine) -> Result<Birth> {
-        Ok(self.insert_all(vec![child], engine)?.remove(0))
+        Ok(self.insert_all(vec![child], engine)?.pop().expect("someone is born"))
     }
 
     /// [Proposes](Self::propose) children and plays their contests. After an error, all is as it was before this

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Child, Setup};
-use crate::Genome;
+use super::{Child, Parameters, Setup};
+use crate::{Genome, Rule, roles};
 
 /// An individual, with its fitness at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,10 +65,26 @@ pub(crate) struct Population {
     pub given: Vec<f64>,
     /// Each genome's [`Genome::sketch`], side by side, so that the search for mates seldom reads a genome.
     pub(super) sketches: Vec<(u32, u64)>,
+    /// Under `mutual_benefit_flag`, what each slot's fitness is multiplied by.
+    factors: Vec<f64>,
+    penalty: Option<Penalty>,
     /// The half-points at stake in one contest.
     stake: u16,
     /// The total of a slot that won every game.
     perfect: f64,
+}
+
+/// What `mutual_benefit_flag` does to a symbiote with an outsider.
+#[derive(Clone, Copy, Debug)]
+struct Penalty {
+    factor: f64,
+    rule: Rule,
+}
+
+impl Penalty {
+    fn factor_of(self, genome: &Genome) -> f64 {
+        if roles::has_outsider(genome, self.rule) { self.factor } else { 1.0 }
+    }
 }
 
 impl Population {
@@ -78,7 +94,11 @@ impl Population {
         let tie = setup.parameters.num_trials as u16;
         let (pairs, contests) =
             if setup.plays_itself() { (slots * (slots - 1) / 2, slots) } else { (0, setup.against.len()) };
+        let &Parameters { mutual_benefit_flag, mutual_benefit_penalty_factor: factor, rule, .. } = &setup.parameters;
+        let penalty = mutual_benefit_flag.then_some(Penalty { factor, rule });
         Population {
+            factors: genomes.iter().filter_map(|genome| Some(penalty?.factor_of(genome))).collect(),
+            penalty,
             ids: (0..slots as u64).collect(),
             sketches: genomes.iter().map(Genome::sketch).collect(),
             genomes,
@@ -95,15 +115,16 @@ impl Population {
     }
 
     pub fn fitness(&self, slot: usize) -> f64 {
-        self.given.get(slot).copied().unwrap_or_else(|| self.totals[slot] as f64 / self.perfect)
+        let from_games = || self.totals[slot] as f64 / self.perfect * self.factors.get(slot).unwrap_or(&1.0);
+        self.given.get(slot).copied().unwrap_or_else(from_games)
     }
 
     /// Compares two slots by fitness.
     #[inline]
     fn order(&self, a: usize, b: usize) -> Ordering {
-        match self.given.is_empty() {
+        match self.given.is_empty() && self.factors.is_empty() {
             true => self.totals[a].cmp(&self.totals[b]),
-            false => self.given[a].partial_cmp(&self.given[b]).expect("a fitness is a number"),
+            false => self.fitness(a).partial_cmp(&self.fitness(b)).expect("a fitness is a number"),
         }
     }
 
@@ -119,6 +140,9 @@ impl Population {
         (self.genomes[slot], self.sketches[slot]) = (child.genome.clone(), child.genome.sketch());
         if let Some(fitness) = child.fitness {
             self.given[slot] = fitness;
+        }
+        if let Some(penalty) = self.penalty {
+            self.factors[slot] = penalty.factor_of(&child.genome);
         }
         std::mem::replace(&mut self.ids[slot], id)
     }

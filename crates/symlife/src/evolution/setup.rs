@@ -1,6 +1,6 @@
 //! Everything that decides a run.
 
-use super::Parameters;
+use super::{FusionAcceptance, Parameters};
 use crate::contest::Contest;
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
@@ -35,6 +35,11 @@ impl Setup {
         self.against.is_empty() && !self.given_fitness
     }
 
+    /// In a model without borders, those of a given genome are dead cells.
+    pub(super) fn in_model(&self, genome: &Genome) -> Genome {
+        if self.parameters.borders { genome.clone() } else { genome.without_borders() }
+    }
+
     /// The side that sizes the board for a small genome's smallest game.
     pub(super) fn least_side(&self) -> u32 {
         self.against.iter().map(Genome::longest_side).min().unwrap_or(0)
@@ -59,6 +64,15 @@ impl Setup {
             return Err(Error::Input(
                 "fitness is either given or comes from the opponents in against, not both".into(),
             ));
+        }
+        if self.given_fitness && (parameters.immediate_symbiosis_flag || parameters.mutual_benefit_flag) {
+            let flags = "immediate_symbiosis_flag and mutual_benefit_flag";
+            return Err(Error::Input(format!("{flags} need a fitness that comes from games, and here it is given")));
+        }
+        for (number, genome) in (1..).zip(&self.from).filter(|_| parameters.borders) {
+            if let Some(cause) = genome.invalidity() {
+                return Err(Error::Input(format!("genome {number} of from is not valid with borders: {cause}")));
+            }
         }
         if self.from.len() > parameters.pop_size as usize {
             return Err(Error::Input(format!(
@@ -113,7 +127,8 @@ impl Setup {
 
     /// What is legal but probably not meant.
     pub fn warnings(&self) -> Vec<String> {
-        let Parameters { layer, fusion_test_flag, max_area_first, .. } = self.parameters;
+        let Parameters { layer, fusion_test_flag, immediate_symbiosis_flag: is_tested, max_area_first, .. } =
+            self.parameters;
         let area = self.founder_shapes().iter().map(|(width, height)| width * height).max().unwrap_or(0);
         let mut warnings = Vec::new();
         if layer > 1 && area > max_area_first {
@@ -121,13 +136,23 @@ impl Setup {
                 "a founder's area of {area} is over max_area_first, which is {max_area_first}: a child over the cap is replaced by a flip of its parent"
             ));
         }
-        if layer != 4 && fusion_test_flag {
-            warnings.push(format!("fusion_test_flag has no effect in layer {layer}, since only layer 4 has fusion"));
+        for (name, is_on) in [("fusion_test_flag", fusion_test_flag), ("immediate_symbiosis_flag", is_tested)] {
+            if layer != 4 && is_on {
+                warnings.push(format!("{name} has no effect in layer {layer}, since only layer 4 has fusion"));
+            }
+        }
+        if self.parameters.fusion_acceptance != FusionAcceptance::Published && !is_tested {
+            warnings.push("fusion_acceptance has no effect without immediate_symbiosis_flag".into());
+        }
+        if self.parameters.mutual_benefit_flag == (self.parameters.mutual_benefit_penalty_factor == 1.0) {
+            warnings.push(
+                "mutual_benefit_flag and a mutual_benefit_penalty_factor below 1 have an effect only together".into(),
+            );
         }
         warnings
     }
 
-    /// The games of the whole run.
+    /// The games of the whole run, but for those of failed fusions.
     pub fn total_games(&self) -> u64 {
         let slots = u64::from(self.parameters.pop_size);
         let births = slots * u64::from(self.parameters.num_generations);

@@ -42,6 +42,27 @@ impl Design {
         Design::parse(include_str!("paper.toml")).expect("the built-in file is valid")
     }
 
+    fn built_in(name: &str) -> Option<Design> {
+        let text = match name {
+            "paper" => return Some(Design::paper()),
+            "journal" => concat!(
+                "measures = ['past_winners_top10']\n",
+                include_str!("paper.toml"),
+                "[configurations.layer4-mutualism]\nlayer = 4\nimmediate_symbiosis_flag = true"
+            ),
+            "symbiotes" => include_str!("symbiotes.toml"),
+            _ => return None,
+        };
+        Some(Design::parse(text).expect("the built-in files are valid"))
+    }
+
+    /// The design in a file, or else a built-in one: `paper`; `journal`, which adds `layer4-mutualism` and the
+    /// measure `past_winners_top10`; or `symbiotes`, the 40 runs with borders of 2022.
+    pub fn named(name: impl AsRef<Path>) -> Result<Design> {
+        let name = name.as_ref();
+        name.to_str().filter(|_| !name.is_file()).and_then(Design::built_in).map_or_else(|| Design::read(name), Ok)
+    }
+
     /// Reads an experiment file. The paths in it count from its own folder.
     pub fn read(path: impl AsRef<Path>) -> Result<Design> {
         let path = path.as_ref();

@@ -13,7 +13,7 @@ use crate::error::within;
 use crate::evolution::{Overrides, Parameters, Setup, canonical_name};
 use crate::{Error, Genome, Result, draw_rng_seed};
 
-pub(super) const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {

@@ -26,7 +26,7 @@ fn operators(seed: &Seed, parent: Option<&Genome>) -> (Option<Operator>, Option<
         Some("variable_asexual") => resized.or(match parent {
             Some(parent) if *parent != seed.genome => Some(Operator::Flip),
             // A clone is a shrink that found its side at the minimum, unless a flip fell on a border.
-            Some(_) if seed.borders.is_empty() => Some(Operator::Shrink),
+            Some(_) if !seed.genome.has_borders() => Some(Operator::Shrink),
             _ => "variable_asexual".parse().ok(),
         }),
         Some("sexual") => return (Some(Operator::Crossover), resized),
@@ -48,13 +48,14 @@ fn holds(whole: &Genome, left: u32, width: u32, part: &Genome) -> bool {
 /// The border that this fusion made. Its parts may have brought borders of their own.
 fn seam(seed: &Seed, parents: [Option<&Genome>; 2]) -> Option<u32> {
     let whole = &seed.genome;
+    let borders = Vec::from_iter((0..whole.width()).filter(|&x| whole.is_seam(x)));
     let [Some(left), Some(right)] = parents else {
-        return seed.borders.first().copied().filter(|_| seed.borders.len() == 1);
+        return borders.first().copied().filter(|_| borders.len() == 1);
     };
     let right_width = |seam: u32| whole.width() - seam - 1;
     let misfit = |part: &Genome, width: u32| part.width().abs_diff(width).min(part.height().abs_diff(width));
     // The versions that mark borders also mutate a fusion, which can add or remove one column.
-    let seams = seed.borders.iter().copied().filter(|&x| misfit(left, x) + misfit(right, right_width(x)) <= 1);
+    let seams = borders.into_iter().filter(|&x| misfit(left, x) + misfit(right, right_width(x)) <= 1);
     seams.max_by_key(|&x| u8::from(holds(whole, 0, x, left)) + u8::from(holds(whole, x + 1, right_width(x), right)))
 }
 

@@ -97,7 +97,8 @@ impl Archive {
     pub fn read(folder: impl AsRef<Path>, options: &Options) -> Result<Archive> {
         let files = folder::find(folder.as_ref(), options.log.as_deref())?;
         let in_log = |text: &str| format!("{}: {text}", files.log.display());
-        let log = log::read(&read_text(&files.log, MAX_LOG_BYTES)?).map_err(|fault| Error::Input(in_log(&fault)))?;
+        let mut log =
+            log::read(&read_text(&files.log, MAX_LOG_BYTES)?).map_err(|fault| Error::Input(in_log(&fault)))?;
         let mut warnings: Vec<String> = log.warnings.iter().map(|warning| in_log(warning)).collect();
 
         let mut elites = Vec::new();
@@ -125,6 +126,9 @@ impl Archive {
             recorded = (0..).zip(born).take_while(|(id, seed)| seed.id == Some(*id)).count() as u64;
             seeds.extend(born.iter().filter_map(|seed| Some((seed.id?, seed.clone()))));
         }
+        // The logs of most versions that mark borders do not say so.
+        log.parameters.borders |=
+            !log.parameters.fusion_test_flag && seeds.values().any(|seed| seed.genome.has_borders());
         let births = if has_ids {
             births::describe(&seeds, recorded, &log)
         } else {

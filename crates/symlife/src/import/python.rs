@@ -101,7 +101,7 @@ fn split_assignment(mut statement: &str) -> (Vec<&str>, &str) {
     (names, statement)
 }
 
-/// The top-level assignments of literals to public names, in order. `computed` gets the names whose
+/// The top-level assignments of literals, or of earlier names' numbers, to public names, in order. `computed` gets the names whose
 /// last value is no literal, with their lines.
 pub(super) fn assignments(mut text: &str, computed: &mut BTreeMap<String, usize>) -> Result<Vec<Assignment>, String> {
     let mut found = Vec::new();
@@ -118,7 +118,14 @@ pub(super) fn assignments(mut text: &str, computed: &mut BTreeMap<String, usize>
                 if found.len() + names.len() > MAX_ASSIGNMENTS || names.len() > 1 && value.len() > 1000 {
                     return Err(format!("line {line}: too many assignments: the limit is {MAX_ASSIGNMENTS}"));
                 }
-                if let Some(value) = literal(value) {
+                let earlier = || {
+                    found
+                        .iter()
+                        .rfind(|(_, name, _): &&Assignment| name == value.trim() && !computed.contains_key(name))
+                };
+                if let Some(value) =
+                    literal(value).or_else(|| Some(earlier()?.2.clone()).filter(|value| !value.is_str()))
+                {
                     for name in names {
                         computed.remove(name);
                         found.push((line, name.into(), value.clone()));

@@ -22,8 +22,6 @@ pub(super) struct Seed {
     pub(super) id: Option<u64>,
     pub(super) birth_type: Option<String>,
     pub(super) parents: [Option<u64>; 2],
-    /// The columns that are border from top to bottom.
-    pub(super) borders: Vec<u32>,
 }
 
 /// The attributes of an instance of the class `Seed`.
@@ -37,8 +35,8 @@ fn attributes(pickle: &Pickle, id: Id) -> Option<&[[Id; 2]]> {
     (class == "Seed" && entries.len() <= 2 * MAX_ATTRIBUTES).then(|| entries.as_chunks().0)
 }
 
-/// The genome and the border columns of `cells[x][y]`.
-fn read_cells(cells: &Array) -> Result<(Genome, Vec<u32>), String> {
+/// The genome of `cells[x][y]`.
+fn read_cells(cells: &Array) -> Result<Genome, String> {
     let [width, height] = cells.shape[..] else { return Err("its cells are not a matrix".into()) };
     if let Some(state) = cells.values().find(|state| ![0.0, 1.0, BORDER].contains(state)) {
         return Err(format!("a cell is {state}: cells are 0, 1, or 5 for a border"));
@@ -46,8 +44,7 @@ fn read_cells(cells: &Array) -> Result<(Genome, Vec<u32>), String> {
     let side = |side: usize| u32::try_from(side).unwrap_or(u32::MAX);
     let genome = Genome::from_fn(side(width), side(height), |x, y| cells.at(x as usize, y as usize) == 1.0)
         .map_err(|cause| cause.to_string())?;
-    let borders = (0..width).filter(|&x| (0..height).all(|y| cells.at(x, y) == BORDER));
-    Ok((genome, borders.map(side).collect()))
+    Ok(genome.with_borders(|x, y| cells.at(x as usize, y as usize) == BORDER))
 }
 
 /// `budget` is how many more numbers may be read. Seeds can share arrays, so a pickle's length alone is no limit.
@@ -63,7 +60,7 @@ fn read_seed(pickle: &Pickle, id: Id, budget: &mut u64) -> Result<Seed, String> 
         *budget = budget.checked_sub(array.values().len() as u64).ok_or("the pickle repeats its arrays too often")?;
         Ok::<_, String>(array)
     };
-    let (genome, borders) = read_cells(&array("cells")?)?;
+    let genome = read_cells(&array("cells")?)?;
     for (name, side) in [("xspan", genome.width()), ("yspan", genome.height())] {
         if let Some(stated) = number(name).filter(|&stated| stated != f64::from(side)) {
             return Err(format!("its {name} is {stated}, but its cells are {} x {}", genome.width(), genome.height()));
@@ -80,7 +77,6 @@ fn read_seed(pickle: &Pickle, id: Id, budget: &mut u64) -> Result<Seed, String> 
         id: index("unique_ID_num"),
         birth_type: get("birth_type").and_then(|id| pickle.name(id)).map(Into::into),
         parents: [index("parent_A_ID_num"), index("parent_B_ID_num")],
-        borders,
     })
 }
 

@@ -8,11 +8,8 @@ use super::python::{self, Assignment};
 use crate::evolution::canonical_name;
 use crate::{Error, Result};
 
-/// Switches of later versions of the original, for things that symlife does not model.
-const SWITCHES: [&str; 2] = ["immediate_symbiosis_flag", "mutual_benefit_flag"];
-
-/// What has no bearing on a run. The penalty counts only while its switch is on.
-const IGNORED: [&str; 3] = ["log_directory", "experiment_type_name", "mutual_benefit_penalty_factor"];
+/// What has no bearing on a run.
+const IGNORED: [&str; 2] = ["log_directory", "experiment_type_name"];
 
 pub(super) struct Settings {
     /// Our parameters, and `rng_seed`.
@@ -30,6 +27,15 @@ fn number(value: &Value) -> Option<f64> {
     }
 }
 
+/// No version has a switch for borders. That of September 2022 alone has `mutual_benefit_flag`, and that of June
+/// differs from the journal's only in keeping the whole population as its elite. Neither can shuffle a symbiote.
+fn is_of_2022(table: &Table) -> bool {
+    let keeps_all = table.contains_key("elite_size") && table.get("elite_size") == table.get("pop_size");
+    let shuffles = table.get("fusion_test_flag").and_then(number).is_some_and(|flag| flag != 0.0);
+    !shuffles
+        && (table.contains_key("mutual_benefit_flag") || keeps_all && table.contains_key("immediate_symbiosis_flag"))
+}
+
 pub(super) fn translate(assignments: Vec<Assignment>) -> Settings {
     // As in Python, the last assignment to a name is the one that counts.
     let mut lines = BTreeMap::new();
@@ -39,13 +45,10 @@ pub(super) fn translate(assignments: Vec<Assignment>) -> Settings {
         table.insert(name, value);
     }
     let mut unsupported = Vec::new();
-    table.retain(|name, value| {
-        let is_switch = SWITCHES.contains(&name) || name.starts_with("mutual_benefit_") && !IGNORED.contains(&name);
-        if is_switch && number(value) != Some(0.0) {
-            unsupported.push(format!("line {}: {name} is {value}, but symlife models only 0 (off)", lines[name]));
-        }
-        !is_switch && !IGNORED.contains(&name)
-    });
+    table.retain(|name, _| !IGNORED.contains(&name));
+    if is_of_2022(&table) {
+        table.entry("borders").or_insert(Value::Boolean(true));
+    }
     if let Some(seed) = table.remove("random_seed").filter(|seed| number(seed).is_none_or(|seed| seed >= 0.0)) {
         table.insert("rng_seed".into(), seed);
     }
@@ -79,7 +82,13 @@ pub(crate) fn read_model_parameters(text: &str, source: &str, warnings: &mut Vec
     if assignments.is_empty() {
         return Err(Error::Input(format!("{source} sets no parameter: it needs unindented lines like pop_size = 200")));
     }
+    let says_which = assignments.iter().any(|(_, name, _)| name == "borders");
     let Settings { table, unsupported } = translate(assignments);
+    if !says_which && table.contains_key("borders") {
+        warnings.push(format!(
+            "{source} is taken as the model of 2022, with borders: add the line borders = 0 if it is not"
+        ));
+    }
     unsupported.first().map_or(Ok(table), |fault| Err(refusal(fault)))
 }
 
@@ -94,14 +103,23 @@ mod tests {
 
     #[test]
     fn the_originals_names_become_ours() {
-        let text = "random_seed = -1\nlog_directory = 'a#b'\nnum_generations = 7\nrun_length = num_generations * 2\n\
-                    immediate_symbiosis_flag = 0\nmutual_benefit_flag = False\nmutual_benefit_penalty_factor = 1.0\n";
+        let text = "random_seed = -1\nlog_directory = 'a#b'\nnum_generations = 7\nrun_length = num_generations * 2";
         assert_eq!(read(text), "num_generations = 7; area_ramp_generations = 7");
         assert_eq!(read("random_seed = 0"), "rng_seed = 0");
         assert_eq!(
             read("pop_size = 10\nrun_length = 30"),
             "pop_size = 10; num_generations = 3; area_ramp_generations = 3"
         );
+    }
+
+    #[test]
+    fn each_version_is_read_as_its_own_model() {
+        let journal = "pop_size = 200\nelite_size = 50\nimmediate_symbiosis_flag = 1";
+        assert_eq!(read(journal), "pop_size = 200; elite_size = 50; immediate_symbiosis_flag = 1");
+        let june = "pop_size = 200\nelite_size = pop_size\nimmediate_symbiosis_flag = 0";
+        assert_eq!(read(june), "pop_size = 200; elite_size = 200; immediate_symbiosis_flag = 0; borders = true");
+        assert_eq!(read("mutual_benefit_flag = 0"), "mutual_benefit_flag = 0; borders = true");
+        assert_eq!(read("mutual_benefit_flag = 0\nborders = 0"), "mutual_benefit_flag = 0; borders = 0");
     }
 
     #[test]
@@ -138,8 +156,6 @@ _private = 1
     #[test]
     fn what_cannot_be_followed_is_refused_by_line() {
         for (text, cause) in [
-            ("\nimmediate_symbiosis_flag = 1", "line 2: immediate_symbiosis_flag is 1"),
-            ("mutual_benefit_flag = True", "line 1: mutual_benefit_flag is true"),
             ("num_generations = 2\nrun_length = 5", "line 2: run_length is 5"),
             ("a = 1\nb = '''\n\n", "line 2: a string"),
             ("a = 1\nb = (\n\n", "line 2: a bracket"),

@@ -20,7 +20,7 @@ impl Lineage {
             label.extend(ancestor.generation.map(|generation| format!(", generation {generation}")));
             label.extend(ancestor.fitness.map(|fitness| format!("\\nfitness {fitness:.3}")));
             let look = match ancestor.operator {
-                Some(Operator::Fusion) => ", fillcolor=\"#F5D48F\", peripheries=2",
+                Some(Operator::Fusion | Operator::FailedFusion) => ", fillcolor=\"#F5D48F\", peripheries=2",
                 Some(Operator::Fission) => ", fillcolor=\"#B5DDF5\"",
                 Some(Operator::Founder) => ", fillcolor=\"#E5E5E5\"",
                 _ => "",

@@ -1,6 +1,7 @@
-//! Family trees: the ancestors of individuals of a run.
+//! Family trees: the ancestors of individuals of a run, and the descendants of its fusions.
 
 mod export;
+mod families;
 mod outline;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use crate::error::within;
 use crate::evolution::{Birth, Operator};
 use crate::run::Run;
 use crate::{Error, Genome, Result};
+pub use families::{Families, Family, Relative, Shift};
 pub use outline::{Descent, Milestone};
 
 /// One individual of a [`Lineage`]. What does not apply, or an imported run does not know, is `None`.
@@ -64,7 +66,11 @@ impl Ancestor {
     /// Its parents, without the mate of a crossover. A mate is a near twin, and following every
     /// one of them leads to most of the population.
     fn main_parents(&self) -> &[u64] {
-        if self.operator == Some(Operator::Fusion) { &self.parents } else { &self.parents[..self.parents.len().min(1)] }
+        if self.operator.as_ref().is_some_and(Operator::is_fusion) {
+            &self.parents
+        } else {
+            &self.parents[..self.parents.len().min(1)]
+        }
     }
 }
 

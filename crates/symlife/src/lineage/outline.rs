@@ -125,5 +125,5 @@ impl Lineage {
 }
 
 fn is_symbiotic(ancestor: &Ancestor) -> bool {
-    matches!(ancestor.operator, Some(Operator::Fusion | Operator::Fission))
+    matches!(ancestor.operator, Some(Operator::Fusion | Operator::FailedFusion | Operator::Fission))
 }

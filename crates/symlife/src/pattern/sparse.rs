@@ -51,6 +51,8 @@ pub struct Pattern {
     /// A genome's box, dead margin included.
     pub(super) genome_box: Option<Bounds>,
     pub(super) seams: Vec<u32>,
+    /// A genome of the same box, whose live cells are this one's borders.
+    pub(super) borders: Option<Genome>,
 }
 
 impl Pattern {
@@ -84,6 +86,9 @@ impl Pattern {
         Pattern {
             frame: Some((width, height)),
             genome_box: Some(Bounds { left: 0, top: 0, width, height }),
+            borders: Genome::from_fn(genome.width(), genome.height(), |x, y| genome.is_border(x, y))
+                .ok()
+                .filter(|_| genome.has_borders()),
             ..Pattern::from_cells(genome.cells().map(|(x, y)| (x.into(), y.into(), Colour::Red)))
         }
     }
@@ -125,7 +130,7 @@ impl Pattern {
         &self.grid
     }
 
-    /// The columns that a picture marks with `|`, to part a fusion's partners. Such a picture keeps its whole box.
+    /// The whole columns that a picture marks with `|`, to part a fusion's partners. Such a picture keeps its whole box.
     pub fn seams(&self) -> &[u32] {
         &self.seams
     }
@@ -190,7 +195,8 @@ impl Pattern {
             )));
         }
         let mut cells = self.cells().map(|(x, y, _)| ((x - left) as u32, (y - top) as u32)).peekable();
-        Genome::from_fn(width as u32, height as u32, |x, y| cells.next_if_eq(&(x, y)).is_some())
+        let genome = Genome::from_fn(width as u32, height as u32, |x, y| cells.next_if_eq(&(x, y)).is_some())?;
+        Ok(self.borders.iter().fold(genome, |genome, borders| genome.with_borders(|x, y| borders.is_live(x, y))))
     }
 
     /// How far Golly moves the cells when it loads them on a bounded grid. A side of 0 is unbounded.

@@ -65,11 +65,19 @@ fn body(cells: impl Iterator<Item = (u64, u64, Colour)>, tags: Tags, line_length
 }
 
 impl Genome {
+    /// Other programs stop at the first `!`, and so take borders as the dead cells that they are in a game.
     fn rle_body(&self, line_length: usize) -> String {
-        body(self.cells().map(|(x, y)| (x.into(), y.into(), Colour::Red)), ONE_COLOUR, line_length)
+        let red = |(x, y): (u32, u32)| (x.into(), y.into(), Colour::Red);
+        let live = body(self.cells().map(red), ONE_COLOUR, line_length);
+        if !self.has_borders() {
+            return live;
+        }
+        let gap = if line_length == LINE_LENGTH { "\n" } else { "" };
+        format!("{live}{gap}|{}", body(self.borders().map(red), ONE_COLOUR, line_length - 1))
     }
 
     /// A bare RLE body on one line, such as `bo$2bo$3o!`. It does not record the box.
+    /// Any borders follow as a second body, after a `|`.
     pub fn to_rle_body(&self) -> String {
         self.rle_body(usize::MAX)
     }
@@ -86,9 +94,9 @@ impl Genome {
         format!("#C {GENOME_MARK}\nx = {width}, y = {height}, rule = {rule}\n{body}\n")
     }
 
-    /// A plaintext (`.cells`) file. Readers crop it to the live cells: see [`has_margin`](Self::has_margin).
+    /// A plaintext (`.cells`) file. Unless it has borders, readers crop it to the live cells: see [`has_margin`](Self::has_margin).
     pub fn to_plaintext(&self, name: &str) -> String {
-        format!("!Name: {}\n{}\n", name.replace(char::is_control, " "), self.rows().join("\n"))
+        format!("!Name: {}\n{}\n", name.replace(char::is_control, " "), self.marked_rows().join("\n"))
     }
 
     /// Whether an outermost row or column is dead, so that only RLE keeps the box.

@@ -14,9 +14,21 @@ pub(super) enum Ink {
     Live,
     Red,
     Blue,
+    Green,
+    Purple,
+    Border,
 }
 
-pub(super) const PALETTE: [Rgb; 5] = [palette::DEAD, palette::GRID, palette::LIVE, palette::RED, palette::BLUE];
+pub(super) const PALETTE: [Rgb; 8] = [
+    palette::DEAD,
+    palette::GRID,
+    palette::LIVE,
+    palette::RED,
+    palette::BLUE,
+    palette::GREEN,
+    palette::PURPLE,
+    palette::BORDER,
+];
 
 pub(super) fn palette_bytes() -> Vec<u8> {
     PALETTE.iter().flat_map(|colour| colour.0).collect()

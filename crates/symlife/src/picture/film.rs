@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::canvas::{Layout, PALETTE, palette_bytes};
+use super::canvas::{Ink, Layout, palette_bytes};
 use crate::contest::{Engine, Game};
 use crate::{Board, Error, Result, Rule, Torus};
 
@@ -17,8 +17,8 @@ const FIRST_DELAY: u16 = 100;
 const DELAY: u16 = 5;
 const LAST_DELAY: u16 = 250;
 
-/// The index of a pixel that stays as it was.
-const UNCHANGED: u8 = PALETTE.len() as u8;
+/// The index of a pixel that stays as it was. A game has no borders.
+const UNCHANGED: u8 = Ink::Border as u8;
 
 /// A game as an animated GIF. A long game shows every so many steps.
 pub fn film(engine: &mut Engine, rule: Rule, game: &Game) -> Result<Vec<u8>> {
@@ -53,7 +53,7 @@ impl Film {
     /// A film of boards of this size, with no frame yet.
     pub fn new(torus: Torus) -> Result<Film> {
         let layout = Layout::new(torus.width().into(), torus.height().into(), WANTED_SIDE, MAX_SIDE);
-        let palette = [palette_bytes(), vec![0; 3]].concat();
+        let palette = palette_bytes();
         let mut encoder =
             gif::Encoder::new(Vec::new(), layout.width as u16, layout.height as u16, &palette).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;

@@ -45,9 +45,18 @@ impl Picture {
         Picture { columns: columns.max(1), rows: rows.max(1), runs }
     }
 
-    /// A genome in one colour, with its dead margin.
+    /// A genome with its dead margin. A symbiote has its borders in grey, and each partner in another colour.
     pub fn of_genome(genome: &Genome) -> Picture {
-        let cells = genome.cells().map(|(x, y)| (x.into(), y.into(), Ink::Live));
+        let mut cells = Vec::from_iter(genome.borders().map(|cell| (cell, Ink::Border)));
+        if genome.has_borders() {
+            let inks = [Ink::Red, Ink::Blue, Ink::Green, Ink::Purple, Ink::Live].into_iter().cycle();
+            for (partner, ink) in genome.partners().into_iter().zip(inks) {
+                cells.extend(partner.into_iter().filter(|&(x, y)| genome.is_live(x, y)).map(|cell| (cell, ink)));
+            }
+            cells.sort_by_key(|&((x, y), _)| (y, x));
+        }
+        let plain = genome.cells().filter(|_| !genome.has_borders()).map(|cell| (cell, Ink::Live));
+        let cells = plain.chain(cells).map(|((x, y), ink)| (x.into(), y.into(), ink));
         Picture::new(genome.width().into(), genome.height().into(), cells)
     }
 
@@ -102,7 +111,7 @@ impl Picture {
             markup_text(maud::html! { (title) }),
             palette::DEAD
         );
-        for ink in [Ink::Live, Ink::Red, Ink::Blue] {
+        for ink in [Ink::Live, Ink::Red, Ink::Blue, Ink::Green, Ink::Purple, Ink::Border] {
             let runs = self.runs.iter().filter(|run| run.ink == ink);
             let path: String = runs.map(|Run { x, y, length, .. }| format!("M{x} {y}h{length}v1h-{length}z")).collect();
             if !path.is_empty() {

@@ -78,8 +78,8 @@ pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is
         let (xs, ys): (Vec<_>, Vec<_>) = groups.iter().flat_map(|group| group.complete()).filter_map(pair).unzip();
         let Some(found) = correlation(&xs, &ys) else { continue };
         let heading = match (x, y, when) {
-            (_, Measure::PastWinners, When::Mean) => "Means over all generations".into(),
-            (_, Measure::PastWinners, _) => "At the last generation".into(),
+            (_, Measure::PastWinners | Measure::PastWinnersTop10, When::Mean) => "Means over all generations".into(),
+            (_, Measure::PastWinners | Measure::PastWinnersTop10, _) => "At the last generation".into(),
             _ => format!("{} and {y}", label(x)),
         };
         let r = Cell::of(found.r, Format::Digits(3)).beside(is_published.then_some(r));
@@ -91,14 +91,14 @@ pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is
 pub(super) fn correlations(study: &Study) -> Table {
     let caption = "Pearson's r over runs, each averaged over its generations, with a two-tailed t-test.";
     let table = Table::new("table-3-correlations", "Table 3", "Which measures go together?", caption);
-    relate(table, &published::RELATIONS, &study.main(), are_the_papers(&study.main(), false))
+    relate(table, &published::RELATIONS, &study.main(), are_the_papers(&study.main(), 4))
 }
 
 pub(super) fn fitness_correlations(study: &Study) -> Table {
     let caption = "Pearson's r over runs between external fitness and the lead over past winners.";
     let table = Table::new("table-8-9-two-fitnesses", "Tables 8 and 9", "Do the two fitnesses agree?", caption);
     let groups = Vec::from_iter(&study.groups);
-    relate(table, &published::FITNESS_RELATIONS, &groups, are_the_papers(&groups, true))
+    relate(table, &published::FITNESS_RELATIONS, &groups, are_the_papers(&groups, 5))
 }
 
 /// The fitness of each run's fusions, as its mean over these parts.

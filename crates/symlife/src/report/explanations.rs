@@ -46,7 +46,7 @@ pub(super) fn ash(study: &Study) -> Table {
 pub(super) fn ash_correlations(study: &Study) -> Table {
     let caption = "Pearson's r over runs at their last generation, with a two-tailed t-test.";
     let table = Table::new("ash-correlations", "", "Does richer ash go with fitness?", caption);
-    relate(table, &published::ASH_RELATIONS, &study.main(), are_the_papers(&study.main(), false))
+    relate(table, &published::ASH_RELATIONS, &study.main(), are_the_papers(&study.main(), 4))
 }
 
 pub(super) fn common_objects(study: &Study) -> Table {

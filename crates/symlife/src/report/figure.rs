@@ -27,8 +27,16 @@ pub(super) struct Point {
 pub(super) type Dot = (String, f64, f64);
 
 pub(super) enum Data {
-    Curve { points: Vec<Point>, published: Option<Value> },
-    Dots { dots: Vec<Dot>, published: Option<(f64, f64)> },
+    /// `his` is the published curve, by generation from 0.
+    Curve {
+        points: Vec<Point>,
+        published: Option<Value>,
+        his: Vec<f64>,
+    },
+    Dots {
+        dots: Vec<Dot>,
+        published: Option<(f64, f64)>,
+    },
 }
 
 pub(super) struct Series {
@@ -94,8 +102,9 @@ impl Figure {
         let (mut xs, mut ys, mut least_step) = (Vec::new(), Vec::new(), 0.0);
         for series in &self.series {
             match &series.data {
-                Data::Curve { points, published } => {
+                Data::Curve { points, published, his } => {
                     least_step = 1.0;
+                    ys.extend(his);
                     xs.extend(points.iter().map(|point| f64::from(point.generation)).chain([0.0]));
                     ys.extend(points.iter().flat_map(|point| self.band_at(point)));
                     ys.extend(published.iter().flat_map(|value| self.band(value.mean, value.spread)));
@@ -117,7 +126,7 @@ impl Figure {
         let (Series { name, style, data }, frame) = (&self.series[index], &plot.frame);
         let colour = style.colour();
         match data {
-            Data::Curve { points, published } => {
+            Data::Curve { points, published, his } => {
                 let stride = points.len().div_ceil(MOST_POINTS).max(1);
                 let shown = points.iter().step_by(stride).chain(points.last().filter(|_| stride > 1));
                 let edge = |side: usize| shown.clone().map(move |point| (point.generation, self.band_at(point)[side]));
@@ -131,7 +140,7 @@ impl Figure {
                         @let tooltip = format!("{name}, generation {}: {}", point.generation, rounded(mean));
                         (style.mark(x, frame.y(mean), true, &tooltip))
                     }
-                    @if let Some(Value { mean, spread }) = *published {
+                    @if let Some(Value { mean, spread, .. }) = *published {
                         @let x = frame.right + 16.0 + 50.0 * (index as f64 + 0.5) / self.series.len() as f64;
                         @let [low, high] = self.band(mean, spread).map(|value| frame.y(value));
                         (stroke(&format!("{x:.1} {low:.1}V{high:.1}"), colour, 1.2))
@@ -139,7 +148,14 @@ impl Figure {
                     }
                 };
                 let line = stroke(&plot.path(shown.map(|point| (point.generation, point.runs.mean))), colour, 1.8);
-                [html! { path d={ "M" (outline) "z" } fill=(colour) fill-opacity="0.13" {} }, line, marks]
+                let under = html! {
+                    path d={ "M" (outline) "z" } fill=(colour) fill-opacity="0.13" {}
+                    @if !his.is_empty() {
+                        path d={ "M" (plot.path((0..).zip(his.iter().copied()))) }
+                            fill="none" stroke=(colour) stroke-width="1.1" stroke-dasharray="4 3" {}
+                    }
+                };
+                [under, line, marks]
             }
             Data::Dots { dots, published } => {
                 let ours = html! {

@@ -3,7 +3,7 @@
 use maud::{Markup, Render, html};
 
 use super::marks::Style;
-use super::published::{self, LAYER_4, SHUFFLED, Source, Value, When};
+use super::published::{self, LAYER_4, MUTUALISM, SHUFFLED, Source, Value, When};
 use crate::Genome;
 use crate::analysis::{self, Ciao, DEFAULT_LAG, Measure, Measurement};
 use crate::evolution::{Champion, Parameters};
@@ -156,19 +156,20 @@ impl Study {
     }
 
     /// The groups that are compared with each other. As in the paper, a single shuffled control is
-    /// compared only with the group that it controls.
+    /// compared only with the group that it controls, and so then is the journal's mutualism.
     pub fn main(&self) -> Vec<&Group> {
         let controls = self.groups.iter().filter(|group| group.run().parameters().fusion_test_flag).count();
         let control =
             self.shuffling().filter(|_| self.groups.len() > 2 && controls == 1).map(|[_, shuffled]| shuffled.style);
-        self.groups.iter().filter(|group| Some(group.style) != control).collect()
+        let is_variant = |group: &Group| control.is_some() && group.source == Some(MUTUALISM);
+        self.groups.iter().filter(|group| Some(group.style) != control && !is_variant(group)).collect()
     }
 }
 
-/// Whether these are the paper's layers 1 to 4, with layer 4 shuffled if `with_control`, and no more.
-pub(super) fn are_the_papers(groups: &[&Group], with_control: bool) -> bool {
-    let wanted = [Source::Growth(0), Source::Growth(1), Source::Growth(2), LAYER_4, SHUFFLED];
-    let wanted = &wanted[..4 + usize::from(with_control)];
+/// Whether these are the first `count` of layers 1 to 4, layer 4 shuffled and mutualism, and no more.
+pub(super) fn are_the_papers(groups: &[&Group], count: usize) -> bool {
+    let wanted = [Source::Growth(0), Source::Growth(1), Source::Growth(2), LAYER_4, SHUFFLED, MUTUALISM];
+    let wanted = &wanted[..count];
     groups.len() == wanted.len() && wanted.iter().all(|&source| groups.iter().any(|group| group.source == Some(source)))
 }
 

@@ -25,6 +25,7 @@ mod page;
 mod plots;
 mod progress;
 mod published;
+mod sequels;
 mod standings;
 mod strength;
 mod svg;

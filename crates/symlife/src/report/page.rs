@@ -8,7 +8,7 @@ use super::groups::{Group, Sample, Study};
 use super::layout::{Page, Portrait, Surround, gallery, list};
 use super::published::{self, When};
 use super::table::{AGREEMENT, Table};
-use super::{comparisons, counters, differences, explanations, plots, progress, strength, sweep};
+use super::{comparisons, counters, differences, explanations, plots, progress, sequels, strength, sweep};
 use crate::analysis::Measure;
 use crate::evolution::Parameters;
 use crate::text::counted;
@@ -118,7 +118,7 @@ fn credit() -> Markup {
         "for ash, " cite { "Evolution of Autopoiesis and Multicellularity in the Game of Life" } " (2021); "
         "and for managers, from 18 runs, "
         cite { "Major Cooperative Transitions and Management Theory in the Game of Life" } " (2021). "
-        "The three traits are from his " cite { "Evolution of Symbiosis in the Game of Life" } " (2022)."
+        "Borders and the three traits are from his " cite { "Evolution of Symbiosis in the Game of Life" } " (2022)."
     }
 }
 
@@ -126,19 +126,21 @@ fn add_the_papers_sections(page: &mut Page, study: &Study) {
     let overview = comparisons::overview(study);
     page.section("Results", agreement(study, &overview), |page| page.tables([overview]));
     let lead = "Each line is the mean over a group's runs, and its band one standard deviation between them. \
-        Figures and tables carry the numbers of their counterparts in the 2020 paper.";
+        A dashed line is Turney's mean for the same parameters. Figures and tables carry the numbers of their counterparts in the 2020 paper.";
     page.section("Evolution", lead, |page| page.drawings(plots::evolution(study).into_iter().map(Figure::draw)));
     page.section("Tests", "The paper's own tests. Each run counts as one observation.", |page| {
         html! {
             (page.tables([comparisons::welch_tests(study), comparisons::correlations(study)]))
             (page.drawings(plots::fitness_against(Measure::Area, study).map(Figure::draw)))
-            (page.tables([comparisons::fitness_correlations(study)]))
+            (page.tables([comparisons::fitness_correlations(study)].into_iter().chain(sequels::best_ten(study))))
         }
     });
     page.section("Symbiosis", "A fusion sets two genomes side by side, to live or die as one.", |page| {
-        let tables = [comparisons::fusions(study), explanations::symbiotes(study)].into_iter();
+        let tables =
+            [comparisons::fusions(study), sequels::benefits(study), explanations::symbiotes(study)].into_iter();
         page.tables(tables.chain(comparisons::shuffling(study)).chain(explanations::managers(study)))
     });
+    sequels::add_symbiotes(page, study);
     let lead = "The champions meet patterns that people built. Above 50%, evolution wins.";
     page.section("Designed patterns", lead, |page| page.tables([comparisons::designed(study)]));
     let lead = "Ash is what remains when a pattern settles: still lifes, oscillators and spaceships.";

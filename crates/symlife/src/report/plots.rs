@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::figure::{Data, Figure, Point, Series};
 use super::groups::{Group, Study};
 use super::marks::Style;
-use super::published::When;
+use super::published::{MUTUALISM, When};
 use super::table::Format;
 use crate::analysis::{Measure, Measurement, SampleSummary};
 
@@ -34,6 +34,13 @@ pub(super) fn label(measure: Measure) -> &'static str {
         Measure::AshDiversity => "Ash diversity",
         Measure::AshDiversityShuffled => "Ash diversity, shuffled",
         Measure::EliteAshDiversity => "Ash diversity of the elite",
+        Measure::PastWinnersTop10 => "Lead of the best ten",
+        Measure::Live => "Live cells",
+        Measure::Partners => "Partners",
+        Measure::Symbiotes => "Symbiotes",
+        Measure::Management => "Management",
+        Measure::Mutualism => "Mutualism",
+        Measure::Interaction => "Interaction",
         other => other.name(),
     }
 }
@@ -42,7 +49,7 @@ pub(super) fn label(measure: Measure) -> &'static str {
 pub(super) fn format_of(measure: Measure) -> Format {
     Format::Digits(match measure {
         Measure::Diversity => 4,
-        Measure::Area | Measure::PastWinners | Measure::Distinct => 1,
+        Measure::Area | Measure::PastWinners | Measure::PastWinnersTop10 | Measure::Distinct | Measure::Live => 1,
         _ if limits(measure).0 == (0.0, 1.0) => 3,
         _ => 2,
     })
@@ -55,8 +62,8 @@ pub(super) fn limits(measure: Measure) -> ((f64, f64), Option<f64>) {
         Fitness | Progress | ProgressLow | ProgressHigh | Generations | Strength | Score | Designed => {
             ((0.0, 1.0), Some(0.5))
         }
-        Density | Similarity | Intransitivity => ((0.0, 1.0), None),
-        PastWinners => ((f64::MIN, f64::MAX), Some(0.0)),
+        Density | Similarity | Intransitivity | Symbiotes | Management | Mutualism | Interaction => ((0.0, 1.0), None),
+        PastWinners | PastWinnersTop10 => ((f64::MIN, f64::MAX), Some(0.0)),
         _ => ((0.0, f64::MAX), None),
     }
 }
@@ -95,7 +102,9 @@ pub(super) fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
         }
         let published = group.published(measure, When::Last).filter(|_| group.is_comparable());
         let (name, style) = (group.name.clone(), group.style);
-        (!points.is_empty()).then_some(Series { name, style, data: Data::Curve { points, published } })
+        let mut his = group.source.map_or_else(Vec::new, |source| source.curve(measure));
+        his.truncate(points.last()?.generation as usize + 1);
+        Some(Series { name, style, data: Data::Curve { points, published, his } })
     });
     Figure { series: series.collect(), ..blank(measure) }
 }
@@ -130,6 +139,7 @@ pub(super) fn evolution(study: &Study) -> Vec<Figure> {
         ),
     ];
     figures.extend(study.shuffling().map(|pair| {
+        let pair = Vec::from_iter(pair.into_iter().chain(study.groups.iter().filter(|group| group.source == Some(MUTUALISM))));
         Figure { name: "shuffled-fusion".into(), ..by_generation(Measure::Fitness, &pair) }.numbered("Figure 10").described(
             "Fusion with a shuffled partner",
             "The control shuffles one partner before each fusion, so the child gains size but not a second structure.",
@@ -138,6 +148,7 @@ pub(super) fn evolution(study: &Study) -> Vec<Figure> {
     figures.push(by_generation(Measure::PastWinners, &all).numbered("Figure 11"));
     figures.retain(|figure| !figure.series.is_empty());
     let further = [
+        by_generation(Measure::PastWinnersTop10, &all),
         by_generation(Measure::Similarity, &all),
         by_generation(Measure::Generations, &all)
             .described("Against the final elite", "Mean points of each generation's elite against the run's last."),
@@ -164,7 +175,11 @@ fn activity(study: &Study) -> Option<Figure> {
     totals.sort_by(|a, b| b.1.total_cmp(&a.1));
     let series = totals.iter().take(ACTIVE_SHOWN).enumerate().map(|(rank, &(id, _))| {
         let points = curve(sample.rows(Measure::Activity).filter(|row| row.id == Some(id)));
-        Series { name: format!("id {id}"), style: Style(rank), data: Data::Curve { points, published: None } }
+        Series {
+            name: format!("id {id}"),
+            style: Style(rank),
+            data: Data::Curve { points, published: None, his: Vec::new() },
+        }
     });
     let caption = "Running credit for high ranks in the elite, of the genomes that earn most.";
     Some(Figure { series: series.collect(), ..blank(Measure::Activity) }.described("Evolutionary activity", caption))

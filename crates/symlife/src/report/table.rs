@@ -4,7 +4,7 @@ use maud::{Markup, Render, html};
 
 use super::groups::Group;
 use super::marks::Style;
-use super::published::{self, Value};
+use super::published::Value;
 use crate::analysis::SampleSummary;
 use crate::text::{csv_field, csv_table, csv_text, with_commas};
 
@@ -75,7 +75,7 @@ impl Cell {
         let z = || {
             let (ours, published) = (self.ours?, self.published?);
             let theirs = published.spread.or(ours.standard_deviation)?;
-            let error = (ours.standard_error()?.powi(2) + theirs * theirs / published::RUNS as f64).sqrt();
+            let error = (ours.standard_error()?.powi(2) + theirs * theirs / published.runs as f64).sqrt();
             Some(if ours.mean == published.mean { 0.0 } else { (ours.mean - published.mean) / error })
         };
         Cell { z: z().filter(|_| is_comparable), ..self }
@@ -251,7 +251,7 @@ mod tests {
             Cell::of_runs(&[8.0, 10.0, 12.0], Format::Percent).beside(Some(published)).tested(true).z
         };
         assert!((z(5.0.into()).unwrap() - 5.0 / (5.0f64 / 3.0).sqrt()).abs() < 1e-12);
-        assert!((z(Value { mean: 12.0, spread: Some(32f64.sqrt()) }).unwrap() + 1.0).abs() < 1e-12);
+        assert!((z(Value { mean: 12.0, spread: Some(32f64.sqrt()), runs: 12 }).unwrap() + 1.0).abs() < 1e-12);
         assert_eq!(Cell::of_runs(&[25.0; 3], Format::Percent).beside(Some(25.0)).tested(true).z, Some(0.0));
         assert!(Cell::of_runs(&[0.2; 3], Format::Percent).beside(Some(0.217)).tested(true).differs());
     }

@@ -12,7 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{CHECKPOINT, MANIFEST, check_version, damaged};
+use super::folder::{CHECKPOINT, FORMAT_VERSION, MANIFEST, check_version, damaged};
 use super::manifest::{self, Manifest, Source};
 use super::table::{Extent, Table};
 use crate::error::AtPath;
@@ -49,6 +49,8 @@ struct Stored {
     manifest: Manifest,
     rated: usize,
     births: u64,
+    #[serde(default)]
+    failed_fusions: u64,
     ids: Vec<u64>,
     totals: Vec<u64>,
     #[serde(with = "manifest::genomes")]
@@ -69,12 +71,13 @@ pub(super) fn write(
     state: Option<&State>,
 ) -> Result<()> {
     let copy = || line(&Copied { manifest: manifest.clone() });
-    let second = state.map_or_else(copy, |State { population, rated, births, broods, .. }| {
+    let second = state.map_or_else(copy, |State { population, rated, births, failed_fusions, broods, .. }| {
         let matrix: Vec<u8> = population.matrix.iter().flat_map(|half_points| half_points.to_le_bytes()).collect();
         line(&Stored {
             manifest: manifest.clone(),
             rated: *rated,
             births: *births,
+            failed_fusions: *failed_fusions,
             ids: population.ids.clone(),
             totals: population.totals.clone(),
             genomes: population.genomes.clone(),
@@ -83,7 +86,7 @@ pub(super) fn write(
             broods: broods.clone(),
         })
     });
-    let first = line(&Header { format_version: manifest.format_version, status, state_bytes: second.len() as u64 });
+    let first = line(&Header { format_version: FORMAT_VERSION, status, state_bytes: second.len() as u64 });
     let path = folder.join(CHECKPOINT);
     // Whoever takes the lock after this check removes the partial file, so that it never replaces theirs.
     let fill = |file: &mut fs::File| file.write_all(&[first, second].concat()).at(&path).and_then(|()| lock.check());
@@ -151,7 +154,8 @@ impl Checkpoint {
     /// The evolution as it was saved. An imported run has none.
     pub fn state(&self) -> Result<State> {
         let Checkpoint { path, status, manifest, second_line } = self;
-        let Stored { rated, births, ids, totals, genomes, matrix, given, broods, .. } = parse(path, second_line)?;
+        let Stored { rated, births, failed_fusions, ids, totals, genomes, matrix, given, broods, .. } =
+            parse(path, second_line)?;
         let setup = manifest.setup();
         let slots = setup.parameters.pop_size as usize;
         let matrix = BASE64_STANDARD.decode(matrix).map_err(|cause| damaged(path, cause))?;
@@ -162,7 +166,15 @@ impl Checkpoint {
             .filter(|unplayed| unplayed.matrix.len() == matrix.len() && unplayed.given.len() == given.len());
         let mut population = population.ok_or_else(|| damaged(path, "its population is not of pop_size"))?;
         (population.ids, population.totals, population.matrix, population.given) = (ids, totals, matrix, given);
-        Ok(State { population, rated, births, broods, games: status.games, cell_updates: status.cell_updates })
+        Ok(State {
+            population,
+            rated,
+            births,
+            failed_fusions,
+            broods,
+            games: status.games,
+            cell_updates: status.cell_updates,
+        })
     }
 }
 

@@ -44,10 +44,8 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub fn new(source: Source, setup: Setup) -> Manifest {
-        // A run that needs nothing of the later format stays open to earlier releases.
-        let format_version = if setup.given_fitness { FORMAT_VERSION } else { 1 };
         let Setup { parameters, rng_seed, from, against, given_fitness } = setup;
-        let version = env!("CARGO_PKG_VERSION").into();
+        let (format_version, version) = (FORMAT_VERSION, env!("CARGO_PKG_VERSION").into());
         Manifest { format_version, version, source, rng_seed: Some(rng_seed), parameters, from, against, given_fitness }
     }
 

@@ -109,6 +109,20 @@ fn a_stored_run_of_format_1_opens_and_extends() {
     assert_eq!(stored.tables(), Scratch::with_small_run(4).tables());
 }
 
+/// The run in `tests/data/format-2/borders`, which has 2 generations.
+const BORDERED: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.4 max_area_first=200 borders=true immediate_symbiosis_flag=true";
+
+#[test]
+fn a_stored_run_with_borders_and_failed_fusions_opens_and_extends() {
+    let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-2/borders"));
+    let births = Vec::from_iter(Run::open(stored.path()).unwrap().births().unwrap().map(Result::unwrap));
+    assert!(births.len() > 24 && births.iter().any(|birth| birth.genome.partners().len() > 1));
+    let whole = Scratch::new();
+    whole.evolve(&format!("{BORDERED} num_generations=4")).unwrap();
+    stored.evolve("num_generations=4").unwrap();
+    assert_eq!(stored.tables(), whole.tables());
+}
+
 #[test]
 fn the_reader_gives_back_what_evolution_made() {
     let assignments = LONG;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::appender::Appender;
 use super::checkpoint::{self, Checkpoint, Status};
-use super::folder::{self, MANIFEST, damaged};
+use super::folder::{self, FORMAT_VERSION, MANIFEST, damaged};
 use super::manifest::{Manifest, Source};
 use super::reader::Run;
 use super::rows;
@@ -138,7 +138,7 @@ impl Writer {
 
     /// [Inserts](Evolution::insert) a caller's child in a [custom](Self::open_custom) run, and records it.
     pub fn insert(&mut self, child: Child, engine: &mut Engine) -> Result<Birth> {
-        Ok(self.insert_all(vec![child], engine)?.remove(0))
+        Ok(self.insert_all(vec![child], engine)?.pop().expect("someone is born"))
     }
 
     /// [Inserts](Evolution::insert_all) a caller's children together, and records them.
@@ -278,7 +278,10 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
     refuse_changes(path, &recorded, &wanted)?;
     wanted.validate()?;
     let mut manifest = stored.clone();
-    manifest.parameters.num_generations = recorded.parameters.num_generations.max(wanted.parameters.num_generations);
+    if wanted.parameters.num_generations > recorded.parameters.num_generations {
+        (manifest.format_version, manifest.parameters.num_generations) =
+            (FORMAT_VERSION, wanted.parameters.num_generations);
+    }
     Ok((Some(stored), manifest))
 }
 

@@ -3,6 +3,7 @@
 mod experiments;
 mod measures;
 mod reports;
+mod sequels;
 mod slips;
 #[cfg(unix)]
 mod slurm;

@@ -13,10 +13,10 @@ fn column(scratch: &Scratch, arguments: &str, key: &str) -> Vec<f64> {
 }
 
 fn write_r_pentominoes(scratch: &Scratch) {
-    scratch.write("3.cells", ".OO\nOO.\n.O.\n");
-    scratch.write("5.cells", ".....\n..OO.\n.OO..\n..O..\n.....\n");
-    // Turned, and in a corner.
-    scratch.write("8.cells", format!(".O......\nOOO.....\nO.......\n{}", "........\n".repeat(5)));
+    // The last is turned, and in a corner.
+    for (side, body) in [(3, "b2o$2o$bo!"), (5, "$2b2o$b2o$2bo!"), (8, "bo$3o$o!")] {
+        scratch.write(&format!("{side}.rle"), format!("#C symlife-genome\nx = {side}, y = {side}\n{body}"));
+    }
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn dead_margin_buys_external_fitness_and_no_strength() {
     write_r_pentominoes(&scratch);
     let [small, medium, large] = [3, 5, 8].map(|side| {
         let flags =
-            format!("--out {side} --from {side}.cells --rng-seed {side} --generations 0 --pop-size 4 --elite-size 2");
+            format!("--out {side} --from {side}.rle --rng-seed {side} --generations 0 --pop-size 4 --elite-size 2");
         let closing = scratch.json(&format!("evolve {flags}"))["champion"]["strength"].as_f64().unwrap();
         (closing, column(&scratch, &format!("{side} --measure strength,fitness"), "value"))
     });
@@ -39,10 +39,10 @@ fn dead_margin_buys_external_fitness_and_no_strength() {
 fn strength_agrees_with_exact_odds_against_any_panel() {
     let scratch = Scratch::new();
     write_r_pentominoes(&scratch);
-    scratch.evolve_tiny("run", "--generations 0 --from 8.cells");
-    scratch.evolve_tiny("counter", "--generations 0 --from 8.cells --against glider block");
+    scratch.evolve_tiny("run", "--generations 0 --from 8.rle");
+    scratch.evolve_tiny("counter", "--generations 0 --from 8.rle --against glider block");
     let odds =
-        |blue| scratch.json(&format!("play 3.cells {blue} --exact --torus 28x14 --steps 16"))["red_score"].as_f64();
+        |blue| scratch.json(&format!("play 3.rle {blue} --exact --torus 28x14 --steps 16"))["red_score"].as_f64();
     let expected = (odds("glider").unwrap() + odds("block").unwrap()) / 2.0;
     for arguments in ["run --panel glider block --panel-torus 28x14 --panel-steps 16", "counter"] {
         let found = column(&scratch, &format!("{arguments} --measure strength --trials 1000"), "value");
@@ -55,7 +55,7 @@ fn strength_agrees_with_exact_odds_against_any_panel() {
 fn distinct_ignores_turning_and_margin() {
     let scratch = Scratch::new();
     write_r_pentominoes(&scratch);
-    scratch.evolve_tiny("run", "--generations 0 --elite-size 6 --from 3.cells 5.cells 8.cells glider");
+    scratch.evolve_tiny("run", "--generations 0 --elite-size 6 --from 3.rle 5.rle 8.rle glider");
     assert_eq!(column(&scratch, "run --measure distinct", "value"), [2.0]);
 }
 
@@ -77,7 +77,9 @@ fn the_matrix_is_the_games_of_past_winners_and_no_generation_beats_its_equilibri
         assert!((row[..generation].iter().map(|p| 2.0 * p - 1.0).sum::<f64>() - leads[generation]).abs() < 1e-9);
         assert!(row.iter().zip(&weights).map(|(score, weight)| score * weight).sum::<f64>() < 0.5 + 1e-5);
     }
-    assert_eq!(column(&scratch, "run --measure intransitivity --trials 400", "generation"), [12.0]);
+    // Only with whole games do enough generations differ by more than chance.
+    scratch.ok("evolve --out whole --layer 1 --pop-size 20 --generations 12 --rng-seed 1");
+    assert_eq!(column(&scratch, "whole --measure intransitivity --trials 400", "generation"), [12.0]);
     assert_eq!(column(&scratch, "run --measure ciao --every 6", "opponent_generation"), [0.0, 0.0, 6.0]);
     assert_eq!(column(&scratch, "run --measure strength", "generation"), [0.0, 5.0, 10.0, 12.0]);
     let progress = column(&scratch, "run --measure progress_low,progress,progress_high", "value");

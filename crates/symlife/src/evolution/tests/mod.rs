@@ -1,4 +1,6 @@
 mod asking;
+mod borders;
+mod fusion_test;
 mod layers;
 mod life_cycle;
 mod operators;

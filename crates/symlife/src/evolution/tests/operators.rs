@@ -7,20 +7,24 @@ use crate::random::{Purpose, Stream};
 const TRIALS: usize = 4000;
 
 /// How often each child comes out.
-fn outcomes(mut operator: impl FnMut(&mut Stream) -> Option<Genome>) -> BTreeMap<String, usize> {
+pub(super) fn outcomes(mut operator: impl FnMut(&mut Stream) -> Option<Genome>) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for trial in 0..TRIALS {
         let child = operator(&mut Stream::new(1, Purpose::Birth).at(trial as u64));
-        *counts.entry(child.map_or("none".into(), |child| child.rows().join("/"))).or_default() += 1;
+        *counts.entry(child.map_or("none".into(), |child| child.marked_rows().join("/"))).or_default() += 1;
     }
     counts
 }
 
 #[track_caller]
-fn assert_outcomes(operator: impl FnMut(&mut Stream) -> Option<Genome>, expected: &[(&str, f64)]) {
+pub(super) fn assert_outcomes(operator: impl FnMut(&mut Stream) -> Option<Genome>, expected: &[(&str, f64)]) {
     let counts = outcomes(operator);
     assert_eq!(counts.len(), expected.len(), "{counts:?}");
     expected.iter().for_each(|&(rows, probability)| assert_share(counts[rows], TRIALS, probability));
+}
+
+pub(super) fn cutting(fission: Fission, min_s_xspan: u32) -> Parameters {
+    Parameters { fission, min_s_xspan, ..Parameters::default() }
 }
 
 #[test]
@@ -67,7 +71,7 @@ fn crossover_of_thin_genomes_uses_the_axis_that_it_has() {
 fn fusion_turns_both_parts_and_leaves_a_dead_seam() {
     let (left, right) = (genome("O."), genome("OO"));
     let fuse = |stream: &mut Stream| {
-        let (whole, seam) = fusion(&left, &right, stream)?;
+        let (whole, seam) = fusion(&left, &right, false, stream)?;
         assert!(whole.cells().all(|(x, _)| x != seam));
         assert_eq!(whole.cells().filter(|&(x, _)| x < seam).count(), 1);
         Some(whole)
@@ -80,20 +84,20 @@ fn fusion_turns_both_parts_and_leaves_a_dead_seam() {
 fn fission_cuts_at_the_first_sparsest_column_or_at_the_index_of_that_row() {
     let parent = genome("OO.O.O/O....O/O....O");
     let pieces = [("OO/O./O.", 0.5), ("O.O/..O/..O", 0.5)];
-    assert_outcomes(|stream| fission(&parent, Fission::Seam, 2, stream), &pieces);
-    assert_outcomes(|stream| fission(&parent, Fission::Seam, 3, stream), &[(pieces[1].0, 1.0)]);
-    assert_outcomes(|stream| fission(&parent, Fission::Seam, 4, stream), &[("none", 1.0)]);
-    assert_outcomes(|stream| fission(&parent, Fission::Published, 2, stream), &[(".O.O/...O/...O", 1.0)]);
+    assert_outcomes(|stream| fission(&parent, &cutting(Fission::Seam, 2), stream), &pieces);
+    assert_outcomes(|stream| fission(&parent, &cutting(Fission::Seam, 3), stream), &[(pieces[1].0, 1.0)]);
+    assert_outcomes(|stream| fission(&parent, &cutting(Fission::Seam, 4), stream), &[("none", 1.0)]);
+    assert_outcomes(|stream| fission(&parent, &cutting(Fission::Published, 2), stream), &[(".O.O/...O/...O", 1.0)]);
 
     let tall = genome("OO/OO/OO/..");
-    assert_outcomes(|stream| fission(&tall, Fission::Published, 1, stream), &[("OO/OO/OO/..", 1.0)]);
-    assert_outcomes(|stream| fission(&tall, Fission::Published, 2, stream), &[("none", 1.0)]);
+    assert_outcomes(|stream| fission(&tall, &cutting(Fission::Published, 1), stream), &[("OO/OO/OO/..", 1.0)]);
+    assert_outcomes(|stream| fission(&tall, &cutting(Fission::Published, 2), stream), &[("none", 1.0)]);
 }
 
 #[test]
 fn no_operator_passes_the_longest_side() {
     let long = Genome::from_fn(Genome::MAX_SIDE, 1, |_, _| true).unwrap();
     let mut stream = Stream::new(1, Purpose::Birth);
-    assert!((0..8).all(|_| fusion(&long, &long, &mut stream).is_none_or(|(whole, _)| whole.width() == 3)));
+    assert!((0..8).all(|_| fusion(&long, &long, false, &mut stream).is_none_or(|(whole, _)| whole.width() == 3)));
     assert!((0..8).all(|_| grow(&long, 0.5, &mut stream).is_none_or(|child| child.height() == 2)));
 }

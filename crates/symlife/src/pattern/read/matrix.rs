@@ -75,7 +75,7 @@ fn check_is_no_picture(lines: Lines) -> Result<(), Fault> {
     }
     let first = lines.clone().content().next().map(|line| line.text);
     // A full block is the one matrix without a 0.
-    let is_full = |row: &str| !row.contains("  ") && !(row.contains("11") && row.contains(' '));
+    let is_full = |row: &str| !(row.contains("  ") || row.contains("11") && row.contains(' '));
     match lines.content().find(|line| Some(line.text) != first || !is_full(line.trimmed().text)) {
         Some(line) => {
             Err(line.fault("these spaces may be dead cells or gaps between values: write 0 for each dead cell"))

@@ -78,9 +78,9 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     let mut cells = Cells::default();
     let mut first: Option<Line> = None;
     let (mut y, mut width, mut height) = (0, 0, 0);
-    let (mut is_ragged, mut has_dot, mut ink) = (false, false, None);
+    let (mut ragged, mut has_dot, mut ink) = (None, false, None);
     let mut out_of_line = None;
-    let mut seams = Vec::new();
+    let mut bars = Vec::new();
     for line in lines {
         let row = line.trimmed();
         if row.is_comment() && !(in_hashes && is_hash_row(row)) {
@@ -93,21 +93,17 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
             y += i64::from(first.is_some());
             continue;
         }
-        let bars = (0..).zip(row.text.bytes()).filter(|&(_, byte)| byte == b'|').map(|(x, _)| x);
-        if first.is_none() {
-            seams = bars.take(Genome::MAX_SIDE as usize).collect();
-        } else if !bars.eq(seams.iter().copied()) {
-            return Err(line.fault("each | must be part of a whole column of them, between two partners"));
-        }
         let first = *first.get_or_insert(line);
-        is_ragged |= width != 0 && row.text.len() != width;
+        if width != 0 && row.text.len() != width {
+            ragged.get_or_insert(line);
+        }
         if line.indent() != first.indent() {
             out_of_line.get_or_insert(line);
         }
         for (x, byte) in row.text.bytes().enumerate() {
             match (byte, Ink::of(byte)) {
                 (b'.', _) => has_dot = true,
-                (b'|', _) => {}
+                (b'|', _) if (x as i64).max(y) < Genome::MAX_SIDE.into() => bars.push((x as u16, y as u16)),
                 // Elsewhere its rows that begin with # would have been taken for comments.
                 (_, Some(found)) if *ink.get_or_insert(found) == found && (found != Ink::Hash || in_hashes) => {
                     cells.push(x as i64, y, 1, if byte == b'B' { Colour::Blue } else { Colour::Red })?;
@@ -119,18 +115,30 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
         (width, height) = (width.max(row.text.len()), y);
     }
     // Spaces might stand for dead cells, unless the rows make a full rectangle without them.
-    if let Some(line) = out_of_line.filter(|_| is_ragged || !has_dot) {
+    if let Some(line) = out_of_line.filter(|_| ragged.is_some() || !has_dot) {
         return Err(line.fault("this row is indented unlike the first: write . for each dead cell"));
     }
     if let Some(line) = first.filter(|_| ink != Some(Ink::Round) && !has_dot) {
         return Err(line.fault(format_args!("without a . these signs are not a picture: {ALLOWED}")));
     }
-    if let Some(line) = first.filter(|_| seams.first() == Some(&0) || seams.last() == Some(&(width as u32 - 1))) {
-        return Err(line.fault("a column of | needs a partner on each side: remove any frame around the picture"));
+    let mut marked = bars.iter().peekable();
+    let is_bar = |x: u32, y: u32| marked.next_if_eq(&&(x as u16, y as u16)).is_some();
+    let side = |side: u64| u32::try_from(side).unwrap_or(u32::MAX);
+    let borders = (!bars.is_empty()).then(|| Genome::from_fn(side(width as u64), side(height as u64), is_bar));
+    let borders = borders.transpose().map_err(|cause| cause.to_string())?;
+    let is_seam = |&x: &u32| borders.as_ref().is_some_and(|all| (0..all.height()).all(|y| all.is_live(x, y)));
+    let seams = Vec::from_iter((0..borders.as_ref().map_or(0, Genome::width)).filter(is_seam));
+    // In rows of unequal length, a | that is out of line is a slip.
+    if let Some(line) = ragged.filter(|_| bars.len() != seams.len() * height as usize) {
+        return Err(line.fault("each | must be part of a whole column of them, unless all rows are of one length"));
+    }
+    if let Some(line) = first.filter(|_| seams.first() == Some(&0)) {
+        return Err(line.fault("a column of | needs a partner on its left: remove any frame around the picture"));
     }
     let drawn = Bounds { left: 0, top: 0, width: width as u64, height: height as u64 };
     Ok(Pattern {
-        genome_box: (!seams.is_empty()).then_some(drawn),
+        genome_box: borders.is_some().then_some(drawn),
+        borders,
         seams,
         frame: Some((drawn.width, drawn.height)),
         rule: (ink == Some(Ink::TwoColours)).then_some(SourceRule::Immigration(Rule::LIFE)),

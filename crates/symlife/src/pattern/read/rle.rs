@@ -138,7 +138,6 @@ struct Body<'a, Put> {
     count: Count,
     /// The body has been put in capitals, so `B` is dead and `O` alive.
     is_shouted: bool,
-    is_closed: bool,
 }
 
 impl<Put: FnMut(i64, i64, i64, Colour) -> Result<(), Fault>> Body<'_, Put> {
@@ -166,7 +165,8 @@ impl<Put: FnMut(i64, i64, i64, Colour) -> Result<(), Fault>> Body<'_, Put> {
         rules::cell_in_state(state, rule).ok_or(allowed)
     }
 
-    fn read_line(&mut self, line: Line) -> Result<(), Fault> {
+    /// Gives what follows a closing `!`, if the line has one.
+    fn read_line<'a>(&mut self, line: Line<'a>) -> Result<Option<Line<'a>>, Fault> {
         let located = |fault| line.fault(fault);
         let mut bytes = line.text.bytes().enumerate().peekable();
         while let Some((at, byte)) = bytes.next() {
@@ -174,10 +174,7 @@ impl<Put: FnMut(i64, i64, i64, Colour) -> Result<(), Fault>> Body<'_, Put> {
                 b' ' | b'\t' => {}
                 b'0'..=b'9' => self.count.push_digit(byte).map_err(located)?,
                 b'!' if self.count.is_pending() => return Err(line.unexpected(at, "a count needs a tag after it")),
-                b'!' => {
-                    self.is_closed = true;
-                    break;
-                }
+                b'!' => return Ok(Some(line.skip(at + 1))),
                 b'$' => (self.x, self.y) = (0, self.y + self.count.take().map_err(located)?),
                 _ => {
                     let capital = bytes.next_if(|(_, next)| matches!((byte, next), (b'p'..=b'y', b'A'..=b'X')));
@@ -190,7 +187,7 @@ impl<Put: FnMut(i64, i64, i64, Colour) -> Result<(), Fault>> Body<'_, Put> {
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -201,26 +198,27 @@ fn is_shouted(header: &Header, body: Lines) -> bool {
         && letters.find(|&byte| byte == b'!' || byte.is_ascii_alphabetic() && byte != b'B') == Some(b'O')
 }
 
-/// Passes each run of live cells to `put`, and tells whether a `!` closed them.
-fn read_body(
+/// Passes each run of live cells to `put`, and gives what follows if a `!` closed them.
+fn read_body<'a>(
     header: &Header,
-    lines: Lines,
+    mut lines: Lines<'a>,
     put: impl FnMut(i64, i64, i64, Colour) -> Result<(), Fault>,
-) -> Result<bool, Fault> {
+) -> Result<Option<Lines<'a>>, Fault> {
     let is_shouted = is_shouted(header, lines.clone());
-    let mut body = Body { header, put, x: 0, y: 0, count: Count::default(), is_shouted, is_closed: false };
+    let mut body = Body { header, put, x: 0, y: 0, count: Count::default(), is_shouted };
     let mut last = None;
-    for line in lines.map(Line::trimmed).filter(|line| !line.is_blank() && !line.text.starts_with('#')) {
+    while let Some(line) =
+        lines.by_ref().map(Line::trimmed).find(|line| !line.is_blank() && !line.text.starts_with('#'))
+    {
         if is_header(line) {
             break;
         }
-        body.read_line(line)?;
-        last = Some(line);
-        if body.is_closed {
-            break;
+        if let Some(rest) = body.read_line(line)? {
+            return Ok(Some(lines.starting_with(rest)));
         }
+        last = Some(line);
     }
-    if let Some(last) = last.filter(|_| !body.is_closed) {
+    if let Some(last) = last {
         if body.count.is_pending() {
             return Err(last.fault("the file is cut short: it ends in a count, with no tag after it"));
         }
@@ -230,7 +228,34 @@ fn read_body(
             return Err(last.fault(format_args!("the file is cut short: it ends in row {rows} of {height}, with no !")));
         }
     }
-    Ok(body.is_closed)
+    Ok(None)
+}
+
+/// A bare body in a box, and what follows it. The box bounds the work, so it may hold more cells than a file may.
+fn read_in_box(width: u32, height: u32, lines: Lines) -> Result<(Genome, Option<Lines>), Fault> {
+    let (columns, rows) = (width.min(Genome::MAX_SIDE) as usize, height.min(Genome::MAX_SIDE) as usize);
+    let mut live = vec![false; columns * rows];
+    let put = |x: i64, y: i64, length: i64, _| {
+        if x + length > columns as i64 || y >= rows as i64 {
+            return Err(format!("it does not fit in {width} x {height}"));
+        }
+        live[y as usize * columns + x as usize..][..length as usize].fill(true);
+        Ok(())
+    };
+    let rest = read_body(&Header::default(), lines, put)?;
+    let genome = Genome::from_fn(width, height, |x, y| live[y as usize * columns + x as usize]);
+    Ok((genome.map_err(|cause| cause.to_string())?, rest))
+}
+
+/// A genome's borders as live cells, if a `|` and a second body follow its first.
+fn read_borders(width: u32, height: u32, rest: Option<Lines>) -> Result<Option<Genome>, Fault> {
+    let Some(mut lines) = rest else { return Ok(None) };
+    let next = lines.by_ref().map(Line::trimmed).find(|line| !line.is_blank());
+    let Some(body) = next.and_then(|line| line.after("|")) else { return Ok(None) };
+    match read_in_box(width, height, lines.starting_with(body))? {
+        (borders, Some(_)) => Ok(Some(borders)),
+        (_, None) => Err(body.fault("the borders are cut short: no ! closes them")),
+    }
 }
 
 fn genome_box(header: &Header, pattern: &Pattern) -> Result<Bounds, Fault> {
@@ -275,10 +300,12 @@ fn read_with_ending(mut header: Header, mut lines: Lines) -> Result<(Pattern, bo
         return Err(at_header("the header needs both x and y, as in x = 3, y = 3, rule = B3/S23".into()));
     }
     let mut cells = Cells::default();
-    let is_closed = read_body(&header, lines, |x, y, length, colour| cells.push(x, y, length, colour))?;
-    let mut pattern = cells.into_pattern();
+    let rest = read_body(&header, lines, |x, y, length, colour| cells.push(x, y, length, colour))?;
+    let (mut pattern, is_closed) = (cells.into_pattern(), rest.is_some());
     if header.is_genome {
-        pattern.genome_box = Some(genome_box(&header, &pattern).map_err(at_header)?);
+        let bounds = genome_box(&header, &pattern).map_err(at_header)?;
+        pattern.borders = read_borders(bounds.width as u32, bounds.height as u32, rest)?;
+        pattern.genome_box = Some(bounds);
     }
     pattern.frame = Some((header.width.unwrap_or(0), header.height.unwrap_or(0)));
     let on_grid = header.grid.sides().map(|(width, height)| pattern.offset_on(width, height));
@@ -334,18 +361,9 @@ pub(super) fn read_among_prose(mut lines: Lines) -> Option<Result<Pattern, Fault
 impl Genome {
     /// The genome with this box and this bare RLE body: the inverse of [`to_rle_body`](Self::to_rle_body).
     pub fn from_rle_body(width: u32, height: u32, body: &str) -> Result<Genome> {
-        // The box bounds the work, so a body may hold more cells than a pattern file may.
-        let (columns, rows) = (width.min(Genome::MAX_SIDE) as usize, height.min(Genome::MAX_SIDE) as usize);
-        let mut live = vec![false; columns * rows];
-        let put = |x: i64, y: i64, length: i64, _| {
-            if x + length > columns as i64 || y >= rows as i64 {
-                return Err(format!("it does not fit in {width} x {height}"));
-            }
-            live[y as usize * columns + x as usize..][..length as usize].fill(true);
-            Ok(())
-        };
-        read_body(&Header::default(), Lines::new(body), put)
-            .map_err(|cause| Error::Input(format!("RLE body {}: {cause}", quoted(body))))?;
-        Genome::from_fn(width, height, |x, y| live[y as usize * columns + x as usize])
+        let refusal = |cause| Error::Input(format!("RLE body {}: {cause}", quoted(body)));
+        let (genome, rest) = read_in_box(width, height, Lines::new(body)).map_err(refusal)?;
+        let borders = read_borders(width, height, rest).map_err(refusal)?;
+        Ok(borders.iter().fold(genome, |genome, borders| genome.with_borders(|x, y| borders.is_live(x, y))))
     }
 }

@@ -84,3 +84,18 @@ fn every_two_colour_rule_has_a_name_that_reads_back() {
     assert!(immigration_rule_file(Rule::LIFE).unwrap().starts_with("@RULE Immigration\n"));
     assert!(immigration_rule_file("B36/S23".parse().unwrap()).is_err());
 }
+
+#[test]
+fn borders_survive_every_way_of_writing_a_genome() {
+    let wide = "O.|".repeat(60);
+    for rows in [&["OO|O.", "|||OO", "O.|.."][..], &["O|", ".|"], &["O.", "||", ".O"], &[&wide, &wide]] {
+        let genome = Genome::from_rows(rows).unwrap();
+        assert_eq!(Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body()).unwrap(), genome);
+        assert_eq!(Pattern::from_genome(&genome).to_genome().unwrap(), genome);
+        for text in [genome.to_rle(Rule::LIFE), genome.to_plaintext("a symbiote")] {
+            assert_eq!(Pattern::parse(&text, "text").unwrap().to_genome().unwrap(), genome, "{text}");
+        }
+    }
+    assert_eq!(Genome::from_rows(&["O|O"]).unwrap().to_rle_body(), "obo!|bo!");
+    assert!(Genome::from_rle_body(3, 1, "obo!|bo").is_err() && Genome::from_rle_body(3, 1, "obo!|3bo!").is_err());
+}

@@ -1,5 +1,7 @@
 //! A box of live and dead cells.
 
+mod borders;
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -11,6 +13,8 @@ use crate::{Error, Result};
 
 /// A box of live and dead cells: the paper's "seed". Its dead margin counts, because the box
 /// sizes the board. A genome never changes, and clones share their cells.
+///
+/// Some dead cells may be [borders](Self::is_border) between its partners. They change no game.
 #[derive(Clone)]
 pub struct Genome(Arc<Cells>);
 
@@ -20,8 +24,24 @@ struct Cells {
     population: u32,
     // Bit y · width + x.
     words: Box<[u64]>,
+    // Likewise, or empty if there is no border.
+    borders: Box<[u64]>,
     // Made for the first game, since most genomes that are read from a run play none.
     shape: OnceLock<Shape>,
+}
+
+/// What a place in a genome holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cell {
+    Dead,
+    Live,
+    Border,
+}
+
+impl From<bool> for Cell {
+    fn from(is_live: bool) -> Cell {
+        if is_live { Cell::Live } else { Cell::Dead }
+    }
 }
 
 impl Genome {
@@ -30,6 +50,10 @@ impl Genome {
 
     /// The genome whose cell (x, y) is `live(x, y)`, asked row by row.
     pub fn from_fn(width: u32, height: u32, mut live: impl FnMut(u32, u32) -> bool) -> Result<Genome> {
+        Genome::from_cells(width, height, |x, y| live(x, y).into())
+    }
+
+    pub(crate) fn from_cells(width: u32, height: u32, mut cell: impl FnMut(u32, u32) -> Cell) -> Result<Genome> {
         if width.min(height) == 0 || width.max(height) > Self::MAX_SIDE {
             return Err(Error::Input(format!(
                 "a genome of {width} x {height} is out of range: sides run from 1 to {}",
@@ -37,26 +61,45 @@ impl Genome {
             )));
         }
         let mut words = vec![0u64; (width * height).div_ceil(64) as usize].into_boxed_slice();
+        let mut borders = Vec::new();
         for y in 0..height {
             for x in 0..width {
-                let index = (y * width + x) as usize;
-                words[index / 64] |= u64::from(live(x, y)) << (index % 64);
+                let (index, cell) = ((y * width + x) as usize, cell(x, y));
+                words[index / 64] |= u64::from(cell == Cell::Live) << (index % 64);
+                if cell == Cell::Border {
+                    borders.resize(words.len(), 0);
+                    borders[index / 64] |= 1 << (index % 64);
+                }
             }
         }
         let population = words.iter().map(|word| word.count_ones()).sum();
-        Ok(Genome(Arc::new(Cells { width, height, population, words, shape: OnceLock::new() })))
+        Ok(Genome(Arc::new(Cells {
+            width,
+            height,
+            population,
+            words,
+            borders: borders.into(),
+            shape: OnceLock::new(),
+        })))
     }
 
-    /// Reads rows of equal length, in which `O` is live and `.` dead.
+    /// Reads rows of equal length, in which `O` is live, `.` dead and `|` a border.
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Genome> {
         let width = rows.first().map_or(0, |row| row.as_ref().len());
         for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
-            if row.len() != width || row.contains(|c| c != '.' && c != 'O') {
-                return Err(Error::Input(format!("row {y} is {row:?}: each row must be {width} of . and O")));
+            if row.len() != width || row.contains(|c| !".O|".contains(c)) {
+                return Err(Error::Input(format!(
+                    "row {y} is {row:?}: each row must be {width} of . and O, or | for a border"
+                )));
             }
         }
         let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
-        Genome::from_fn(side(width), side(rows.len()), |x, y| rows[y as usize].as_ref().as_bytes()[x as usize] == b'O')
+        Genome::from_cells(side(width), side(rows.len()), |x, y| {
+            match rows[y as usize].as_ref().as_bytes()[x as usize] {
+                b'|' => Cell::Border,
+                mark => (mark == b'O').into(),
+            }
+        })
     }
 
     /// Cells across.
@@ -87,11 +130,21 @@ impl Genome {
     /// Whether a cell is live. Those outside the box are not.
     #[inline]
     pub fn is_live(&self, x: u32, y: u32) -> bool {
+        self.bit(&self.0.words, x, y)
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, x: u32, y: u32) -> Cell {
+        if self.is_border(x, y) { Cell::Border } else { self.is_live(x, y).into() }
+    }
+
+    #[inline]
+    fn bit(&self, words: &[u64], x: u32, y: u32) -> bool {
         if x >= self.width() || y >= self.height() {
             return false;
         }
         let index = (y * self.width() + x) as usize;
-        self.0.words[index / 64] >> (index % 64) & 1 == 1
+        words[index / 64] >> (index % 64) & 1 == 1
     }
 
     /// The live cells as (x, y), row by row.
@@ -99,16 +152,28 @@ impl Genome {
         (0..self.height()).flat_map(|y| (0..self.width()).map(move |x| (x, y))).filter(|&(x, y)| self.is_live(x, y))
     }
 
-    /// The rows, in which `O` is live and `.` dead.
+    /// The rows, in which `O` is live and `.` dead or a border.
     pub fn rows(&self) -> Vec<String> {
-        (0..self.height())
-            .map(|y| (0..self.width()).map(|x| if self.is_live(x, y) { 'O' } else { '.' }).collect())
-            .collect()
+        self.drawn('.')
     }
 
-    /// The share of equal cells in two genomes of one shape, and 0 for different shapes.
+    /// The rows, with `|` for a border.
+    pub fn marked_rows(&self) -> Vec<String> {
+        self.drawn('|')
+    }
+
+    fn drawn(&self, border: char) -> Vec<String> {
+        let mark = |x, y| match self.cell(x, y) {
+            Cell::Dead => '.',
+            Cell::Live => 'O',
+            Cell::Border => border,
+        };
+        (0..self.height()).map(|y| (0..self.width()).map(|x| mark(x, y)).collect()).collect()
+    }
+
+    /// The share of equal cells in two genomes of one shape and with the same borders, and 0 for any others.
     pub fn similarity(&self, other: &Genome) -> f64 {
-        if (self.width(), self.height()) != (other.width(), other.height()) {
+        if (self.width(), self.height()) != (other.width(), other.height()) || !self.has_borders_of(other) {
             return 0.0;
         }
         let different: u32 = self.0.words.iter().zip(&other.0.words).map(|(a, b)| (a ^ b).count_ones()).sum();
@@ -127,14 +192,14 @@ impl Genome {
         let swapped = |a, b| if turn & 4 == 0 { (a, b) } else { (b, a) };
         let mirrored = |bit: u8, at: u32, side: u32| if turn & bit == 0 { at } else { side - 1 - at };
         let (width, height) = swapped(self.width(), self.height());
-        Genome::from_fn(width, height, |x, y| {
+        Genome::from_cells(width, height, |x, y| {
             let (x, y) = swapped(x, y);
-            self.is_live(mirrored(1, x, self.width()), mirrored(2, y, self.height()))
+            self.cell(mirrored(1, x, self.width()), mirrored(2, y, self.height()))
         })
         .expect("the sides are those of a genome")
     }
 
-    /// The genome without its dead margin. One with no live cell becomes a single dead cell.
+    /// The genome without its dead margin and its borders. One with no live cell becomes a single dead cell.
     #[must_use]
     pub fn trimmed(&self) -> Genome {
         let span = |axis: fn((u32, u32)) -> u32| {
@@ -145,7 +210,7 @@ impl Genome {
         Genome::from_fn(width, height, |x, y| self.is_live(left + x, top + y)).expect("it is no larger than a genome")
     }
 
-    /// The genome in the middle of a larger box. An odd column or row of margin goes to the right or below.
+    /// The live cells in the middle of a larger box. An odd column or row of margin goes to the right or below.
     pub fn padded(&self, width: u32, height: u32) -> Result<Genome> {
         if width < self.width() || height < self.height() {
             return Err(Error::Input(format!(
@@ -189,6 +254,7 @@ impl Genome {
 impl PartialEq for Genome {
     fn eq(&self, other: &Genome) -> bool {
         (self.width(), self.height(), &self.0.words) == (other.width(), other.height(), &other.0.words)
+            && self.has_borders_of(other)
     }
 }
 
@@ -202,6 +268,6 @@ impl Hash for Genome {
 
 impl fmt::Debug for Genome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Genome({})", self.rows().join("/"))
+        write!(f, "Genome({})", self.marked_rows().join("/"))
     }
 }
