@@ -39,7 +39,8 @@ def main() -> None:
     # The archive keeps lucky scores, so the best one plays fresh games.
     best = archive.best_elite["solution"].astype(bool).reshape(5, 5)
     score = symlife.score_matrix([best], 10_000, against=PANEL, rng_seed=0).mean()
-    print(f"{len(archive)} niches are filled. The best genome scores {score:.3f}:", *symlife.Genome(best).rows, sep="\n")
+    print(f"{len(archive)} niches are filled. The best genome scores {score:.3f}:")
+    print(*symlife.Genome(best).rows, sep="\n")
     grid_archive_heatmap(archive, vmin=0, vmax=1, cbar_kwargs={"label": "Points against the panel"})
     plt.xlabel("Its own cells at the end")
     plt.ylabel("The opponent's cells at the end")

@@ -9,7 +9,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parent.parent / "crates" / "symlife" / "src"
 # From the bottom up. A module may use those before it.
 LAYERS = {
-    "model": "error random genome contest tournament plane roles evolution",
+    "model": "error random genome contest tournament search plane roles evolution",
     "storage": "text files palette lock settings pattern stepping picture run import naming config replay",
     "studies": "ash lineage analysis experiment report forwards",
 }

@@ -16,8 +16,22 @@ cores) and `backend` ("auto", "scalar", "avx2", "avx512" or "neon"), which never
 from ._evolution import Evolution, evolve, parameters
 from ._games import census, games, play, roles, score_matrix, step, tournament
 from ._genome import Genome, Individual
-from ._results import Census, Champion, Contest, Families, Games, Lineage, Roles, Stack, Stepped, Tournament
+from ._results import (
+    Census,
+    Champion,
+    Contest,
+    Families,
+    Findings,
+    Games,
+    Hill,
+    Lineage,
+    Roles,
+    Stack,
+    Stepped,
+    Tournament,
+)
 from ._runs import Run, import_model_s
+from ._search import hill, search
 from ._studies import analyze, experiment, experiment_status, families, report
 from ._symlife import VERSION as _VERSION
 
@@ -28,8 +42,10 @@ __all__ = [
     "Contest",
     "Evolution",
     "Families",
+    "Findings",
     "Games",
     "Genome",
+    "Hill",
     "Individual",
     "Lineage",
     "Roles",
@@ -44,12 +60,14 @@ __all__ = [
     "experiment_status",
     "families",
     "games",
+    "hill",
     "import_model_s",
     "parameters",
     "play",
     "report",
     "roles",
     "score_matrix",
+    "search",
     "step",
     "tournament",
 ]

@@ -36,7 +36,7 @@ class Game(TypedDict, total=False):
     time_factor: float
 
 
-def _checked(game: Mapping[str, object]) -> tuple[list[tuple[str, str]], str]:
+def checked_game(game: Mapping[str, object]) -> tuple[list[tuple[str, str]], str]:
     """The parameters as text, and the rule."""
     for name in game.keys() - Game.__annotations__.keys():
         raise TypeError(f"unknown argument {name!r}: a game takes {', '.join(Game.__annotations__)}")
@@ -77,7 +77,7 @@ def play(
     if exact and trials is not None:
         raise ValueError("exact odds play every game, so they take no trials")
     count = None if exact else whole("trials", 1000 if trials is None else trials, 1, MAX_TRIALS)
-    settings, rule = _checked(game)
+    settings, rule = checked_game(game)
     genomes = cells_of(red, rule), cells_of(blue, rule)
     result = _symlife.play(*genomes, count, seed(rng_seed), settings, hardware(threads, backend))
     red_name, blue_name = (str(genome) if is_name(genome) else None for genome in (red, blue))
@@ -102,18 +102,31 @@ def tournament(
     `html` is a file for a page with the standings, the matrix and the entrants. The result's
     `verdict` says how far the order can be trusted.
     """
-    import numpy as np
-
-    settings, rule = _checked(game)
+    settings, rule = checked_game(game)
     given, cells = zip(*each_of("genomes", genomes, rule), strict=True)
     names = [name or str(index) for index, name in enumerate(given)]
+    size = None if box is None else _arguments.text("box", box)
+    return round_robin(names, list(cells), trials, size, html, rng_seed, hardware(threads, backend), settings)
+
+
+def round_robin(
+    names: list[str],
+    cells: list[_symlife.Cells],
+    trials: int,
+    size: str | None,
+    html: PathLike | None,
+    rng_seed: int | None,
+    engine: _symlife._Hardware,
+    settings: _symlife._Assignments,
+) -> Tournament:
+    import numpy as np
+
     path = None if html is None else Path(_arguments.path("html", html))
     if path and (path.is_dir() or not path.parent.is_dir()):
         raise ValueError(f"html is {str(path)!r}: it must name a file in a folder that exists")
-    size = None if box is None else _arguments.text("box", box)
     wanted: dict[str, object] = {"names": names, "box_size": size, "page": path is not None}
     terms = whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings
-    scores, rest, page = _symlife.tournament(list(cells), terms, wanted, hardware(threads, backend))
+    scores, rest, page = _symlife.tournament(cells, terms, wanted, engine)
     if path and page:
         path.write_bytes(page.encode())
     result = Tournament(json.loads(rest), scores=np.ndarray((len(cells), len(cells)), np.float64, scores))
@@ -124,7 +137,7 @@ def tournament(
 def _sides(
     sides: Mapping[str, object], trials: int, rng_seed: int | None, game: Mapping[str, object]
 ) -> tuple[list[_symlife.Cells], list[_symlife.Cells], _symlife._Terms]:
-    settings, rule = _checked(game)
+    settings, rule = checked_game(game)
     reds, blues = ([cells for _, cells in each_of(name, genomes, rule)] for name, genomes in sides.items())
     return reds, blues, (whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings)
 
@@ -150,7 +163,7 @@ def score_matrix(
     import numpy as np
 
     if against is None:
-        settings, rule = _checked(game)
+        settings, rule = checked_game(game)
         field = [cells for _, cells in each_of("genomes", genomes, rule)]
         terms = whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings
         scores, *_ = _symlife.tournament(field, terms, None, hardware(threads, backend))

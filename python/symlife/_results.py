@@ -74,6 +74,34 @@ class Tournament(Record):
     backend: str
 
 
+class Hill(Tournament):
+    """The result of `hill`: a tournament in the class's `box`, where the pattern is genome 0 and has this `rank`."""
+
+    box: str
+    rank: int
+
+
+class Findings(Record):
+    """The result of `search`.
+
+    `champion` has its `genome` and `rows`, and from fresh `games` its mean points (`score`), their
+    95% `interval` and its `share` of the final cells. Self-play also gives the `archive`, with each
+    member's `weight` in the equilibrium, and the best `reply` that was found to that. An exhaustive
+    search gives `oversight`: the `chance` that it dropped a best genome worth more than `above`.
+    """
+
+    games: int
+    candidates: int
+    champion: Record
+    archive: list[Record]
+    reply: Record | None
+    reply_to_champion: Record | None
+    oversight: Record | None
+    path: str
+    rng_seed: int
+    backend: str
+
+
 class Games(Record):
     """The result of `games`: arrays of pairs x trials.
 

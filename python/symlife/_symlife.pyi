@@ -13,6 +13,7 @@ _Progress: TypeAlias = Callable[[float], object] | None
 _Request: TypeAlias = tuple[str | None, _Assignments, list[Cells], list[Cells]]
 _Survey: TypeAlias = tuple[list[str], str | None, int | None]
 _Terms: TypeAlias = tuple[int, int | None, _Assignments]
+_Wanted: TypeAlias = tuple[str, list[Cells], list[Cells], str, bool, _Assignments]
 _Who: TypeAlias = tuple[int, Cells | None]
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "experiment_status",
     "families",
     "games",
+    "hill",
     "import_model_s",
     "main",
     "named",
@@ -37,6 +39,7 @@ __all__ = [
     "report",
     "roles",
     "score_matrix",
+    "search",
     "step",
     "step_all",
     "tournament",
@@ -130,6 +133,10 @@ def named(name: str, rule: str | None) -> tuple[list[tuple[str, Cells, list[int]
 def play(
     red: Cells, blue: Cells, trials: int | None, rng_seed: int | None, game: _Assignments, hardware: _Hardware
 ) -> str: ...
+def search(
+    out: str, wanted: _Wanted | None, games: int | None, rng_seed: int | None, hardware: _Hardware, progress: _Progress
+) -> str: ...
+def hill(name: str, genome: Cells) -> tuple[str, list[str], list[Cells]]: ...
 def tournament(
     genomes: list[Cells], terms: _Terms, standings: dict[str, object] | None, hardware: _Hardware
 ) -> tuple[bytearray, str, str | None]: ...
@@ -156,7 +163,12 @@ def experiment(
 ) -> tuple[str, list[str]]: ...
 def experiment_status(out: str) -> str: ...
 def report(
-    runs: list[str], survey: _Survey, given: dict[str, object], out: str | None, figures: str | None, hardware: _Hardware
+    runs: list[str],
+    survey: _Survey,
+    given: dict[str, object],
+    out: str | None,
+    figures: str | None,
+    hardware: _Hardware,
 ) -> tuple[Path, list[str]]: ...
 def import_model_s(folder: str, out: str, log: str | None, skip_damaged: bool) -> list[str]: ...
 def families(runs: list[str]) -> tuple[str, list[str]]: ...

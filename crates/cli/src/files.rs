@@ -4,7 +4,7 @@ use std::path::Path;
 
 use symlife::experiment::Experiment;
 use symlife::pattern::{Pattern, SourceRule, immigration_rule_file, immigration_rule_name};
-use symlife::run::Run;
+use symlife::run::{Run, StoredSearch};
 use symlife::{Error, Result, write_atomically};
 
 use crate::output;
@@ -18,6 +18,8 @@ fn check_target(flag: &str, path: Option<&Path>) -> Result<()> {
         format!("there is no folder {}", folder.display())
     } else if let Some(owner) = Run::owns(path).then_some("run").or(Experiment::owns(path).then_some("experiment")) {
         format!("it is one of the {owner}'s own files: choose another name")
+    } else if StoredSearch::owns(path) {
+        "it is one of the search's own files: choose another name".into()
     } else {
         return Ok(());
     };

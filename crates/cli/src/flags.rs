@@ -1,15 +1,16 @@
 //! Arguments that several commands take.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 use symlife::contest::{GameSettings, Scoring};
 use symlife::naming::{self, NamedGenome};
-use symlife::{Result, Rule, Torus};
+use symlife::{Genome, Result, Rule, Torus};
 
 use crate::output;
 
 pub const GENOME_HELP: &str =
-    "A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION] or RUN:ID";
+    "A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION], RUN:champion or RUN:ID";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The game", allow_negative_numbers = true)]
@@ -67,4 +68,19 @@ pub fn genome_for(rule: Rule, name: &OsStr) -> Result<NamedGenome> {
     let named = naming::genome(name)?;
     named.rule_warning(rule).into_iter().for_each(output::warning);
     Ok(named)
+}
+
+/// The genomes of names and folders. Those whose rule may deserve a warning are added to `sources`.
+pub fn gather(names: &[OsString], sources: &mut Vec<NamedGenome>) -> Result<Vec<Genome>> {
+    let mut genomes = Vec::new();
+    for name in names {
+        let mut skipped = Vec::new();
+        let found = naming::gather(name, &mut skipped)?;
+        skipped.iter().for_each(|reason| output::warning(format_args!("skipped {reason}")));
+        genomes.extend(found.iter().map(|found| found.genome.clone()));
+        // The members of an elite share their rule, and one warning.
+        let warnings = if Path::new(name).is_dir() { found.len() } else { 1 };
+        sources.extend(found.into_iter().take(warnings));
+    }
+    Ok(genomes)
 }

@@ -8,6 +8,7 @@ mod flags;
 mod output;
 mod progress;
 mod signals;
+mod standings;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;

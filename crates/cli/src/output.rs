@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use console::style;
 use indicatif::HumanCount;
-use symlife::{Error, Result};
+use symlife::{Error, Genome, Result};
 
 /// Writes bytes to standard output.
 pub fn bytes(bytes: &[u8]) -> Result<()> {
@@ -64,4 +64,21 @@ fn harmless(text: impl Display) -> String {
 /// A name from a file or a folder, made safe for one line of a terminal.
 pub fn printable(name: &str) -> String {
     name.replace(char::is_control, "\u{FFFD}")
+}
+
+/// One word of a command that the user can paste.
+pub fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "_-./:@+".contains(c) || (cfg!(windows) && c == '\\');
+    match word.chars().all(plain) {
+        true => word.into(),
+        false if cfg!(windows) => format!("\"{word}\""),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}
+
+/// A genome's picture and a blank line, unless it is too large for a terminal.
+pub fn drawn(genome: &Genome) -> Option<String> {
+    const LARGEST: u32 = 60;
+    let spaced = |row: &String| row.chars().fold(" ".to_owned(), |line, cell| format!("{line} {cell}")) + "\n";
+    (genome.longest_side() <= LARGEST).then(|| genome.marked_rows().iter().map(spaced).collect())
 }

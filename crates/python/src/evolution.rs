@@ -14,7 +14,7 @@ use symlife::run::Writer;
 use crate::games::Assignments;
 use crate::genome::{Cells, Member, member, unwrapped};
 use crate::parentage::{Register, Who};
-use crate::work::{Hardware, Result, buffer, interruptible, json, report_share, watched};
+use crate::work::{Hardware, Result, buffer, interruptible, json, report_share, warn, watched};
 
 /// A birth that is expected to be over this soon runs on the caller's thread, since starting
 /// another would cost as much as the birth. Ctrl-C waits for it.
@@ -45,11 +45,6 @@ pub fn parameters() -> String {
     json(&Parameters::describe())
 }
 
-fn warn(py: Python, messages: Vec<String>) -> PyResult<()> {
-    let warn = |message| py.import("warnings")?.call_method1("warn", (message, py.None(), 2)).map(drop);
-    messages.into_iter().try_for_each(warn)
-}
-
 #[pyfunction]
 pub fn evolve(
     py: Python,
@@ -60,11 +55,15 @@ pub fn evolve(
 ) -> Result<()> {
     let mut engine = hardware.engine()?;
     let overrides = request.overrides(py)?;
-    let writer = py.detach(|| Writer::open(&out, &overrides))?;
+    let mut writer = py.detach(|| Writer::open(&out, &overrides))?;
     warn(py, writer.evolution().setup().warnings())?;
     let (earlier, total) = (writer.evolution().games(), writer.evolution().setup().total_games());
     let monitor = engine.monitor().clone();
     let tick = |py: Python| report_share(py, &progress, (earlier + monitor.games()) as f64 / total as f64);
+    if writer.evolution().generation().is_none() {
+        watched(py, &mut engine, tick, |engine| writer.advance(engine))?;
+        warn(py, writer.evolution().warning())?;
+    }
     watched(py, &mut engine, tick, |engine| writer.finish(engine))?;
     Ok(report_share(py, &progress, 1.0)?)
 }

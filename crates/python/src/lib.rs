@@ -7,6 +7,7 @@ mod games;
 mod genome;
 mod parentage;
 mod runs;
+mod search;
 mod studies;
 mod tournament;
 mod work;
@@ -37,6 +38,8 @@ mod _symlife {
     use super::studies::{analyze, experiment, experiment_status, families, import_model_s, report};
     #[pymodule_export]
     use crate::games::{census, play, replay, roles, step};
+    #[pymodule_export]
+    use crate::search::{hill, search};
     #[pymodule_export]
     use crate::tournament::tournament;
 

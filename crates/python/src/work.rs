@@ -131,3 +131,8 @@ pub fn watched<T: Send>(
 pub fn report_share(py: Python, progress: &Option<Py<PyAny>>, share: f64) -> PyResult<()> {
     progress.as_ref().map_or(Ok(()), |progress| progress.call1(py, (share.min(1.0),)).map(drop))
 }
+
+pub fn warn(py: Python, messages: impl IntoIterator<Item = String>) -> PyResult<()> {
+    let warn = |message| py.import("warnings")?.call_method1("warn", (message, py.None(), 2)).map(drop);
+    messages.into_iter().try_for_each(warn)
+}

@@ -51,6 +51,9 @@ const ARGUMENTS: &[&str] = &[
     "panel_torus",
     "panel_steps",
     "test",
+    "games",
+    "objective",
+    "exhaustive",
 ];
 
 impl Error {

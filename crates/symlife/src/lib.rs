@@ -37,6 +37,7 @@ pub mod replay;
 pub mod report;
 pub mod roles;
 pub mod run;
+pub mod search;
 pub mod stepping;
 pub mod tournament;
 

@@ -37,6 +37,8 @@ pub(crate) enum Purpose {
     Measure = 8,
     /// The RNG seeds of an experiment's runs.
     Experiment = 9,
+    /// A search's candidates and games.
+    Search = 11,
     /// Rows of genomes against columns.
     Panel = 20,
 }

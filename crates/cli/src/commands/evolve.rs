@@ -10,12 +10,13 @@ use serde::Serialize;
 use symlife::analysis::Strength;
 use symlife::contest::Engine;
 use symlife::evolution::{Champion, Overrides, Parameters};
-use symlife::naming::{self, NamedGenome};
+use symlife::naming::NamedGenome;
 use symlife::run::{Run, Writer};
 use symlife::{Error, Result};
 
 use crate::context::Context;
-use crate::output::{self, counted};
+use crate::flags;
+use crate::output::{self, counted, quoted};
 use crate::progress::{self, Status};
 
 #[derive(clap::Args)]
@@ -89,15 +90,7 @@ impl Args {
         self.parameters.0.iter().try_for_each(|(name, value)| flags.set(name, value))?;
         flags.rng_seed = context.rng_seed;
         for (names, genomes) in [(&self.from, &mut flags.from), (&self.against, &mut flags.against)] {
-            for name in names {
-                let mut skipped = Vec::new();
-                let found = naming::gather(name, &mut skipped)?;
-                skipped.iter().for_each(|reason| output::warning(format_args!("skipped {reason}")));
-                genomes.extend(found.iter().map(|found| found.genome.clone()));
-                // The members of an elite share their rule, and one warning.
-                let warnings = if Path::new(name).is_dir() { found.len() } else { 1 };
-                named.extend(found.into_iter().take(warnings));
-            }
+            *genomes = flags::gather(names, &mut named)?;
         }
         overrides.merge(flags);
         Ok((overrides, named))
@@ -162,7 +155,7 @@ fn announce(path: &Path, writer: &Writer, engine: &Engine, asked_generations: Op
     ));
 }
 
-fn finish(writer: Writer, engine: &mut Engine) -> Result<Run> {
+fn finish(mut writer: Writer, engine: &mut Engine) -> Result<Run> {
     let (mut setup, earlier) = (writer.evolution().setup().clone(), writer.evolution().games());
     let (total, generations) = (setup.total_games(), u64::from(setup.parameters.num_generations));
     setup.parameters.num_generations = 0;
@@ -174,7 +167,13 @@ fn finish(writer: Writer, engine: &mut Engine) -> Result<Run> {
         let generation = done.saturating_sub(founding).div_ceil(per_generation).min(generations);
         Status { done, total, message: format!("generation {generation} of {generations}") }
     };
-    progress::show("games", status, || writer.finish(engine))
+    progress::show("games", status, || {
+        if writer.evolution().generation().is_none() {
+            writer.advance(engine)?;
+            writer.evolution().warning().into_iter().for_each(output::warning);
+        }
+        writer.finish(engine)
+    })
 }
 
 #[derive(Serialize)]
@@ -222,7 +221,6 @@ impl Report {
 }
 
 fn closing_text(run: &Run, champion: &Champion, strength: Option<Strength>) -> String {
-    const LARGEST_DRAWN: u32 = 60;
     let Champion { id, rank, genome, .. } = champion;
     let path = run.path().display().to_string();
     let name = if *rank == 0 { format!("{path}:best") } else { format!("{path}:{id}") };
@@ -231,15 +229,7 @@ fn closing_text(run: &Run, champion: &Champion, strength: Option<Strength>) -> S
         "The best genome of generation {generation} is {name} ({width} x {height}, {} live cells).\n",
         genome.population()
     )];
-    if width.max(height) <= LARGEST_DRAWN {
-        lines.extend(
-            genome
-                .marked_rows()
-                .iter()
-                .map(|row| row.chars().fold(" ".to_owned(), |line, cell| format!("{line} {cell}"))),
-        );
-        lines.push(String::new());
-    }
+    lines.extend(output::drawn(genome));
     lines.push(scores_text(run, champion, strength) + "\n");
     let (name, path) = (quoted(&name), quoted(&path));
     lines.push(format!("Next:\n  symlife play {name} acorn --watch\n  symlife report {path}"));
@@ -265,14 +255,4 @@ fn scores_text(run: &Run, &Champion { score, games, .. }: &Champion, strength: O
     };
     let strength = strength.map(|strength| format!("\nWithout dead margin, its strength there is {strength}."));
     format!("{scored} {opponents}.{}", strength.unwrap_or_default())
-}
-
-/// One word of a command that the user can paste.
-fn quoted(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-./:@+".contains(c) || (cfg!(windows) && c == '\\');
-    match word.chars().all(plain) {
-        true => word.into(),
-        false if cfg!(windows) => format!("\"{word}\""),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
 }

@@ -6,12 +6,14 @@ mod completions;
 mod evolve;
 mod experiment;
 mod families;
+mod hill;
 mod import;
 mod lineage;
 mod man;
 mod play;
 mod report;
 mod roles;
+mod search;
 mod serve;
 mod show;
 mod step;
@@ -23,6 +25,10 @@ use crate::context::Context;
 pub enum Command {
     /// Evolve a population, or resume or extend a run
     Evolve(evolve::Args),
+    /// Find the strongest pattern of a box, or a counter to given opponents
+    Search(search::Args),
+    /// Rank a pattern against the kings of its size
+    Hill(hill::Args),
     /// Play a contest between two genomes
     Play(play::Args),
     /// Play a round robin among genomes and folders of patterns
@@ -59,6 +65,8 @@ impl Command {
     pub fn run(self, context: &Context) -> symlife::Result<()> {
         match self {
             Command::Evolve(args) => evolve::run(args, context),
+            Command::Search(args) => search::run(args, context),
+            Command::Hill(args) => hill::run(args, context),
             Command::Play(args) => play::run(args, context),
             Command::Tournament(args) => tournament::run(args, context),
             Command::Step(args) => step::run(args, context),

@@ -10,13 +10,14 @@ use symlife::experiment::Experiment;
 use symlife::naming::{self, NamedGenome};
 use symlife::report::{matrix_csv, standings_csv, tournament_page};
 use symlife::run::Run;
-use symlife::tournament::{BoxSize, Place, Ranking, Tournament, round_robin};
+use symlife::tournament::{BoxSize, Tournament};
 use symlife::{Error, Genome, Result};
 
 use crate::context::Context;
+use crate::files;
 use crate::flags::{GameFlags, whole_number};
 use crate::output::{self, counted, printable};
-use crate::{files, progress};
+use crate::standings::Standings;
 
 /// A game costs the cube of the longest side, so one such genome can take longer than all the rest.
 const SLOW_SIDE: u32 = 300;
@@ -137,15 +138,6 @@ impl Field<'_> {
     }
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    name: &'a str,
-    #[serde(flatten)]
-    place: Place,
-    width: u32,
-    height: u32,
-}
-
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let settings = args.game.settings()?;
     let targets =
@@ -163,55 +155,24 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     args.genomes.iter().try_for_each(|argument| field.gather(argument))?;
     let Field { names, genomes, skipped, .. } = field;
 
-    let (rng_seed, mut engine) = (context.rng_seed_or_draw(), context.engine()?);
-    let (monitor, count) = (engine.monitor().clone(), genomes.len() as u64);
-    let total = (count * count.saturating_sub(1) / 2).saturating_mul(args.trials);
-    let (result, ranking) = progress::show_games(monitor, total, "", || {
-        let result = round_robin(&mut engine, &settings, &genomes, args.trials, rng_seed)?;
-        Ranking::of(&result, engine.monitor()).map(|ranking| (result, ranking))
-    })?;
-
-    let rows = Vec::from_iter(ranking.places.iter().map(|&place| {
-        let genome = &genomes[place.index];
-        Row { name: &names[place.index], place, width: genome.width(), height: genome.height() }
-    }));
+    let standings = Standings::play(context, &settings, &names, &genomes, args.trials)?;
+    let (Standings { played: result, ranking, .. }, count) = (&standings, genomes.len());
     // The results are printed even if a file cannot be written.
     let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
         path.iter().try_for_each(|path| files::save(path, text().as_bytes()))
     };
-    let saved = save(&args.standings, &|| standings_csv(&result, &ranking, &names))
-        .and(save(&args.matrix, &|| matrix_csv(&result, &names)))
-        .and(save(&args.html, &|| tournament_page(&result, &ranking, &names)));
+    let saved = save(&args.standings, &|| standings_csv(result, ranking, &names))
+        .and(save(&args.matrix, &|| matrix_csv(result, &names)))
+        .and(save(&args.html, &|| tournament_page(result, ranking, &names)));
     if context.json {
-        output::json(&json!({
-            "games": result.games(), "cell_updates": result.cell_updates(), "trials": args.trials,
-            "standings": rows, "settled_places": ranking.settled_places, "trials_to_settle": ranking.trials_to_settle,
-            "intransitivity": ranking.intransitivity, "verdict": ranking.verdict(),
-            "skipped": skipped, "rule": settings.rule, "scoring": settings.scoring,
-            "rng_seed": rng_seed, "backend": engine.backend(),
-        }))?;
+        let mut report = standings.json();
+        report["skipped"] = json!(skipped);
+        output::json(&report)?;
     } else if !is_piped {
-        output::line(table(&rows))?;
+        output::line(standings.table())?;
         let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
         output::line(format_args!("{} among {count} genomes{left_out}", counted(result.games(), "game")))?;
         output::line(ranking.verdict())?;
     }
     saved
-}
-
-fn table(rows: &[Row]) -> String {
-    let wide =
-        rows.first().map_or(0, |Row { place, .. }| (place.wins + place.ties + place.losses).to_string().len()).max(6);
-    let mut text = format!(
-        "rank   score  95% interval  rating   nash  {:>wide$}  {:>wide$}  {:>wide$}  {:<9}  name",
-        "wins", "ties", "losses", "box"
-    );
-    for Row { name, place, width, height } in rows {
-        let Place { rank, score, wins, ties, losses, interval: (low, high), rating, nash, .. } = place;
-        let (size, name) = (format!("{width} x {height}"), printable(name));
-        let (rating, nash) = (rating.round() as i64, nash.map_or("-".into(), |weight| format!("{weight:.3}")));
-        text += &format!("\n{rank:>4}  {score:.4}   {low:.3}-{high:.3}  {rating:>6}  {nash:>5}  ");
-        text += &format!("{wins:>wide$}  {ties:>wide$}  {losses:>wide$}  {size:<9}  {name}");
-    }
-    text
 }

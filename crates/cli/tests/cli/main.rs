@@ -8,5 +8,6 @@ mod games;
 mod locks;
 mod patterns;
 mod replay;
+mod search;
 mod serve;
 mod support;

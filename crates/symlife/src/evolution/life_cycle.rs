@@ -140,6 +140,18 @@ impl Evolution {
         self.elite_slots().into_iter().map(|slot| self.state.population.member(slot)).collect()
     }
 
+    /// A warning, if all of the population have the same fitness, which leaves nothing to select for.
+    pub fn warning(&self) -> Option<String> {
+        let population = self.population();
+        let fitness = population.first().filter(|_| self.generation().is_some())?.fitness;
+        let advice = match self.setup().against.is_empty() {
+            true => "only new children can change that",
+            false => "try weaker opponents, or a search with the objective share, which also tells how near a game was",
+        };
+        (population.iter().all(|member| member.fitness == fitness))
+            .then(|| format!("every genome scores {fitness}, so there is nothing to select for: {advice}"))
+    }
+
     /// The measures of the present elite.
     pub fn summary(&self) -> GenerationSummary {
         let similarity = Some(self.state.population.similarity(&self.elite_slots()));

@@ -6,6 +6,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use symlife_engine::Shape;
 
 use crate::random::Stream;
@@ -263,6 +264,19 @@ impl Eq for Genome {}
 impl Hash for Genome {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.width(), self.height(), &self.0.words).hash(state);
+    }
+}
+
+/// As its [marked rows](Genome::marked_rows).
+impl Serialize for Genome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.marked_rows().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Genome {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Genome, D::Error> {
+        Genome::from_rows(&Vec::<String>::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::NamedGenome;
+use crate::contest::Engine;
 use crate::error::within;
 use crate::evolution::Birth;
 use crate::pattern::SourceRule;
-use crate::run::Run;
+use crate::run::{Run, StoredSearch};
 use crate::{Error, Result};
 
 /// What comes before a name's last colon, which need not be Unicode, and what comes after it.
@@ -26,13 +27,17 @@ fn split(name: &OsStr) -> Option<(&Path, &str)> {
 pub(super) fn resolve(name: &OsStr) -> Option<Result<Vec<NamedGenome>>> {
     let (folder, wanted) = split(name).filter(|(folder, _)| !folder.as_os_str().is_empty())?;
     let wanted = wanted.to_ascii_lowercase();
-    let looks_right = wanted.starts_with("best") || wanted.starts_with("elite") || wanted.parse::<u64>().is_ok();
+    let looks_right =
+        ["best", "elite", "champion"].iter().any(|kind| wanted.starts_with(kind)) || wanted.parse::<u64>().is_ok();
     // A drive letter is no run: C:\missing.rle is a file that does not exist.
     (looks_right || folder.is_dir() && !wanted.contains(['/', '\\']))
         .then(|| read(&name.to_string_lossy(), folder, &wanted))
 }
 
 fn read(name: &str, folder: &Path, wanted: &str) -> Result<Vec<NamedGenome>> {
+    if StoredSearch::exists(folder) {
+        return within(name, searched(name, folder, wanted)).map(|champion| vec![champion]);
+    }
     let run = Run::open(folder)?;
     let named = |id: u64| {
         let name = if wanted.starts_with("elite") { format!("{}:{id}", folder.display()) } else { name.into() };
@@ -43,13 +48,38 @@ fn read(name: &str, folder: &Path, wanted: &str) -> Result<Vec<NamedGenome>> {
     within(name, ids_in_run(&run, wanted))?.into_iter().map(named).collect()
 }
 
+fn searched(name: &str, folder: &Path, wanted: &str) -> Result<NamedGenome> {
+    let search = StoredSearch::read(folder)?;
+    let refuse = |cause: &str| Err(Error::Input(cause.into()));
+    let genome = match (wanted, search.findings()) {
+        ("champion", Some(findings)) => findings.champion.genome.clone(),
+        ("reply", Some(findings)) => match &findings.reply {
+            Some(reply) => reply.genome.clone(),
+            None => return refuse("only self-play has a reply"),
+        },
+        ("champion" | "reply", None) => return refuse("the search is not over: :best is its leader so far"),
+        ("best", Some(findings)) => findings.champion.genome.clone(),
+        ("best", None) => match search.leader() {
+            Some((leader, _)) => leader,
+            None => return refuse("the search has no leader yet"),
+        },
+        _ => return refuse("after a search comes :champion, :best or :reply"),
+    };
+    let rule = Some(SourceRule::LifeLike(search.goal().settings.rule));
+    Ok(NamedGenome { name: name.into(), genome, rule, seams: Vec::new(), individual: None })
+}
+
 /// The individuals of an open run that the part of a name after its colon stands for, such as `best@30`.
 pub fn ids_in_run(run: &Run, wanted: &str) -> Result<Vec<u64>> {
     if let Ok(id) = wanted.parse() {
         return Ok(vec![id]);
     }
-    let malformed =
-        || Error::Input("after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION or :ID".into());
+    if wanted == "champion" {
+        return Ok(vec![run.champion(&mut Engine::default())?.id]);
+    }
+    let malformed = || {
+        Error::Input("after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION, :champion or :ID".into())
+    };
     let (kind, generation) = match wanted.split_once('@') {
         Some((kind, generation)) => (kind, Some(generation.parse().map_err(|_| malformed())?)),
         None => (wanted, run.last_generation()),

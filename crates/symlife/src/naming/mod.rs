@@ -1,11 +1,12 @@
 //! Genomes and patterns by name.
 //!
 //! A name is, in this order: a pattern file, or `-` for standard input; a built-in, such as
-//! `acorn`; an apgcode; or `RUN:best`, `RUN:best@30`, `RUN:1234`, `RUN:elite` or `RUN:elite@30`.
+//! `acorn`; an apgcode; or `RUN:best`, `RUN:best@30`, `RUN:1234`, `RUN:champion`, `RUN:elite` or `RUN:elite@30`.
 //! Where several genomes are wanted, it may also be a folder of pattern files.
 
 mod built_ins;
 mod folder;
+mod hill;
 mod in_run;
 mod named;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use crate::pattern::{Pattern, is_apgcode};
 use crate::{Error, Genome, Result};
 use built_ins::{BUILT_INS, Entry};
 pub use folder::{Found, walk};
+pub use hill::Hill;
 pub use in_run::ids_in_run;
 pub use named::NamedGenome;
 

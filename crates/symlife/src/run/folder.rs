@@ -54,16 +54,16 @@ pub(super) fn is_own_name(path: &Path) -> bool {
     names.any(|name| is_named(path, name)) || is_lock_file(path)
 }
 
-/// Refuses a path that holds anything but what a run leaves before its `run.json` is written.
-pub(crate) fn check_unused(path: &Path) -> Result<()> {
+/// Refuses a path that holds anything but what a run leaves before its `run.json` is written. `kind` is "run" or the like.
+pub(crate) fn check_unused(path: &Path, kind: &str) -> Result<()> {
     let refuse = |problem: String| {
         Err(Error::Input(format!(
-            "{} is not a run: {problem}. Name a run, an empty folder or a new one",
+            "{} is not a {kind}: {problem}. Name a {kind}, an empty folder or a new one",
             path.display()
         )))
     };
     if path.as_os_str().is_empty() {
-        return Err(Error::Input("the run's path is empty: name a run, an empty folder or a new one".into()));
+        return Err(Error::Input(format!("the {kind}'s path is empty: name a {kind}, an empty folder or a new one")));
     }
     if let Some(file) = path.ancestors().find(|part| part.exists()).filter(|part| !part.is_dir()) {
         return refuse(format!("{} is a file", file.display()));

@@ -51,7 +51,7 @@ pub(crate) fn write_imported(
 
 fn check_free(path: &Path) -> Result<()> {
     match Manifest::read(path)? {
-        None => folder::check_unused(path),
+        None => folder::check_unused(path, "run"),
         Some(found) if found.source == Source::Import && Run::open(path)?.last_generation().is_none() => Ok(()),
         Some(_) => Err(Error::Input(format!("{} already holds a run: import into a new folder", path.display()))),
     }

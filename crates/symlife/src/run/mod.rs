@@ -25,6 +25,7 @@ mod index;
 mod manifest;
 mod reader;
 mod rows;
+mod search;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -35,4 +36,5 @@ pub(crate) use imported::write_imported;
 pub use manifest::Source;
 pub(crate) use manifest::{genomes, replayed_setup};
 pub use reader::Run;
+pub use search::StoredSearch;
 pub use writer::{Writer, evolve};

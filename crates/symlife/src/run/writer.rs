@@ -260,7 +260,7 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
                 "the fitness is to be given, so only a program that gives it can evolve this".into(),
             ));
         }
-        folder::check_unused(path)?;
+        folder::check_unused(path, "run")?;
         return Ok((None, Manifest::new(source, setup)));
     };
     if stored.source != source {

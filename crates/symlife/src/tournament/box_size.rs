@@ -1,18 +1,26 @@
 //! One box for all entrants.
 
+use std::fmt;
 use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Genome, Result};
 
 /// A box that genomes are put in, written `WxH`. Entrants in one box all play on one board, whatever margin they
 /// came with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BoxSize {
     width: u32,
     height: u32,
 }
 
 impl BoxSize {
+    /// Its width and height.
+    pub fn sides(self) -> (u32, u32) {
+        (self.width, self.height)
+    }
+
     /// A genome's live cells in the middle of the box, turned if they fit no other way.
     pub fn fit(self, genome: &Genome) -> Result<Genome> {
         let (cells, BoxSize { width, height }) = (genome.trimmed(), self);
@@ -20,6 +28,12 @@ impl BoxSize {
             let (across, down) = (cells.width(), cells.height());
             Error::Input(format!("its live cells span {across} x {down}, which does not fit `box` {width}x{height}"))
         })
+    }
+}
+
+impl fmt::Display for BoxSize {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
     }
 }
 

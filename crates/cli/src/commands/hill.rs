@@ -1,0 +1,58 @@
+//! `symlife hill`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use symlife::contest::GameSettings;
+use symlife::naming::Hill;
+use symlife::report::tournament_page;
+use symlife::tournament::Tournament;
+use symlife::{Error, Result};
+
+use crate::context::Context;
+use crate::flags::{self, GENOME_HELP, whole_number};
+use crate::standings::Standings;
+use crate::{files, output};
+
+#[derive(clap::Args)]
+#[command(after_help = "Its class is the smallest of 5x5, 8x8, 16x16 and 32x32 that holds its live cells.
+
+Examples:
+  symlife hill my-pattern.rle
+  symlife hill runs/first:best --html hill.html")]
+pub struct Args {
+    #[arg(value_name = "GENOME", help = GENOME_HELP)]
+    genome: OsString,
+    /// Games between each pair
+    #[arg(long, value_name = "N", default_value_t = Hill::DEFAULT_TRIALS)]
+    #[arg(value_parser = whole_number::<u64>(1, Tournament::MAX_TRIALS))]
+    trials: u64,
+    /// Write the standings, the matrix and the entrants as one web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<()> {
+    let is_piped = files::check_targets(&[("--html", args.html.as_deref())], context.json)?;
+    files::warn_of_extension("--html", args.html.as_deref(), "html");
+    let settings = GameSettings::default();
+    let own = flags::genome_for(settings.rule, &args.genome)?;
+    let hill = Hill::of(&own.genome).map_err(|cause| Error::Input(format!("{}: {cause}", own.name)))?;
+    let (names, genomes) = hill.entrants(&own.name, &own.genome)?;
+    let standings = Standings::play(context, &settings, &names, &genomes, args.trials)?;
+    let Standings { played, ranking, .. } = &standings;
+    let rank = ranking.places.iter().find(|place| place.index == 0).expect("it has played").rank;
+
+    let saved =
+        args.html.iter().try_for_each(|path| files::save(path, tournament_page(played, ranking, &names).as_bytes()));
+    if context.json {
+        let mut report = standings.json();
+        (report["box"], report["rank"]) = (hill.box_size.to_string().into(), rank.into());
+        output::json(&report)?;
+    } else if !is_piped {
+        let (name, count, class) = (output::printable(&own.name), names.len(), hill.box_size);
+        output::line(format_args!("{}\n{}", standings.table(), ranking.verdict()))?;
+        output::line(format_args!("\n{name} is number {rank} of {count} on the hill of {class}."))?;
+    }
+    saved
+}

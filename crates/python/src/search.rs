@@ -1,0 +1,71 @@
+//! Searches, and the hill.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+use serde_json::json;
+use symlife::naming::Hill;
+use symlife::run::StoredSearch;
+use symlife::search::{Goal, Search};
+
+use crate::games::{Assignments, settings};
+use crate::genome::{Cells, unwrapped};
+use crate::work::{Hardware, Result, json, parse, report_share, warn, watched};
+
+/// The box, the opponents, the founders, the objective, whether it is exhaustive, and the game.
+#[derive(FromPyObject)]
+pub struct Wanted(String, Vec<Cells>, Vec<Cells>, String, bool, Assignments);
+
+impl Wanted {
+    fn goal(self) -> Result<Goal> {
+        let mut goal = Goal::new(parse(&self.0)?);
+        (goal.against, goal.from) = (unwrapped(self.1), unwrapped(self.2));
+        (goal.objective, goal.exhaustive, goal.settings) = (parse(&self.3)?, self.4, settings(&self.5)?);
+        Ok(goal)
+    }
+}
+
+#[pyfunction]
+pub fn search(
+    py: Python,
+    out: PathBuf,
+    wanted: Option<Wanted>,
+    games: Option<u64>,
+    rng_seed: Option<u64>,
+    hardware: Hardware,
+    progress: Option<Py<PyAny>>,
+) -> Result<String> {
+    let (goal, mut engine) = (wanted.map(Wanted::goal).transpose()?, hardware.engine()?);
+    let mut stored = py.detach(|| StoredSearch::open(&out, goal, games, rng_seed))?;
+    // The share that is done, and a warning that has yet to be given.
+    let (news, mut has_warned) = (Mutex::new((stored.search().share_done(), None)), false);
+    let news = || news.lock().expect("nothing panics under this lock");
+    let tick = |py: Python| {
+        let (share, warning) = {
+            let mut news = news();
+            (news.0, news.1.take())
+        };
+        warn(py, warning).and_then(|()| report_share(py, &progress, share))
+    };
+    let watch = |search: &Search| {
+        news().0 = search.share_done();
+        if let Some(warning) = search.warning().filter(|_| !has_warned) {
+            (news().1, has_warned) = (Some(warning.replace("`objective` share", "objective=\"share\"")), true);
+        }
+    };
+    let findings = watched(py, &mut engine, tick, |engine| stored.finish(engine, watch))?;
+    tick(py)?;
+    let mut result = json!(findings);
+    (result["path"], result["rng_seed"]) = (out.display().to_string().into(), stored.search().rng_seed().into());
+    result["backend"] = json!(engine.backend());
+    Ok(json(&result))
+}
+
+/// The box of a genome's class, and the names and cells of those who play on that hill.
+#[pyfunction]
+pub fn hill(name: &str, genome: Cells) -> Result<(String, Vec<String>, Vec<Cells>)> {
+    let hill = Hill::of(&genome.0)?;
+    let (names, genomes) = hill.entrants(name, &genome.0)?;
+    Ok((hill.box_size.to_string(), names, genomes.into_iter().map(Cells).collect()))
+}

@@ -1,0 +1,84 @@
+"""Searching for strong patterns, and ranking one on the hill."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+from . import _arguments, _symlife
+from ._arguments import MAX_U64, PathLike, hardware, optional_whole, seed
+from ._games import LIFE, Game, checked_game, round_robin
+from ._genome import Genome, cells_of, each_of, is_name
+from ._results import Findings, Hill, Record
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._genome import GenomeLike, Genomes
+
+
+def search(
+    out: PathLike,
+    box: str | tuple[int, int] | None = None,
+    *,
+    against: Genomes | None = None,
+    from_: Genomes | None = None,
+    games: int | None = None,
+    objective: Literal["points", "share"] = "points",
+    exhaustive: bool = False,
+    rng_seed: int | None = None,
+    progress: Callable[[float], object] | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+    **game: Unpack[Game],
+) -> Findings:
+    """Find the strongest pattern of a box, in the folder `out`, or resume or extend the search that is there.
+
+    `box` is "WxH" or (width, height). `against` gives the opponents: without them the search plays
+    its own earlier finds. `from_` gives founders, and `games` the most games (default 1,000,000).
+    The `objective` "share" is that of the final cells, for opponents that beat every founder.
+    `exhaustive` tries every genome of a box of up to 25 cells. `game` is as for `play`.
+
+    On Ctrl-C it saves, and `search(out)` goes on. `progress` is called ten times a second with the
+    share that is done.
+    """
+    settings, rule = checked_game(game)
+    opponents, founders = (
+        [] if genomes is None else [cells for _, cells in each_of(name, genomes, rule)]
+        for name, genomes in [("against", against), ("from_", from_)]
+    )
+    if box is None and (opponents or founders or settings or exhaustive or objective != "points"):
+        raise ValueError("box is missing: only games, threads and backend can be given to a search that is resumed")
+    wanted = None
+    if box is not None:
+        wanted = _arguments.text("box", box), opponents, founders, str(objective), bool(exhaustive), settings
+    budget, watch = optional_whole("games", games, 0, MAX_U64), _arguments.callback("progress", progress)
+    folder = _arguments.path("out", out)
+    found = _symlife.search(folder, wanted, budget, seed(rng_seed), hardware(threads, backend), watch)
+    return Findings(json.loads(found, object_hook=_with_genome))
+
+
+def _with_genome(fields: dict[str, object]) -> Record:
+    rows = fields.get("rows")
+    return Record(fields, genome=Genome(rows)) if isinstance(rows, list) else Record(fields)
+
+
+def hill(
+    genome: GenomeLike,
+    trials: int = 1000,
+    *,
+    html: PathLike | None = None,
+    rng_seed: int | None = None,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> Hill:
+    """Rank a pattern against the kings and the other strong built-ins of its class.
+
+    The class is the smallest of 5 x 5, 8 x 8, 16 x 16 and 32 x 32 that holds its live cells. The
+    result is a `tournament`'s, with its `box` and the pattern's `rank`.
+    """
+    name = _arguments.path("genome", genome) if is_name(genome) else "challenger"
+    box, names, cells = _symlife.hill(name, cells_of(genome, LIFE))
+    result = round_robin(names, cells, trials, None, html, rng_seed, hardware(threads, backend), [])
+    return Hill(result, box=box, rank=next(row["rank"] for row in result.standings if row["index"] == 0))
