@@ -1,6 +1,5 @@
 //! The `symlife` command, as a library so that the Python wheel can embed it.
 
-mod arena;
 mod commands;
 mod context;
 mod files;

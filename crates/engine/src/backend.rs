@@ -7,7 +7,7 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Portable 64-bit words.
+    /// Portable 64-bit words, or in a browser the vectors of WebAssembly.
     Scalar,
     /// 256-bit vectors on x86-64.
     Avx2,
@@ -15,6 +15,8 @@ pub enum Backend {
     Avx512,
     /// 128-bit vectors on 64-bit Arm.
     Neon,
+    /// A graphics processor, with the fastest of the others for the games that it does not take.
+    Gpu,
 }
 
 impl Backend {
@@ -46,6 +48,7 @@ impl Backend {
             Backend::Avx2 => "avx2",
             Backend::Avx512 => "avx512",
             Backend::Neon => "neon",
+            Backend::Gpu => "gpu",
         }
     }
 }
@@ -60,12 +63,12 @@ impl Default for Backend {
 impl FromStr for Backend {
     type Err = String;
 
-    /// Reads `auto`, or the name of a back end that this processor has.
+    /// Reads `auto`, `gpu`, or the name of a back end that this processor has.
     fn from_str(text: &str) -> Result<Self, String> {
         if text.eq_ignore_ascii_case("auto") {
             return Ok(Backend::default());
         }
-        let available = Backend::available();
+        let available = [Backend::available(), vec![Backend::Gpu]].concat();
         available.iter().copied().find(|backend| text.eq_ignore_ascii_case(backend.name())).ok_or_else(|| {
             let names: Vec<_> = available.iter().map(|backend| backend.name()).collect();
             format!("this processor has no backend {text:?}: choose auto, {}", names.join(", "))

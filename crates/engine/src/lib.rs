@@ -22,7 +22,7 @@ mod vector;
 pub use backend::Backend;
 pub use board::{Board, Colour, Counts};
 pub use rule::Rule;
-pub use scheduler::{Match, Scheduler, Shortcuts, Stopped};
+pub use scheduler::{Device, Match, Placed, Scheduler, Shortcuts, Stopped};
 pub use shape::{Place, Shape};
 pub use torus::Torus;
 

@@ -33,6 +33,16 @@ impl Shape {
         Shape::from_cells(width, height, cells)
     }
 
+    /// The box's width and height.
+    pub fn sides(&self) -> [u16; 2] {
+        [self.width, self.height]
+    }
+
+    /// The live cells, as (x, y).
+    pub fn cells(&self) -> &[[u16; 2]] {
+        &self.cells
+    }
+
     pub(crate) fn from_cells(width: u16, height: u16, cells: Box<[[u16; 2]]>) -> Shape {
         Shape { width, height, cells, bookmark: AtomicU64::new(0) }
     }

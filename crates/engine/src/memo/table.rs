@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::{MmapMut, MmapRaw};
-
 use crate::Counts;
 
 /// The bits of a key.
@@ -16,22 +14,36 @@ const ENTRIES: usize = WAYS << (KEY_BITS - TAG_BITS);
 
 /// A key is scrambled one to one. Its high bits choose a bucket, and the rest are stored with the counts in
 /// one word. So an entry is never torn, and never mistaken for another key's.
-pub struct Table(MmapRaw);
+pub struct Table(Memory);
+
+#[cfg(not(target_family = "wasm"))]
+type Memory = memmap2::MmapRaw;
+#[cfg(target_family = "wasm")]
+type Memory = Box<[AtomicU64]>;
 
 impl Table {
     /// An empty table, if there is memory for one.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new() -> Option<Table> {
-        let memory = MmapMut::map_anon(8 * ENTRIES).ok()?;
+        let memory = memmap2::MmapMut::map_anon(8 * ENTRIES).ok()?;
         // With small pages, finding an entry's address takes longer than making its key.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Some(Table(memory.into()))
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn new() -> Option<Table> {
+        Some(Table((0..ENTRIES).map(|_| AtomicU64::new(0)).collect()))
+    }
+
     #[inline]
     fn find(&self, key: u64) -> (&[AtomicU64], u64) {
         debug_assert!(key >> KEY_BITS == 0);
         let scrambled = (key ^ key >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15) & (u64::MAX >> (64 - KEY_BITS));
+        #[cfg(target_family = "wasm")]
+        let entries = &self.0;
+        #[cfg(not(target_family = "wasm"))]
         // SAFETY: the mapping is aligned, starts as zeros, and is only ever reached through these atomics.
         let entries = unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast::<AtomicU64>(), ENTRIES) };
         (&entries[WAYS * (scrambled >> TAG_BITS) as usize..][..WAYS], scrambled & ((1 << TAG_BITS) - 1))

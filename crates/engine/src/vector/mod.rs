@@ -11,7 +11,10 @@ mod aligned;
 mod emulated;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(not(target_feature = "simd128"))]
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -22,7 +25,10 @@ pub use aligned::Aligned;
 pub use emulated::Emulated;
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
+#[cfg(not(target_feature = "simd128"))]
 pub use portable::Portable;
+#[cfg(target_feature = "simd128")]
+pub use wasm::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Ymm, Zmm};
 
@@ -258,7 +264,10 @@ impl BlockRotation {
 #[derive(Clone, Copy)]
 pub struct Rotation {
     /// The byte that each byte comes from. A top bit stands for zero, as in `pshufb` and `tbl`.
-    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(dead_code))]
+    #[cfg_attr(
+        not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
+        expect(dead_code)
+    )]
     sources: [u8; 16],
     length: u32,
     by: u32,

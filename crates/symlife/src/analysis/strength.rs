@@ -13,7 +13,7 @@ use super::subject::Subject;
 use super::{Measure, Measurements, Request};
 use crate::contest::{Contest, Engine, GameSettings};
 use crate::error::within;
-use crate::evolution::Champion;
+use crate::evolution::{Champion, Setup};
 use crate::random::{Purpose, Stream};
 use crate::run::Run;
 use crate::tournament::Points;
@@ -37,8 +37,11 @@ struct Panel {
 
 impl Panel {
     fn new(run: &Run, request: &Request) -> Panel {
-        let mut settings = run.parameters().game();
-        let genomes = match (&request.panel[..], run.against()) {
+        Panel::of(run.parameters().game(), run.against(), request)
+    }
+
+    fn of(mut settings: GameSettings, against: &[Genome], request: &Request) -> Panel {
+        let genomes = match (&request.panel[..], against) {
             ([], own @ [_, ..]) => own.to_vec(),
             (named, _) => {
                 let (torus, GameSettings { rule, scoring, .. }) = (Torus::new(BOARD.0, BOARD.1).ok(), settings);
@@ -152,7 +155,7 @@ pub(super) fn measure(subject: &Subject, engine: &mut Engine, found: &mut Measur
     })
 }
 
-/// The [strength](Measure::Strength) of one genome.
+/// The [strength](Measure::Strength) of a genome or an elite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Strength {
@@ -165,12 +168,26 @@ pub struct Strength {
 impl Strength {
     /// That of a run's champion, unless the board cannot hold it. A small run plays fewer games.
     pub fn of_champion(engine: &mut Engine, run: &Run, champion: &Champion) -> Result<Option<Strength>> {
-        let panel = Panel::new(run, &Request::default());
-        let entrants = panel.entrants(std::slice::from_ref(&champion.genome));
+        let (panel, games) = (Panel::new(run, &Request::default()), champion.games.min(MOST_GAMES_OF_A_CHAMPION));
+        Strength::of(engine, &panel, std::slice::from_ref(&champion.genome), games)
+    }
+
+    /// That of an elite of an evolution, as the measure takes it, unless the board can hold none of them.
+    pub fn of_elite(engine: &mut Engine, setup: &Setup, elite: &[Genome]) -> Result<Option<Strength>> {
+        Strength::of(
+            engine,
+            &Panel::of(setup.parameters.game(), &setup.against, &Request::default()),
+            elite,
+            GAMES_EACH,
+        )
+    }
+
+    fn of(engine: &mut Engine, panel: &Panel, genomes: &[Genome], games_each: u64) -> Result<Option<Strength>> {
+        let entrants = panel.entrants(genomes);
         if entrants.is_empty() {
             return Ok(None);
         }
-        let points = panel.play(&entrants, panel.trials(champion.games.min(MOST_GAMES_OF_A_CHAMPION)), engine)?;
+        let points = panel.play(&entrants, panel.trials(games_each), engine)?;
         Ok(Some(Strength { score: points.score(), interval: points.interval() }))
     }
 }

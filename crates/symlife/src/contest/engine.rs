@@ -50,6 +50,18 @@ impl Engine {
         Engine { monitor, ..self }
     }
 
+    /// Another engine with the same threads and back end, which remembers nothing and has a monitor of its own.
+    #[must_use]
+    pub fn another(&self) -> Engine {
+        self.with_threads(self.threads())
+    }
+
+    pub(crate) fn with_threads(&self, threads: usize) -> Engine {
+        let mut scheduler = Scheduler::new(self.scheduler.backend(), threads);
+        scheduler.device.clone_from(&self.scheduler.device);
+        Engine { scheduler, monitor: Monitor::default() }
+    }
+
     /// The handle that watches and stops this engine.
     pub fn monitor(&self) -> &Monitor {
         &self.monitor
@@ -215,8 +227,13 @@ fn check_playable(settings: &GameSettings, contests: &[Contest]) -> Result<()> {
     longest.map_or(Ok(()), |side| settings.board(side).map(drop))
 }
 
-fn interrupted(_: Stopped) -> Error {
-    Error::Interrupted
+fn interrupted(why: Stopped) -> Error {
+    match why {
+        Stopped::Asked => Error::Interrupted,
+        Stopped::Lost(cause) => {
+            Error::Failed(format!("the GPU failed: {cause}. What was saved goes on with any back end"))
+        }
+    }
 }
 
 fn check_steppable(rule: Rule, board: &Board, steps: u32) -> Result<()> {

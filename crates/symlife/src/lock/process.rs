@@ -4,6 +4,9 @@ use std::fs;
 use std::sync::LazyLock;
 
 pub(super) fn host() -> String {
+    #[cfg(target_family = "wasm")]
+    return String::new();
+    #[cfg(not(target_family = "wasm"))]
     gethostname::gethostname().to_string_lossy().into_owned()
 }
 

@@ -13,8 +13,9 @@ use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::{self, Picture};
 use symlife::replay::AsPlayed;
 use symlife::{Error, Result};
+use symlife_arena::pages::replay_page;
+use symlife_arena::{Pick, titles};
 
-use crate::arena::pages::replay_page;
 use crate::context::Context;
 use crate::flags::{GENOME_HELP, GameFlags, genome_for, whole_number};
 use crate::output::{self, counted, printable};
@@ -65,12 +66,15 @@ struct Showing {
     /// Save its opening board for Golly, with a rule file beside it
     #[arg(long, value_name = "FILE")]
     rle: Option<PathBuf>,
-    /// Save it as one web page that replays it
+    /// Save it as one web page that replays it, with the odds and both genomes
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Which game to show, counting from 0 [default: 0]
     #[arg(long, value_name = "N", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
     trial: Option<u64>,
+    /// Show a game of this kind: typical (the median margin), or the first that red or blue wins
+    #[arg(long, value_name = "KIND", conflicts_with = "trial")]
+    pick: Option<Pick>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
@@ -81,7 +85,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     for (flag, path) in targets {
         files::warn_of_extension(flag, path.as_deref(), flag.trim_start_matches('-'));
     }
-    let shows = showing.watch || showing.trial.is_some() || targets.iter().any(|(_, path)| path.is_some());
+    let shows = showing.watch
+        || showing.trial.is_some()
+        || showing.pick.is_some()
+        || targets.iter().any(|(_, path)| path.is_some());
     let (played, named);
     let ([red, blue], settings, rng_seed, contest) = if args.as_played {
         played = as_played(&args, context)?;
@@ -97,21 +104,33 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let mut engine = context.engine()?;
 
     let names = [red, blue].map(|named| printable(&named.name));
-    let mut shown = None;
+    let total = if args.exact { 0 } else { contest.trials };
+    let play = |engine: &mut Engine| {
+        progress::show_games(engine.monitor().clone(), total, "", || match args.exact {
+            true => Odds::exact(engine, &settings, contest.red, contest.blue),
+            false => Odds::sampled(engine, &settings, contest),
+        })
+    };
+    let (mut shown, mut odds) = (None, None);
     if shows {
-        let game = contest.game(&settings, showing.trial.unwrap_or(0))?;
+        let picked = showing.pick.map(|pick| pick.trial(&mut engine, &settings, contest)).transpose()?;
+        let trial = picked.or(showing.trial).unwrap_or(0);
+        let game = contest.game(&settings, trial)?;
+        if let Some(path) = &showing.html {
+            let titles =
+                [red, blue].map(|named| titles::in_file(named.name.as_ref()).unwrap_or(printable(&named.name)));
+            let (titles, odds) = (titles.each_ref().map(String::as_str), odds.insert(play(&mut engine)?));
+            let page = replay_page(&mut engine, &settings, &game, titles, [contest.red, contest.blue], odds)?;
+            files::save(path, page.as_bytes())?;
+        }
         let term = if context.json || is_piped { Term::stderr() } else { Term::stdout() };
-        shown = Some(showing.show(&term, &mut engine, &settings, &game, &names)?);
+        shown = Some(showing.show(&term, &mut engine, &settings, &game, trial, &names)?);
     }
     if is_piped {
         return Ok(());
     }
 
-    let total = if args.exact { 0 } else { contest.trials };
-    let odds = progress::show_games(engine.monitor().clone(), total, "", || match args.exact {
-        true => Odds::exact(&mut engine, &settings, contest.red, contest.blue),
-        false => Odds::sampled(&mut engine, &settings, contest),
-    })?;
+    let odds = odds.map_or_else(|| play(&mut engine), Ok)?;
     if context.json {
         let game = shown.map(|(value, _)| value);
         return output::json(&Report { red: &red.name, blue: &blue.name, odds, rng_seed, game });
@@ -168,12 +187,10 @@ impl Showing {
         engine: &mut Engine,
         settings: &GameSettings,
         game: &Game,
+        trial: u64,
         [red, blue]: &[String; 2],
     ) -> Result<(Value, String)> {
-        let (rule, trial, steps) = (settings.rule, self.trial.unwrap_or(0), game.steps);
-        if let Some(path) = &self.html {
-            files::save(path, replay_page(engine, settings, game, [red, blue])?.as_bytes())?;
-        }
+        let (rule, steps) = (settings.rule, game.steps);
         if let Some(path) = &self.gif {
             files::save(path, &picture::film(engine, rule, game)?)?;
         }

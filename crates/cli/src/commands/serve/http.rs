@@ -11,24 +11,23 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use symlife::contest::Monitor;
 use symlife::{Error, Result};
+use symlife_arena::{Answer, Arena, pages};
 use tokio::sync::Semaphore;
-
-use crate::arena::{Answer, Arena, pages};
 
 const MAX_REQUEST_BYTES: usize = 2_000_000;
 /// Each job has an engine, with its threads and memory. Further requests wait for their turn, unread.
 const MAX_JOBS: usize = 8;
 static JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
 /// The routes that watch and stop an evolution have turns of their own, so that long jobs cannot hold them up.
-const CONTROLS: [&str; 2] = ["runs", "stop"];
+const CONTROLS: [&str; 2] = ["runs", "runs/stop"];
 static CONTROL_JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
 
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn router(arena: Arc<Arena>) -> Router {
+pub fn router(arena: Arc<Arena>, site: String) -> Router {
     Router::new()
         .route("/api/{*route}", post(job))
-        .fallback(get(|uri: Uri| async move { respond(pages::file(uri.path()).map(Ok)) }))
+        .fallback(get(move |uri: Uri| async move { respond(pages::file(uri.path(), &site).map(Ok)) }))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn(guard))
         .with_state(arena)

@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use serde_json::json;
 use symlife::{Error, Result};
+use symlife_arena::Arena;
 
-use crate::arena::Arena;
 use crate::context::Context;
 use crate::{output, signals};
 
@@ -27,10 +27,19 @@ pub struct Args {
     /// The port on this computer; 0 takes a free one [default: 8323, or a free one if that is taken]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     port: Option<u16>,
+    /// The address of a public arena, which Copy link then points to
+    #[arg(long, value_name = "URL", value_parser = site_address)]
+    site: Option<String>,
+}
+
+fn site_address(text: &str) -> Result<String, &'static str> {
+    let is_web = text.starts_with("https://") || text.starts_with("http://");
+    let page = text.split('#').next().unwrap_or(text);
+    is_web.then(|| page.into()).ok_or("it must begin with https:// or http://")
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let arena = Arc::new(Arena::new(&args.dir, context.threads, context.backend, context.rng_seed)?);
+    let arena = Arc::new(Arena::on_folder(&args.dir, context.engine()?, context.rng_seed)?);
     let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
     let listener = listen(args.port)?;
     listener.set_nonblocking(true).map_err(failed)?;
@@ -40,11 +49,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
     let url = format!("http://127.0.0.1:{port}/");
     if context.json { output::json(&json!({ "url": url, "port": port })) } else { output::line(&url) }?;
-    output::note(format_args!("Open that address for the arena on {}. Ctrl-C stops it.", arena.folder()));
+    output::note(format_args!("Open that address for the arena on {}. Ctrl-C stops it.", args.dir.display()));
 
     let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        tokio::spawn(axum::serve(listener, http::router(Arc::clone(&arena))).into_future());
+        tokio::spawn(
+            axum::serve(listener, http::router(Arc::clone(&arena), args.site.unwrap_or_default())).into_future(),
+        );
         while !stop.load(Relaxed) {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }

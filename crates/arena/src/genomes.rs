@@ -1,0 +1,176 @@
+//! Genomes on their way to and from the pages.
+//!
+//! [`naming::genome`] reads any file and standard input, so names are resolved here instead.
+
+use std::path::Path;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use symlife::contest::Engine;
+use symlife::evolution::Birth;
+use symlife::naming::{self, BuiltIn, NamedGenome};
+use symlife::pattern::Pattern;
+use symlife::run::Run;
+use symlife::{Error, Genome, Result, Rule};
+
+use crate::Arena;
+use crate::folder::{Contents, Folder};
+use crate::titles::{self, PATTERN_EXTENSIONS};
+
+const MAX_SIDE: u64 = 256;
+/// What the picker shows of the folder. The rest can still be asked for by name.
+const MAX_SHELF: usize = 60;
+const MAX_SHELVED_BYTES: u64 = 20_000;
+
+/// A genome as the pages hold it: `Genome` in `web/src/genome.js`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageGenome {
+    pub name: String,
+    rows: Vec<String>,
+    /// The rule that its file or run names.
+    pub rule: Option<String>,
+    pub origin: Option<Origin>,
+    pub seams: Vec<u32>,
+}
+
+/// An individual of a run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub run: String,
+    pub id: u64,
+}
+
+fn check_size(name: &str, width: u64, height: u64) -> Result<()> {
+    if width.max(height) > MAX_SIDE {
+        return Err(Error::Input(format!(
+            "{name} is {width} x {height}, and the arena takes sides up to {MAX_SIDE}. The commands take larger genomes"
+        )));
+    }
+    Ok(())
+}
+
+impl PageGenome {
+    pub fn new(name: &str, genome: &Genome) -> PageGenome {
+        PageGenome { name: name.to_owned(), rows: genome.rows(), ..PageGenome::default() }
+    }
+
+    fn of_pattern(name: &str, pattern: &Pattern) -> Result<PageGenome> {
+        let NamedGenome { genome, rule, seams, .. } = NamedGenome::from_pattern(name, pattern)?;
+        check_size(name, genome.width().into(), genome.height().into())?;
+        let rule = rule.map(|rule| rule.life_like().map_or_else(|| rule.to_string(), |rule| rule.to_string()));
+        Ok(PageGenome { rule, seams, ..PageGenome::new(name, &genome) })
+    }
+
+    pub fn of_individual(run_name: &str, rule: Rule, id: u64, genome: &Genome) -> PageGenome {
+        PageGenome {
+            rule: Some(rule.to_string()),
+            origin: Some(Origin { run: run_name.to_owned(), id }),
+            ..PageGenome::new(&format!("{run_name}:{id}"), genome)
+        }
+    }
+
+    pub fn genome(&self) -> Result<Genome> {
+        check_size(&self.name, self.rows.first().map_or(0, String::len) as u64, self.rows.len() as u64)?;
+        Genome::from_rows(&self.rows)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Name(String),
+    /// A pattern in any format.
+    Text(String),
+}
+
+pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<PageGenome> {
+    match source {
+        Source::Name(name) => resolve(arena.folder.as_ref(), &name),
+        Source::Text(text) => {
+            let title = titles::in_text(&text).unwrap_or("pasted pattern");
+            PageGenome::of_pattern(title, &Pattern::parse(&text, "the pasted text")?)
+        }
+    }
+}
+
+/// The cells of a link first, so that a link means the same in every folder; then as the commands do.
+fn resolve(folder: Option<&Folder>, name: &str) -> Result<PageGenome> {
+    let in_link = cells_in_link(name);
+    if let Some((width, height, body)) = in_link.filter(|(.., body)| body.ends_with('!')) {
+        check_size("the linked genome", width.into(), height.into())?;
+        return Ok(PageGenome::new("linked pattern", &Genome::from_rle_body(width, height, body)?));
+    }
+    if let Some(path) = folder.and_then(|folder| folder.file(name)) {
+        return PageGenome::of_pattern(&titles::in_file(&path).unwrap_or(name.into()), &Pattern::read(path)?);
+    }
+    if let Some(genome) = naming::built_in(name) {
+        return Ok(PageGenome::new(name, &genome));
+    }
+    let run = folder.zip(name.rsplit_once(':')).map(|(folder, (run, member))| (run, folder.run(run), member));
+    match run {
+        Some((name, Ok(run), member)) => return in_run(name, &run, member),
+        _ if in_link.is_some() => {
+            return Err(Error::Input("the link is incomplete: a genome's cells end with a !".into()));
+        }
+        Some((_, Err(cause), _)) => return Err(cause),
+        None => {}
+    }
+    let pattern = Pattern::from_apgcode(name).map_err(|_| {
+        let more = folder.map(|folder| format!(", nor a file or a run's genome (RUN:best) in {}", folder.display()));
+        let shown: String = name.chars().take(80).collect();
+        Error::Input(format!("{shown:?} is not a built-in name or an apgcode{}", more.unwrap_or_default()))
+    })?;
+    PageGenome::of_pattern(name, &pattern)
+}
+
+/// Splits `WxH:BODY`.
+fn cells_in_link(name: &str) -> Option<(u32, u32, &str)> {
+    let (size, body) = name.split_once(':')?;
+    let (width, height) = size.split_once('x')?;
+    Some((width.parse().ok()?, height.parse().ok()?, body))
+}
+
+fn in_run(name: &str, run: &Run, member: &str) -> Result<PageGenome> {
+    let [id] = naming::ids_in_run(run, member)?[..] else {
+        return Err(Error::Input(format!("{member:?} is not one genome of a run: write best, best@30 or an id")));
+    };
+    let Birth { genome, seam, .. } = run.individual(id)?;
+    Ok(PageGenome {
+        seams: Vec::from_iter(seam),
+        ..PageGenome::of_individual(name, run.parameters().rule, id, &genome)
+    })
+}
+
+pub fn is_king(entry: &BuiltIn) -> bool {
+    entry.name.starts_with("king-")
+}
+
+fn built_ins(wanted: impl Fn(&BuiltIn) -> bool) -> Vec<PageGenome> {
+    naming::built_ins().filter(wanted).map(|entry| PageGenome::new(entry.name, &entry.genome)).collect()
+}
+
+pub fn kings(_: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<PageGenome>> {
+    Ok(built_ins(is_king))
+}
+
+/// What the picker offers, on titled shelves.
+pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<Value>> {
+    let mut shelves = vec![("Kings", built_ins(is_king)), ("Built in", built_ins(|entry| !is_king(entry)))];
+    if let Some(folder) = &arena.folder {
+        let Contents { runs, files } = folder.contents();
+        let is_small = |name: &str| {
+            folder.file(name).and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() <= MAX_SHELVED_BYTES)
+        };
+        let files = files.into_iter().filter(|name| {
+            let extension = Path::new(name).extension().unwrap_or_default();
+            PATTERN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && is_small(name)
+        });
+        let (bests, read) = (runs.iter().map(|run| format!("{run}:best")), |name: String| resolve(Some(folder), &name));
+        shelves.push(("The best of each run", bests.take(MAX_SHELF).flat_map(read).collect()));
+        shelves.push(("Files in this folder", files.take(MAX_SHELF).flat_map(read).collect()));
+    }
+    let stocked = shelves.into_iter().filter(|(_, genomes)| !genomes.is_empty());
+    Ok(stocked.map(|(title, genomes)| json!({ "title": title, "genomes": genomes })).collect())
+}
