@@ -37,9 +37,15 @@ jobs:
       - name: Build the binary
         run: |
           mkdir dist
-          # A static binary also runs on a cluster whose C library is older than this machine's.
-          if [ "$RUNNER_OS" != macOS ]; then export RUSTFLAGS="-C target-feature=+crt-static"; fi
-          cargo install --locked --path crates/cli --target "$TARGET" --target-dir build --root installed
+          install() { cargo install --locked --path crates/cli --target "$TARGET" --target-dir build "$@"; }
+          static="-C target-feature=+crt-static"
+          if [ "$RUNNER_OS" = Windows ]; then export RUSTFLAGS=$static; fi
+          install --features gpu --root installed
+          # A static binary also runs on a cluster whose C library is older than this machine's, but cannot load a GPU's driver.
+          if [ "$RUNNER_OS" = Linux ]; then
+            RUSTFLAGS=$static install --root static
+            cp static/bin/symlife installed/bin/symlife-static
+          fi
           installed/bin/symlife evolve --out by-binary --generations 2 --rng-seed 1
           cp README.md LICENSE-APACHE LICENSE-MIT installed/bin
           if [ "$RUNNER_OS" = Windows ]; then
@@ -53,7 +59,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: auto
-          args: --release --locked --out dist
+          args: --release --locked --features gpu --out dist
 
       - name: Try the wheel
         run: |

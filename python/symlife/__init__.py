@@ -10,11 +10,12 @@ built-in such as "acorn", an apgcode, or "RUN:best". Tables are lists of rows, w
 
 Bad input raises `ValueError` or `TypeError`, and a locked or damaged run `RuntimeError`. Long calls
 release the GIL and answer Ctrl-C. They take `threads` (default: SLURM_CPUS_PER_TASK, else all
-cores) and `backend` ("auto", "scalar", "avx2", "avx512" or "neon"), which never change a result.
+cores), `backend` ("auto", "scalar", "avx2", "avx512", "neon" or "gpu") and `gpu_device` (a part of
+a GPU's name), which never change a result.
 """
 
 from ._evolution import Evolution, evolve, parameters
-from ._games import census, games, play, roles, score_matrix, step, tournament
+from ._games import backends, census, games, play, roles, score_matrix, step, tournament
 from ._genome import Genome, Individual
 from ._results import (
     Census,
@@ -54,6 +55,7 @@ __all__ = [
     "Stepped",
     "Tournament",
     "analyze",
+    "backends",
     "census",
     "evolve",
     "experiment",

@@ -46,8 +46,11 @@ def seed(value: object) -> int | None:
     return optional_whole("rng_seed", value, 0, MAX_U64)
 
 
-def hardware(threads: int | None, backend: str | None) -> tuple[int | None, str | None]:
-    return optional_whole("threads", threads, 1), None if backend is None else str(backend)
+def hardware(
+    threads: int | None, backend: str | None, gpu_device: str | None
+) -> tuple[int | None, str | None, str | None]:
+    kind, device = (None if name is None else str(name) for name in (backend, gpu_device))
+    return optional_whole("threads", threads, 1), kind, device
 
 
 def path(name: str, value: object) -> str:

@@ -50,6 +50,7 @@ def evolve(
     progress: Callable[[float], object] | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **parameters: object,
 ) -> Run:
     """Evolve a population in the folder `out`, or resume or extend the run that is there.
@@ -62,7 +63,7 @@ def evolve(
     """
     folder = _arguments.path("out", out)
     request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed})
-    _symlife.evolve(folder, request, hardware(threads, backend), _arguments.callback("progress", progress))
+    _symlife.evolve(folder, request, hardware(threads, backend, gpu_device), _arguments.callback("progress", progress))
     return Run(folder)
 
 
@@ -127,13 +128,14 @@ class Evolution:
         fitness: Callable[[list[Genome]], ArrayLike] | None = None,
         threads: int | None = None,
         backend: str | None = None,
+        gpu_device: str | None = None,
         **parameters: object,
     ) -> None:
         request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed})
         if fitness is not None and not callable(fitness):
             raise TypeError(f"fitness is {fitness!r}: it must be a function of a list of genomes")
         folder, self._fitness = _arguments.optional_path("out", out), fitness
-        self._native = _symlife.Evolution(folder, request, fitness is not None, hardware(threads, backend))
+        self._native = _symlife.Evolution(folder, request, fitness is not None, hardware(threads, backend, gpu_device))
         try:
             if self._native.generation is None:
                 self.rate()

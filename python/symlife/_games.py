@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict
 from . import _arguments, _symlife
 from ._arguments import MAX_U64, PathLike, hardware, optional_whole, seed, whole
 from ._genome import Genome, Individual, cells_of, each_of, is_name, only_named
-from ._results import Census, Contest, Games, Roles, Stack, Stepped, Tournament
+from ._results import Census, Contest, Games, Record, Roles, Stack, Stepped, Tournament
 
 if TYPE_CHECKING:
     import numpy as np
@@ -53,6 +53,7 @@ def play(
     as_played: bool = False,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **game: Unpack[Game],
 ) -> Contest:
     """Play a contest of `trials` games (default 1,000), each with the genomes turned and placed at random.
@@ -73,13 +74,13 @@ def play(
         if not (is_name(red) and is_name(blue)):
             raise TypeError("as_played takes names, such as 'RUN:ID'")
         names = _arguments.path("red", red), _arguments.path("blue", blue)
-        return Contest(json.loads(_symlife.replay(*names, hardware(threads, backend))))
+        return Contest(json.loads(_symlife.replay(*names, hardware(threads, backend, gpu_device))))
     if exact and trials is not None:
         raise ValueError("exact odds play every game, so they take no trials")
     count = None if exact else whole("trials", 1000 if trials is None else trials, 1, MAX_TRIALS)
     settings, rule = checked_game(game)
     genomes = cells_of(red, rule), cells_of(blue, rule)
-    result = _symlife.play(*genomes, count, seed(rng_seed), settings, hardware(threads, backend))
+    result = _symlife.play(*genomes, count, seed(rng_seed), settings, hardware(threads, backend, gpu_device))
     red_name, blue_name = (str(genome) if is_name(genome) else None for genome in (red, blue))
     return Contest(red=red_name, blue=blue_name, **json.loads(result))
 
@@ -93,6 +94,7 @@ def tournament(
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **game: Unpack[Game],
 ) -> Tournament:
     """Play a round robin of `trials` games a pair. `game` is as for `play`.
@@ -106,7 +108,9 @@ def tournament(
     given, cells = zip(*each_of("genomes", genomes, rule), strict=True)
     names = [name or str(index) for index, name in enumerate(given)]
     size = None if box is None else _arguments.text("box", box)
-    return round_robin(names, list(cells), trials, size, html, rng_seed, hardware(threads, backend), settings)
+    return round_robin(
+        names, list(cells), trials, size, html, rng_seed, hardware(threads, backend, gpu_device), settings
+    )
 
 
 def round_robin(
@@ -150,6 +154,7 @@ def score_matrix(
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **game: Unpack[Game],
 ) -> NDArray[np.float64]:
     """The mean points of genome i against genome j at [i, j], and ½ on the diagonal.
@@ -166,10 +171,10 @@ def score_matrix(
         settings, rule = checked_game(game)
         field = [cells for _, cells in each_of("genomes", genomes, rule)]
         terms = whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings
-        scores, *_ = _symlife.tournament(field, terms, None, hardware(threads, backend))
+        scores, *_ = _symlife.tournament(field, terms, None, hardware(threads, backend, gpu_device))
         return np.ndarray((len(field), len(field)), np.float64, scores)
     rows, columns, terms = _sides({"genomes": genomes, "against": against}, trials, rng_seed, game)
-    scores = _symlife.score_matrix(rows, columns, terms, hardware(threads, backend))
+    scores = _symlife.score_matrix(rows, columns, terms, hardware(threads, backend, gpu_device))
     return np.ndarray((len(rows), len(columns)), np.float64, scores)
 
 
@@ -182,6 +187,7 @@ def games(
     boards: bool = False,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **game: Unpack[Game],
 ) -> Games:
     """Play `reds[i]` against `blues[i]` for each i, and give every game's points and final counts.
@@ -196,7 +202,7 @@ def games(
     import numpy as np
 
     red, blue, terms = _sides({"reds": reds, "blues": blues}, trials, rng_seed, game)
-    arrays, rest = _symlife.games(red, blue, terms, bool(boards), hardware(threads, backend))
+    arrays, rest = _symlife.games(red, blue, terms, bool(boards), hardware(threads, backend, gpu_device))
     result, shape = Games(json.loads(rest), opening=None, final=None), (max(len(red), len(blue)), terms[0])
     board = result.pop("board_shape")
     for name, dtype, array in zip(["points", "red", "blue"], [np.float64, np.int64, np.int64], arrays, strict=False):
@@ -206,9 +212,7 @@ def games(
     return result
 
 
-def _step_all(
-    stack: object, steps: int, torus: object, rule: str | None, engine: tuple[int | None, str | None]
-) -> Stack:
+def _step_all(stack: object, steps: int, torus: object, rule: str | None, engine: _symlife._Hardware) -> Stack:
     import numpy as np
 
     if torus is None or torus is False:
@@ -238,6 +242,7 @@ def step(
     rule: str | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
 ) -> Any:
     """Run one board, on a torus or on the unbounded plane, and give it as `Stepped`.
 
@@ -252,7 +257,7 @@ def step(
     116
     """
     if _is_stack(pattern):
-        return _step_all(pattern, steps, torus, rule, hardware(threads, backend))
+        return _step_all(pattern, steps, torus, rule, hardware(threads, backend, gpu_device))
     start: str | tuple[int, bytes]
     if is_name(pattern):
         start = _arguments.path("pattern", pattern)
@@ -264,7 +269,9 @@ def step(
         height, width = states.shape
         start, torus = (width, states.tobytes()), (width, height) if torus is True else torus
     size = None if torus is None or torus is False else _arguments.text("torus", torus)
-    return Stepped(json.loads(_symlife.step(start, whole("steps", steps), rule, size, hardware(threads, backend))))
+    return Stepped(
+        json.loads(_symlife.step(start, whole("steps", steps), rule, size, hardware(threads, backend, gpu_device)))
+    )
 
 
 def census(genome: GenomeLike, *, rule: str = LIFE, max_steps: int | None = None) -> Census:
@@ -293,3 +300,14 @@ def roles(
     if not columns and len(cells.partners()) < 2:
         raise ValueError("the genome has no marked partners: give seams, or name a run's fusion as 'RUN:ID'")
     return Roles(json.loads(_symlife.roles(cells, columns, rule, optional_whole("steps", steps))))
+
+
+def backends(
+    *, benchmark: bool = False, threads: int | None = None, backend: str | None = None, gpu_device: str | None = None
+) -> Record:
+    """What can play games on this machine: `cpu` and `gpus`.
+
+    `gpus` is None in a build without that back end. With `benchmark`, the chosen back end is checked
+    against one core, and `rates` has both their cell updates a second.
+    """
+    return Record(json.loads(_symlife.backends(bool(benchmark), hardware(threads, backend, gpu_device))))

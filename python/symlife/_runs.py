@@ -84,12 +84,14 @@ class Run:
         """The genome of one individual."""
         return wrapped(self._native.genome(id_of(id)))
 
-    def champion(self, *, threads: int | None = None, backend: str | None = None) -> Champion:
+    def champion(
+        self, *, threads: int | None = None, backend: str | None = None, gpu_device: str | None = None
+    ) -> Champion:
         """The best of the last generation, as the command chooses and scores it in fresh games.
 
         It plays the run's fixed opponents if there are any, and else shuffles of itself.
         """
-        cells, rest = self._native.champion(hardware(threads, backend))
+        cells, rest = self._native.champion(hardware(threads, backend, gpu_device))
         return Champion(json.loads(rest), genome=wrapped(cells))
 
     def lineage(self, of: Individual | int | Iterable[Individual | int] | None = None) -> Lineage:

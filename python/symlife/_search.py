@@ -31,6 +31,7 @@ def search(
     progress: Callable[[float], object] | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **game: Unpack[Game],
 ) -> Findings:
     """Find the strongest pattern of a box, in the folder `out`, or resume or extend the search that is there.
@@ -55,7 +56,7 @@ def search(
         wanted = _arguments.text("box", box), opponents, founders, str(objective), bool(exhaustive), settings
     budget, watch = optional_whole("games", games, 0, MAX_U64), _arguments.callback("progress", progress)
     folder = _arguments.path("out", out)
-    found = _symlife.search(folder, wanted, budget, seed(rng_seed), hardware(threads, backend), watch)
+    found = _symlife.search(folder, wanted, budget, seed(rng_seed), hardware(threads, backend, gpu_device), watch)
     return Findings(json.loads(found, object_hook=_with_genome))
 
 
@@ -72,6 +73,7 @@ def hill(
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
 ) -> Hill:
     """Rank a pattern against the kings and the other strong built-ins of its class.
 
@@ -80,5 +82,5 @@ def hill(
     """
     name = _arguments.path("genome", genome) if is_name(genome) else "challenger"
     box, names, cells = _symlife.hill(name, cells_of(genome, LIFE))
-    result = round_robin(names, cells, trials, None, html, rng_seed, hardware(threads, backend), [])
+    result = round_robin(names, cells, trials, None, html, rng_seed, hardware(threads, backend, gpu_device), [])
     return Hill(result, box=box, rank=next(row["rank"] for row in result.standings if row["index"] == 0))

@@ -46,6 +46,7 @@ def analyze(
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
 ) -> Rows:
     """Measure runs, or all those of an experiment, as tidy rows: run, generation, measure and value.
 
@@ -73,7 +74,7 @@ def analyze(
         "panel_steps": optional_whole("panel_steps", panel_steps),
     }
     survey = _survey(measures, patterns, rng_seed)
-    rows, notes = _symlife.analyze(_paths("runs", runs), survey, options, hardware(threads, backend))
+    rows, notes = _symlife.analyze(_paths("runs", runs), survey, options, hardware(threads, backend, gpu_device))
     _arguments.warn(notes)
     return list(json.loads(rows))
 
@@ -90,6 +91,7 @@ def experiment(
     progress: Callable[[float], object] | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
     **parameters: object,
 ) -> Rows:
     """Run configurations times replicates in the folder `out`, with their analyses and `report.html`.
@@ -111,7 +113,7 @@ def experiment(
     }
     folder, survey = _arguments.path("out", out), _survey(measures, patterns, rng_seed)
     progress = _arguments.callback("progress", progress)
-    text, notes = _symlife.experiment(folder, survey, options, hardware(threads, backend), progress)
+    text, notes = _symlife.experiment(folder, survey, options, hardware(threads, backend, gpu_device), progress)
     _arguments.warn(notes)
     runs: Rows = json.loads(text)
     _arguments.warn(f"{run['path']} failed: {run['error']}" for run in runs if run["status"] == "failed")
@@ -136,6 +138,7 @@ def report(
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
+    gpu_device: str | None = None,
 ) -> Path:
     """Write one self-contained HTML report on some runs or an experiment, and return its path.
 
@@ -146,7 +149,9 @@ def report(
     targets = optional_path("out", out), optional_path("figures", figures)
     survey = _survey(measures, patterns, rng_seed)
     given: dict[str, object] = {"title": title, "test": test, "test_mean": bool(test_mean)}
-    path, warnings = _symlife.report(_paths("runs", runs), survey, given, *targets, hardware(threads, backend))
+    path, warnings = _symlife.report(
+        _paths("runs", runs), survey, given, *targets, hardware(threads, backend, gpu_device)
+    )
     _arguments.warn(warnings)
     return path
 

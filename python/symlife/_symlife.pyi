@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias, final
 
 _Assignments: TypeAlias = list[tuple[str, str]]
-_Hardware: TypeAlias = tuple[int | None, str | None]
+_Hardware: TypeAlias = tuple[int | None, str | None, str | None]
 _Member: TypeAlias = tuple[int, float, Cells]
 _Newborn: TypeAlias = tuple[Cells, list[_Who], str, int | None, _Who | None, float | None]
 _Progress: TypeAlias = Callable[[float], object] | None
@@ -23,6 +23,7 @@ __all__ = [
     "Evolution",
     "Run",
     "analyze",
+    "backends",
     "census",
     "evolve",
     "experiment",
@@ -137,6 +138,7 @@ def search(
     out: str, wanted: _Wanted | None, games: int | None, rng_seed: int | None, hardware: _Hardware, progress: _Progress
 ) -> str: ...
 def hill(name: str, genome: Cells) -> tuple[str, list[str], list[Cells]]: ...
+def backends(benchmark: bool, hardware: _Hardware) -> str: ...
 def tournament(
     genomes: list[Cells], terms: _Terms, standings: dict[str, object] | None, hardware: _Hardware
 ) -> tuple[bytearray, str, str | None]: ...

@@ -123,3 +123,9 @@ def test_a_torus_may_be_an_array_and_entrants_a_folder(tmp_path):
         (tmp_path / name).write_text(text)
     with pytest.warns(UserWarning, match="skipped .*notes.txt"):
         assert len(symlife.tournament(tmp_path).standings) == 2
+
+
+def test_backends_are_listed_and_a_missing_gpu_is_refused():
+    assert "scalar" in symlife.backends().cpu
+    with pytest.raises(ValueError, match="GPU"):
+        symlife.play("acorn", "glider", gpu_device="nothing of the kind")

@@ -10,7 +10,7 @@ import symlife
 def test_a_search_gives_what_the_command_gives(tmp_path):
     shares = []
     found = symlife.search(tmp_path / "a", (5, 4), against="acorn", games=20_000, rng_seed=1, progress=shares.append)
-    arguments = "--box 5x4 --against acorn --games 20000 --rng-seed 1 --json".split()
+    arguments = ["--box", "5x4", "--against", "acorn", "--games", "20000", "--rng-seed", "1", "--json"]
     command = [sys.executable, "-m", "symlife", "search", "--out", tmp_path / "b", *arguments]
     printed = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert found.champion.genome == symlife.Genome.read(f"{tmp_path / 'b'}:champion")

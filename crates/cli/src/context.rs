@@ -20,9 +20,12 @@ pub struct Context {
     #[arg(long, global = true, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = whole_number::<usize>(1, Engine::MAX_THREADS as u64))]
     pub threads: Option<usize>,
-    /// Instruction set: auto, scalar, avx2, avx512 or neon [default: auto]
+    /// What plays the games: auto, scalar, avx2, avx512, neon or gpu [default: auto]
     #[arg(long, global = true, value_name = "NAME")]
     pub backend: Option<Backend>,
+    /// Play on the GPU that has this in its name [default: the fastest kind]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub gpu_device: Option<String>,
     /// Compute every cell of every game, as the benchmark does for comparison
     #[arg(long, global = true, hide = true)]
     dense: bool,
@@ -33,8 +36,14 @@ impl Context {
     /// so call this after reading input, which may block.
     pub fn engine(&self) -> Result<Engine> {
         let monitor = Monitor::with_stop_flag(signals::stop_flag());
-        let engine = Engine::new(self.threads, self.backend)?.with_monitor(monitor);
+        let engine = Engine::on_device(self.threads, self.backend, self.gpu_device.as_deref())?.with_monitor(monitor);
+        output::report_on(&engine);
         Ok(if self.dense { engine.dense() } else { engine })
+    }
+
+    /// An engine for an estimate, which opens no GPU: the jobs may go to other machines.
+    pub fn processor(&self, threads: Option<usize>) -> Result<Engine> {
+        Engine::new(threads, self.backend.filter(|&backend| backend != Backend::Gpu))
     }
 
     /// The given RNG seed, or one that is drawn and printed.

@@ -4,9 +4,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Mutex;
 
 use console::style;
 use indicatif::HumanCount;
+use symlife::contest::Engine;
 use symlife::{Error, Genome, Result};
 
 /// Writes bytes to standard output.
@@ -23,9 +25,20 @@ pub fn line(text: impl Display) -> Result<()> {
     bytes(format!("{}\n", harmless(text)).as_bytes())
 }
 
+static ON_GPU: Mutex<Option<Engine>> = Mutex::new(None);
+
+/// If this engine has a GPU, the JSON of whichever command it plays for will say so.
+pub fn report_on(engine: &Engine) {
+    *ON_GPU.lock().expect("nothing panics under this lock") = engine.gpu_use().map(|_| engine.another());
+}
+
 /// Prints the one value of `--json`.
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
-    let json = serde_json::to_string(value).map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?;
+    let json = match &*ON_GPU.lock().expect("nothing panics under this lock") {
+        Some(engine) => serde_json::to_value(value).map(|value| engine.sign(value).to_string()),
+        None => serde_json::to_string(value),
+    };
+    let json = json.map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?;
     bytes(format!("{json}\n").as_bytes())
 }
 

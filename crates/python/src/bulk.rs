@@ -68,7 +68,7 @@ pub fn games<'py>(
         arrays.push(states(py, &stack)?);
     }
     let torus = board.map(|(torus, _)| [torus.height(), torus.width()]);
-    Ok((arrays, json(&json!({ "rng_seed": rng_seed, "backend": engine.backend(), "board_shape": torus }))))
+    Ok((arrays, json(&engine.sign(json!({ "rng_seed": rng_seed, "board_shape": torus })))))
 }
 
 /// The torus and the steps of all these games, which are not none.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use serde_json::json;
 use symlife::ash::CensusSettings;
+use symlife::backends::Backends;
 use symlife::contest::{Contest, Engine, GameSettings, Odds};
 use symlife::evolution::Parameters;
 use symlife::pattern::{Bounds, Grid, Pattern};
@@ -45,7 +46,7 @@ pub fn play(
     })?;
     let mut result = json!(odds);
     result["rng_seed"] = json!(sample.map(|(_, rng_seed)| rng_seed));
-    Ok(json(&result))
+    Ok(json(&engine.sign(result)))
 }
 
 #[pyfunction]
@@ -120,4 +121,13 @@ pub fn roles(py: Python, genome: Cells, seams: Vec<u32>, rule: &str, steps: Opti
     (settings.rule, settings.steps) = (parse(rule)?, steps.unwrap_or(settings.steps));
     let find = |engine: &mut Engine| symlife::roles::roles(&genome.0, &seams, &settings, engine.monitor());
     Ok(json(&interruptible(py, &mut Engine::new(Some(1), None)?, find)?))
+}
+
+#[pyfunction]
+pub fn backends(py: Python, benchmark: bool, hardware: Hardware) -> Result<String> {
+    let (mut backends, mut engine) = (Backends::find(), hardware.engine()?);
+    if benchmark {
+        interruptible(py, &mut engine, |engine| backends.benchmark(engine))?;
+    }
+    Ok(json(&engine.sign(json!(backends))))
 }

@@ -37,7 +37,7 @@ mod _symlife {
     #[pymodule_export]
     use super::studies::{analyze, experiment, experiment_status, families, import_model_s, report};
     #[pymodule_export]
-    use crate::games::{census, play, replay, roles, step};
+    use crate::games::{backends, census, play, replay, roles, step};
     #[pymodule_export]
     use crate::search::{hill, search};
     #[pymodule_export]

@@ -58,8 +58,7 @@ pub fn search(
     tick(py)?;
     let mut result = json!(findings);
     (result["path"], result["rng_seed"]) = (out.display().to_string().into(), stored.search().rng_seed().into());
-    result["backend"] = json!(engine.backend());
-    Ok(json(&result))
+    Ok(json(&engine.sign(result)))
 }
 
 /// The box of a genome's class, and the names and cells of those who play on that hill.

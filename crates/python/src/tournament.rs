@@ -58,7 +58,6 @@ pub fn tournament<'py>(
     let Some((ranking, wanted)) = ranking.zip(standings) else { return Ok((scores, String::new(), None)) };
     let mut rest = json!(ranking);
     (rest["games"], rest["cell_updates"]) = (played.games().into(), played.cell_updates().into());
-    (rest["verdict"], rest["rng_seed"], rest["backend"]) =
-        (ranking.verdict().into(), rng_seed.into(), json!(engine.backend()));
-    Ok((scores, json(&rest), wanted.page.then(|| tournament_page(&played, &ranking, &wanted.names))))
+    (rest["verdict"], rest["rng_seed"]) = (ranking.verdict().into(), rng_seed.into());
+    Ok((scores, json(&engine.sign(rest)), wanted.page.then(|| tournament_page(&played, &ranking, &wanted.names))))
 }

@@ -71,13 +71,13 @@ pub fn buffer<'py, T>(
     })
 }
 
-/// The arguments `threads` and `backend`.
+/// The arguments `threads`, `backend` and `gpu_device`.
 #[derive(FromPyObject)]
-pub struct Hardware(Option<usize>, Option<String>);
+pub struct Hardware(Option<usize>, Option<String>, Option<String>);
 
 impl Hardware {
     pub fn engine(&self) -> Result<Engine> {
-        Ok(Engine::new(self.0, self.1.as_deref().map(parse).transpose()?)?)
+        Ok(Engine::on_device(self.0, self.1.as_deref().map(parse).transpose()?, self.2.as_deref())?)
     }
 }
 

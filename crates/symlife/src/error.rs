@@ -54,6 +54,7 @@ const ARGUMENTS: &[&str] = &[
     "games",
     "objective",
     "exhaustive",
+    "gpu_device",
 ];
 
 impl Error {

@@ -25,6 +25,7 @@ mod text;
 
 pub mod analysis;
 pub mod ash;
+pub mod backends;
 pub mod contest;
 pub mod evolution;
 pub mod experiment;

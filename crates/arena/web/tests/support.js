@@ -1,33 +1,63 @@
-// A server in an empty folder, and Chromium. $SYMLIFE names the binary, and $CHROMIUM may name the browser.
+// One form of the arena in one browser. $SYMLIFE names the binary, and $BROWSER is chromium or firefox. If $SITE names a
+// build of scripts/site, a plain server offers that under a sub-path. If not, the binary serves an empty folder.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import axe from "axe-core";
+import { chromium, firefox } from "playwright-core";
 
 assert(process.env.SYMLIFE, "set SYMLIFE to the path of the symlife binary");
 const binary = resolve(process.env.SYMLIFE);
+export const IS_STATIC = Boolean(process.env.SITE);
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
 export const folder = mkdtempSync(join(tmpdir(), "symlife-arena-"));
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
-let server, browser, url;
+export const PHONE = {
+  viewport: { width: 390, height: 720 },
+  ...(IS_FIREFOX ? {} : { hasTouch: true, isMobile: true }),
+};
+export let url;
+let server, browser, port;
+
+export async function startServer() {
+  const plain = ["-m", "http.server", port, "--bind", "127.0.0.1"];
+  const options = { cwd: folder, stdio: "ignore" };
+  server = IS_STATIC
+    ? spawn("python3", plain, options)
+    : spawn(binary, ["serve", "--port", port, "--threads", "1"], options);
+  while (!(await fetch(url).catch(() => {}))) await new Promise((resolve) => setTimeout(resolve, 50));
+}
+
+export async function stopServer() {
+  server.kill();
+  await once(server, "exit");
+}
 
 before(async () => {
-  server = spawn(binary, ["serve", "--port", "0", "--threads", "1", "--json"], { cwd: folder });
-  url = JSON.parse(await once(server.stdout, "data")).url;
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--disable-background-networking"],
-  });
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  port = String(probe.address().port);
+  await once(probe.close(), "close");
+  url = `http://127.0.0.1:${port}/${IS_STATIC ? "some/path/" : ""}`;
+  if (IS_STATIC) {
+    mkdirSync(join(folder, "some"));
+    symlinkSync(resolve(process.env.SITE), join(folder, "some", "path"));
+  }
+  await startServer();
+  const executablePath = execFileSync("which", [IS_FIREFOX ? "firefox-esr" : "chromium"], { encoding: "utf8" }).trim();
+  browser = await (IS_FIREFOX
+    ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } })
+    : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-background-networking"] }));
 });
 
 after(async () => {
   await browser?.close();
-  server.kill();
-  await once(server, "exit");
+  await stopServer();
   rmSync(folder, { recursive: true });
 });
 
@@ -37,15 +67,22 @@ export function symlife(line) {
   return JSON.parse(execFileSync(binary, [...line.split(" "), "--json", "--threads", "1"], options));
 }
 
-/**
- * A test with a page of its own, which must log no error and fetch nothing from elsewhere.
- * Chromium logs each request that the server refuses, so a test says how many it expects.
- */
-export function pageTest(name, { at, refusals = 0, ...options }, body) {
+/** A test with a page of its own, which must log no error but those of requests, and fetch nothing from elsewhere. */
+export function pageTest(name, { at, ...options }, body) {
   test(name, async () => {
-    const context = await browser.newContext({ baseURL: url, reducedMotion: "reduce", ...options });
-    // The game after Woods draws its RNG seed.
-    await context.addInitScript(() => (Math.random = () => 0));
+    const motion = IS_FIREFOX ? {} : { reducedMotion: "reduce" };
+    const context = await browser.newContext({
+      baseURL: url,
+      viewport: { width: 1366, height: 650 },
+      ...motion,
+      ...options,
+    });
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+    await context.addInitScript(() => {
+      // The views draw RNG seeds.
+      Math.random = () => 0;
+      window.confirm = (question) => (window.asked = question);
+    });
     const page = await context.newPage();
     const errors = [];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -55,16 +92,25 @@ export function pageTest(name, { at, refusals = 0, ...options }, body) {
       (request) => /^http/.test(request.url()) && !request.url().startsWith(url) && errors.push(request.url()),
     );
     try {
-      await page.goto(at);
+      await page.goto(url + at);
       await body(page);
       assert.deepEqual(
-        errors.map((error) => (error.includes("status of 400") ? 400 : error)),
-        Array(refusals).fill(400),
+        errors.filter((error) => !/^Failed to load resource|fetching the script/.test(error)),
+        [],
       );
     } finally {
       await context.close();
     }
   });
+}
+
+export function back(page) {
+  return page.evaluate(() => history.back());
+}
+
+/** Waits for the address to match. */
+export function reaches(page, pattern) {
+  return page.waitForFunction((source) => new RegExp(source).test(location.hash), pattern.source);
 }
 
 export function click(page, name) {
@@ -97,12 +143,41 @@ export function paintedRows(page, width, height) {
 
 /** Clicks a button that saves a file, and returns the file's path in the served folder. */
 export async function saved(page, name, file) {
-  const [download] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
-  await download.saveAs(join(folder, file));
+  // The page's own link is read, since browsers differ in how they report downloads.
+  const watch = () => {
+    const createObjectURL = URL.createObjectURL;
+    window.saving = new Promise((resolve) => (URL.createObjectURL = (blob) => (resolve(blob), createObjectURL(blob))));
+    HTMLAnchorElement.prototype.click = () => {};
+  };
+  await page.evaluate(watch);
+  await click(page, name);
+  const bytes = await page.evaluate(async () =>
+    Array.from(new Uint8Array(await (await window.saving).arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
+  );
+  writeFileSync(join(folder, file), bytes, "latin1");
   return join(folder, file);
 }
 
-export async function assertFits(page) {
-  const { width } = page.viewportSize();
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+export function read(file) {
+  return readFileSync(resolve(folder, file), "utf8");
+}
+
+/** Nothing lies off the side, and axe-core finds nothing serious. */
+export async function assertUsable(page) {
+  assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  const { violations } = await page.evaluate(`${axe.source}; axe.run()`);
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => [id, nodes[0].html]),
+    [],
+  );
+}
+
+export async function assertInView(locator) {
+  await locator.waitFor();
+  const { top, bottom, height } = await locator.evaluate((element) => ({
+    ...element.getBoundingClientRect().toJSON(),
+    height: innerHeight,
+  }));
+  assert(top >= -1 && bottom <= height + 1, `it lies from ${top} to ${bottom}`);
 }

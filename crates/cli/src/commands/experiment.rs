@@ -91,7 +91,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         let mut slurm = Slurm::new(own_path()?);
         slurm.sbatch_options = args.sbatch;
         slurm.threads = context.threads.unwrap_or(1);
-        slurm.backend = context.backend;
+        (slurm.backend, slurm.gpu_device) = (context.backend, context.gpu_device.clone());
         slurm.max_running = args.max_running;
         submit(&experiment, &slurm, context)
     } else {
@@ -151,13 +151,13 @@ fn tell_status(experiment: &Experiment, context: &Context) -> Result<()> {
         .map(|status| format!("{} {status}", count(&runs, status)));
     output::line(format_args!("{}\n\n{}.", table(&runs), counts.join(", ")))?;
     if count(&runs, Status::Done) < runs.len() {
-        output::line(estimate(experiment, &Engine::new(context.threads, context.backend)?))?;
+        output::line(estimate(experiment, &context.processor(context.threads)?))?;
     }
     Ok(())
 }
 
 fn submit(experiment: &Experiment, slurm: &Slurm, context: &Context) -> Result<()> {
-    output::note(estimate(experiment, &Engine::new(Some(1), context.backend)?));
+    output::note(estimate(experiment, &context.processor(Some(1))?));
     let jobs = experiment.submit(slurm)?;
     if context.json {
         return output::json(&json!({ "rng_seed": experiment.rng_seed(), "jobs": jobs, "runs": experiment.status() }));

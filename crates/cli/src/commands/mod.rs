@@ -1,6 +1,7 @@
 //! One module a command.
 
 mod analyze;
+mod backends;
 mod census;
 mod completions;
 mod evolve;
@@ -55,6 +56,8 @@ pub enum Command {
     Roles(roles::Args),
     /// Open the arena: watch, explore and play in a browser
     Serve(serve::Args),
+    /// List the processors that can play games, or check and time one
+    Backends(backends::Args),
     /// Print a shell completion script
     Completions(completions::Args),
     /// Write the manual pages
@@ -80,6 +83,7 @@ impl Command {
             Command::Census(args) => census::run(args, context),
             Command::Roles(args) => roles::run(args, context),
             Command::Serve(args) => serve::run(args, context),
+            Command::Backends(args) => backends::run(args, context),
             Command::Completions(args) => completions::run(args, context),
             Command::Man(args) => man::run(args, context),
         }

@@ -78,8 +78,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     }
     let mut report = json!(findings);
     (report["path"], report["rng_seed"]) = (path.into(), stored.search().rng_seed().into());
-    report["backend"] = json!(engine.backend());
-    output::json(&report)
+    output::json(&engine.sign(report))
 }
 
 fn announce(path: &str, search: &Search, engine: &Engine) {

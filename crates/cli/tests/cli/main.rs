@@ -4,6 +4,7 @@ mod analysis;
 mod evolve;
 mod explain;
 mod games;
+mod gpu;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod locks;
 mod patterns;

@@ -1,4 +1,4 @@
-//! `symlife serve`, over HTTP. The pages themselves are tested in a browser, by `web/tests`.
+//! `symlife serve`, over HTTP. The pages themselves are tested in a browser, by the arena's `web/tests`.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -94,7 +94,7 @@ impl Drop for Server {
 }
 
 fn new_run(name: &str, generations: u32, parameters: &str) -> Value {
-    json!({ "run": name, "layer": 1, "generations": generations, "from": [], "against": [], "parameters": parameters })
+    json!({ "run": name, "layer": "1", "generations": generations.to_string(), "from": [], "against": [], "parameters": parameters })
 }
 
 #[test]
@@ -136,7 +136,9 @@ fn a_duel_and_its_files_are_those_of_play() {
     let flags = "glider r-pentomino --rule B37/S23 --scoring total --torus 20x12 --steps 40 --rng-seed 5";
     let played = scratch.json(&format!("play {flags} --rle game.rle --html game.html"));
     let exact = scratch.json(&format!("play {flags} --exact"));
-    let (odds, exact_odds) = (server.ask("odds", duel.clone()), server.ask("odds/exact", duel.clone()));
+    let mut exact_duel = duel.clone();
+    exact_duel["exact"] = true.into();
+    let (odds, exact_odds) = (server.ask("odds", duel.clone()), server.ask("odds", exact_duel));
     for key in ["trials", "red_wins", "ties", "blue_wins"] {
         assert_eq!((&odds[key], &exact_odds[key]), (&played[key], &exact[key]), "{key}");
     }
@@ -158,19 +160,19 @@ fn what_is_too_large_or_malformed_is_refused_with_its_cause() {
     let wide = json!({ "name": "wide", "rows": ["O".repeat(257)] });
     for (changes, cause) in [
         (json!({ "torus": "30000x30000" }), "too large to replay"),
-        (json!({ "steps": "999999999" }), "too large to replay"),
+        (json!({ "steps": "999999999" }), "[steps] it must be a whole number from 0 to 50000"),
         (json!({ "torus": "1000x1000" }), "too large for the arena"),
         (json!({ "torus": "5x5" }), "too small"),
         (json!({ "red": wide }), "sides up to 256"),
         (json!({ "red": { "rows": [] } }), "out of range"),
-        (json!({ "seed": "-1" }), "RNG seed is \"-1\""),
+        (json!({ "seed": "-1" }), "[seed] it must be a whole number"),
         (json!({ "rule": "B36/S23" }), "must be odd"),
         (json!({ "blue": 7 }), "bad request"),
     ] {
         let refusal = server.refusal("duel", server.duel(changes));
         assert!(refusal.contains(cause), "{refusal}");
     }
-    assert!(server.refusal("odds/exact", server.duel(json!({ "torus": "200x100" }))).contains("play --exact"));
+    assert_eq!(server.ask("odds", server.duel(json!({ "torus": "200x100", "exact": true })))["exact"], false);
     assert!(server.refusal("genome", json!({ "name": "4000x4000:!" })).contains("sides up to 256"));
     assert!(server.refusal("genome", json!({ "text": "hello" })).contains("the pasted text"));
     let (status, refusal) = server.post("genome", &json!({ "text": " ".repeat(2_000_000) }));
@@ -189,8 +191,8 @@ fn genomes_have_the_names_that_they_have_in_commands() {
     assert_eq!(server.genome("xq4_153")["rows"], scratch.json("show xq4_153")["rows"]);
     assert_eq!(server.genome("4x3:$b2o!")["rows"], json!(["....", ".OO.", "...."]));
     let library = server.ask("library", json!({}));
-    assert_eq!(library[1]["genomes"][0]["origin"]["run"], "study/1");
-    assert_eq!(library[2]["genomes"][0]["name"], "more/ship.rle");
+    assert_eq!(library[2]["genomes"][0]["origin"]["run"], "study/1");
+    assert_eq!(library[3]["genomes"][0]["name"], "more/ship.rle");
 }
 
 #[test]
@@ -211,7 +213,7 @@ fn no_name_leads_outside_the_folder() {
     }
     for run in ["other", "../other", run.to_str().unwrap(), "link", "up/other"] {
         server.refusal("genome", json!({ "name": format!("{run}:best") }));
-        for route in ["curves", "fitness", "strength", "elite", "resume"] {
+        for route in ["runs/curves", "runs/measures", "runs/cast", "runs/elite", "runs/resume"] {
             assert!(server.refusal(route, json!({ "run": run })).contains("no run called"));
         }
     }
@@ -219,12 +221,12 @@ fn no_name_leads_outside_the_folder() {
     for name in
         ["../new", absolute.to_str().unwrap(), "up/new", "", ".."].iter().chain(cfg!(unix).then_some(&"dangling"))
     {
-        server.refusal("evolve", new_run(name, 0, ""));
+        server.refusal("runs/start", new_run(name, 0, ""));
     }
-    server.refusal("evolve", new_run("new", 0, "from = ../outside.rle"));
+    server.refusal("runs/start", new_run("new", 0, "from = ../outside.rle"));
     assert!(!absolute.exists());
     assert_eq!(server.ask("runs", json!({}))["runs"], json!([]));
-    assert_eq!(server.ask("library", json!({})).as_array().unwrap().len(), 1);
+    assert_eq!(server.ask("library", json!({})).as_array().unwrap().len(), 2);
 }
 
 #[cfg(unix)]
@@ -235,7 +237,7 @@ fn a_run_that_links_outside_is_listed_but_not_opened() {
     scratch.write("elsewhere/file", "");
     std::os::unix::fs::symlink(scratch.path("elsewhere"), scratch.path("served/run/analysis")).unwrap();
     let server = Server::start(&scratch);
-    assert!(server.refusal("fitness", json!({ "run": "run" })).contains("not a plain file inside"));
+    assert!(server.refusal("runs/measures", json!({ "run": "run" })).contains("not a plain file inside"));
     assert!(server.ask("runs", json!({}))["runs"][0]["problem"].is_string());
     assert_eq!(scratch.path("elsewhere").read_dir().unwrap().count(), 1);
 }
@@ -247,31 +249,31 @@ fn an_evolution_equals_the_commands_also_when_extended() {
     let mut request = new_run("counter", 1, "pop_size = 6  # few\n\nnum_trials=4\nrng_seed = 3");
     request["from"] = json!([server.genome("r-pentomino")]);
     request["against"] = json!([server.genome("glider")]);
-    server.ask("evolve", request.clone());
+    server.ask("runs/start", request.clone());
     server.await_run(|run| run["generation"] == 1 && run["busy"] == false);
-    assert!(server.refusal("evolve", request).contains("already in"));
-    server.ask("resume", json!({ "run": "counter", "generations": 2 }));
+    assert!(server.refusal("runs/start", request).contains("already in"));
+    server.ask("runs/resume", json!({ "run": "counter", "generations": 2 }));
     server.await_run(|run| run["generation"] == 2 && run["busy"] == false);
 
     scratch.ok(&format!(
         "evolve --out twin --generations 2 --set num_trials=4 --from r-pentomino --against glider {TINY}"
     ));
     assert_eq!(scratch.read("served/counter/births.csv"), scratch.read("twin/births.csv"));
-    let fitness = &server.ask("fitness", json!({ "run": "counter" }))["fitness"];
+    let fitness = &server.ask("runs/measures", json!({ "run": "counter" }))["curves"]["fitness"];
     assert_eq!(fitness[2], json!([2, scratch.json("analyze twin --measure fitness --at 2")[0]["value"]]));
-    assert_eq!(server.ask("curves", json!({ "run": "counter" }))["against"].as_array().unwrap().len(), 3);
+    assert_eq!(server.ask("runs/curves", json!({ "run": "counter" }))["against"].as_array().unwrap().len(), 3);
 }
 
 #[test]
 fn one_evolution_runs_at_a_time_and_can_be_stopped() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch);
-    assert!(server.refusal("evolve", new_run("bad", 1, "pop_sise = 6")).contains("pop_size"));
+    assert!(server.refusal("runs/start", new_run("bad", 1, "pop_sise = 6")).contains("pop_size"));
     assert!(!scratch.path("served/bad").exists());
-    server.ask("evolve", new_run("long", 100_000, "pop_size = 6"));
-    assert!(server.refusal("evolve", new_run("second", 1, "")).contains("long is still evolving"));
+    server.ask("runs/start", new_run("long", 100_000, "pop_size = 6"));
+    assert!(server.refusal("runs/start", new_run("second", 1, "")).contains("long is still evolving"));
     server.await_run(|run| run["generation"].is_number());
-    server.ask("stop", json!({ "run": "long" }));
+    server.ask("runs/stop", json!({ "run": "long" }));
     assert_eq!(server.ask("runs", json!({}))["runs"][0]["busy"], false);
     scratch.ok("show served/long:best");
 }
@@ -281,7 +283,7 @@ fn one_evolution_runs_at_a_time_and_can_be_stopped() {
 fn a_signal_saves_the_evolution() {
     let scratch = Scratch::new();
     let mut server = Server::start(&scratch);
-    server.ask("evolve", new_run("long", 100_000, "pop_size = 6"));
+    server.ask("runs/start", new_run("long", 100_000, "pop_size = 6"));
     server.await_run(|run| run["generation"].is_number());
     assert!(std::process::Command::new("kill").arg(server.process.id().to_string()).status().unwrap().success());
     assert_eq!(server.process.wait().unwrap().code(), Some(130));
@@ -321,4 +323,21 @@ fn a_flood_of_jobs_waits_its_turn_and_holds_up_no_control() {
     running[0].write_all(b"{}").unwrap();
     ninth.set_nonblocking(false).unwrap();
     await_turn(&ninth).unwrap();
+}
+
+#[test]
+fn a_saved_page_has_names_rather_than_paths_and_the_game_that_was_picked() {
+    let scratch = Scratch::new();
+    scratch.write("private/a.rle", "#N The Nut\nx = 7, y = 3\nbo$3bo$2o2b3o!");
+    scratch.write("private/ship.rle", GLIDER);
+    for (pick, winner) in [("typical", "red"), ("red", "red"), ("blue", "blue")] {
+        let played =
+            scratch.json(&format!("play private/a.rle private/ship.rle --rng-seed 1 --pick {pick} --html a.html"));
+        let page = scratch.read("a.html");
+        assert!(page.contains("<title>The Nut against ship</title>") && !page.contains("private/"));
+        assert!(page.contains(&format!("\"red_wins\":{}", played["red_wins"])) && page.contains("bo$2bo$3o!"));
+        assert_eq!(played["game"]["winner"], winner);
+    }
+    assert!(scratch.stderr(2, "play block block --pick red").contains("no win for red in 1000 games"));
+    assert!(scratch.stderr(2, "serve --site example").contains("https://"));
 }

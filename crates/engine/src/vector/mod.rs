@@ -11,7 +11,6 @@ mod aligned;
 mod emulated;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-#[cfg(not(target_feature = "simd128"))]
 mod portable;
 #[cfg(target_feature = "simd128")]
 mod wasm;
@@ -25,7 +24,6 @@ pub use aligned::Aligned;
 pub use emulated::Emulated;
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
-#[cfg(not(target_feature = "simd128"))]
 pub use portable::Portable;
 #[cfg(target_feature = "simd128")]
 pub use wasm::Simd128;

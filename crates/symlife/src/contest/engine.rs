@@ -1,14 +1,20 @@
 //! Playing contests on all cores.
 
+use std::sync::Arc;
+
+use serde_json::{Value, json};
 use symlife_engine::{Match, Place, Scheduler, Stopped};
 
 use super::game::draw_places;
+use super::gpu::{Gpu, GpuUse};
 use super::{Contest, GameSettings, Monitor, Outcome, Tally};
 use crate::{Backend, Board, Counts, Error, Genome, Result, Rule, Torus};
 
 /// A batch ends at either limit, so that memory stays small and progress is seen about once a second.
 const GAMES_IN_A_BATCH: u64 = 1 << 15;
 const CELL_UPDATES_FOR_A_THREAD: u64 = 1 << 37;
+/// What a GPU counts for in sizing a batch.
+const THREADS_OF_A_GPU: usize = 16;
 
 /// Plays games. Its threads and back end never change a result.
 ///
@@ -16,6 +22,7 @@ const CELL_UPDATES_FOR_A_THREAD: u64 = 1 << 37;
 pub struct Engine {
     scheduler: Scheduler,
     monitor: Monitor,
+    gpu: Option<Arc<Gpu>>,
 }
 
 impl Default for Engine {
@@ -35,13 +42,33 @@ impl Engine {
 
     /// An engine with this many threads and this back end. `None` is the [default](Self::default).
     pub fn new(threads: Option<usize>, backend: Option<Backend>) -> Result<Engine> {
+        Engine::on_device(threads, backend, None)
+    }
+
+    /// As [`new`](Self::new). `gpu_device` is any part of a [GPU's](super::GpuDevice) name, and implies that back end.
+    pub fn on_device(threads: Option<usize>, backend: Option<Backend>, gpu_device: Option<&str>) -> Result<Engine> {
         let threads = threads.unwrap_or_else(default_threads);
         if !(1..=Self::MAX_THREADS).contains(&threads) {
             return Err(Error::Input(format!("threads is {threads}: it must be from 1 to {}", Self::MAX_THREADS)));
         }
         // Its name is refused unless this processor has it.
-        let backend = backend.unwrap_or_default().to_string().parse().map_err(Error::Input)?;
-        Ok(Engine { scheduler: Scheduler::new(backend, threads), monitor: Monitor::default() })
+        let backend = backend
+            .or(gpu_device.map(|_| Backend::Gpu))
+            .unwrap_or_default()
+            .to_string()
+            .parse()
+            .map_err(Error::Input)?;
+        match (backend, gpu_device) {
+            (Backend::Gpu, _) => Ok(Engine::of(Backend::default(), threads, Some(Gpu::open(gpu_device)?.into()))),
+            (_, None) => Ok(Engine::of(backend, threads, None)),
+            (_, Some(_)) => Err(Error::Input(format!("`gpu_device` has no effect with the back end {backend}"))),
+        }
+    }
+
+    fn of(processor: Backend, threads: usize, gpu: Option<Arc<Gpu>>) -> Engine {
+        let mut scheduler = Scheduler::new(processor, threads);
+        scheduler.device = gpu.as_ref().map(|gpu| Arc::clone(&gpu.device));
+        Engine { scheduler, monitor: Monitor::default(), gpu }
     }
 
     /// The same engine, watched and stopped through `monitor`.
@@ -57,9 +84,7 @@ impl Engine {
     }
 
     pub(crate) fn with_threads(&self, threads: usize) -> Engine {
-        let mut scheduler = Scheduler::new(self.scheduler.backend(), threads);
-        scheduler.device.clone_from(&self.scheduler.device);
-        Engine { scheduler, monitor: Monitor::default() }
+        Engine::of(self.scheduler.backend(), threads, self.gpu.clone())
     }
 
     /// The handle that watches and stops this engine.
@@ -69,7 +94,27 @@ impl Engine {
 
     /// The back end in use.
     pub fn backend(&self) -> Backend {
-        self.scheduler.backend()
+        if self.gpu.is_some() { Backend::Gpu } else { self.scheduler.backend() }
+    }
+
+    /// Its GPU, if it has one, and what that has left to the CPU. The games of [another](Self::another) count too.
+    pub fn gpu_use(&self) -> Option<GpuUse> {
+        self.gpu.as_deref().map(Gpu::usage)
+    }
+
+    /// A result with the key `backend` and those of [`GpuUse`], if it is an object.
+    pub fn sign(&self, mut result: Value) -> Value {
+        if let Some(keys) = result.as_object_mut() {
+            keys.insert("backend".into(), json!(self.backend()));
+            keys.extend(
+                json!(self.gpu_use())
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .map(|(key, value)| (key.clone(), value.clone())),
+            );
+        }
+        result
     }
 
     /// The threads in use.
@@ -127,7 +172,8 @@ impl Engine {
         mut take: impl FnMut(usize, &Match, &[Counts]),
     ) -> Result<()> {
         check_playable(settings, contests)?;
-        let most_updates = CELL_UPDATES_FOR_A_THREAD * self.threads() as u64;
+        let workers = self.threads().max(if self.gpu.is_some() { THREADS_OF_A_GPU } else { 1 }) as u64;
+        let most_updates = CELL_UPDATES_FOR_A_THREAD * workers;
         let mut matches = Vec::with_capacity(contests.len().min(GAMES_IN_A_BATCH as usize));
         // The last side with its board and the games that fit a batch: most contests share them.
         let mut sized: Option<(u32, Torus, u32, u64)> = None;
@@ -143,7 +189,7 @@ impl Engine {
                     _ => {
                         let (torus, steps) = settings.board(side)?;
                         let fitting = most_updates / (torus.area() * u64::from(steps)).max(1);
-                        let most_games = fitting.max(32 * self.threads() as u64).min(GAMES_IN_A_BATCH);
+                        let most_games = fitting.max(32 * workers).min(GAMES_IN_A_BATCH);
                         *sized.insert((side, torus, steps, most_games))
                     }
                 };
@@ -182,6 +228,7 @@ impl Engine {
     ) -> Result<Vec<Counts>> {
         let ends = self.scheduler.play(rule, matches, places, self.monitor.stop_flag()).map_err(interrupted)?;
         self.monitor.add_games(ends.len() as u64);
+        self.gpu.iter().for_each(|gpu| gpu.count(matches));
         Ok(ends)
     }
 

@@ -30,7 +30,8 @@ pub(super) fn work(setup: &Setup, games: u64) -> f64 {
 /// The seconds that one thread of a recent processor takes for a run with this [`work`] left, analyses included.
 pub(super) fn seconds(work: f64, backend: Backend) -> f64 {
     let rate = match backend {
-        Backend::Avx2 | Backend::Avx512 => 2.5e11,
+        // No GPU has been timed, so it is taken for the CPU.
+        Backend::Avx2 | Backend::Avx512 | Backend::Gpu => 2.5e11,
         _ => 1.0e11,
     };
     LEAST_SECONDS + work / rate

@@ -3,6 +3,8 @@
 //! Separate runs need no synchronising, so each task gets an engine of its own, with one thread
 //! while tasks outnumber threads. Tasks resume from what they have saved. So when threads fall
 //! idle at the end, a task is stopped and started again with more of them.
+//!
+//! On a GPU the tasks mostly wait, so many go at once, and whatever they ask for together shares a dispatch.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,11 +12,13 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use crate::contest::{Engine, Monitor};
-use crate::{Error, Result};
+use crate::{Backend, Error, Result};
 
 const TICK: Duration = Duration::from_millis(50);
 /// A task runs at least this long before it is started again, so that short ones just finish.
 const BEFORE_RESTART: Duration = Duration::from_secs(3);
+/// Each takes some 30 MB, and 72 runs' births make a dispatch of 28,000 games.
+const TASKS_ON_A_GPU: usize = 128;
 
 /// How far one task has come.
 pub(crate) struct Task<T> {
@@ -42,8 +46,8 @@ pub(crate) fn run_all<T: Send>(
     let mut tasks: Vec<Task<T>> = (0..count).map(|_| Task { games: 0, result: None }).collect();
     let mut waiting: VecDeque<usize> = (0..count).collect();
     let mut active: Vec<Active> = Vec::new();
-    let mut idle = engine.threads();
-    let (work, backend) = (&work, engine.backend());
+    let is_on_gpu = engine.backend() == Backend::Gpu;
+    let (work, mut idle) = (&work, if is_on_gpu { TASKS_ON_A_GPU } else { engine.threads() });
     let mut watched = Instant::now();
     let (ended, endings) = mpsc::channel();
     std::thread::scope(|scope| {
@@ -55,17 +59,18 @@ pub(crate) fn run_all<T: Send>(
             while idle > 0
                 && let Some(index) = waiting.pop_front()
             {
-                let (threads, monitor) = (idle.div_ceil(waiting.len() + 1), Monitor::default());
+                let (share, monitor) = (idle.div_ceil(waiting.len() + 1), Monitor::default());
+                let threads = if is_on_gpu { 1 } else { share };
                 idle -= threads;
                 active.push(Active { index, threads, monitor: monitor.clone(), since: Instant::now(), counted: 0 });
-                let ended = ended.clone();
+                let (ended, mut own) = (ended.clone(), engine.with_threads(threads).with_monitor(monitor));
                 scope.spawn(move || {
-                    let run = || work(index, &mut Engine::new(Some(threads), Some(backend))?.with_monitor(monitor));
+                    let run = || work(index, &mut own);
                     let crashed = |_| Err(Error::Failed("symlife crashed: please report this".into()));
                     let _ = ended.send((index, catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(crashed)));
                 });
             }
-            if idle > 0 && active.iter().all(|task| task.monitor.check().is_ok()) {
+            if !is_on_gpu && idle > 0 && active.iter().all(|task| task.monitor.check().is_ok()) {
                 let settled = active.iter().filter(|task| task.since.elapsed() >= BEFORE_RESTART);
                 settled.min_by_key(|task| task.threads).inspect(|task| task.monitor.stop());
             }

@@ -28,6 +28,8 @@ pub struct Slurm {
     pub threads: usize,
     /// The back end of each job, if not the node's fastest.
     pub backend: Option<Backend>,
+    /// A part of the name of each job's GPU.
+    pub gpu_device: Option<String>,
     /// The most runs of one array at a time.
     pub max_running: Option<u32>,
 }
@@ -35,7 +37,14 @@ pub struct Slurm {
 impl Slurm {
     /// One core a job, and the cluster's defaults for the rest.
     pub fn new(program: impl Into<PathBuf>) -> Slurm {
-        Slurm { program: program.into(), sbatch_options: Vec::new(), threads: 1, backend: None, max_running: None }
+        Slurm {
+            program: program.into(),
+            sbatch_options: Vec::new(),
+            threads: 1,
+            backend: None,
+            gpu_device: None,
+            max_running: None,
+        }
     }
 
     fn user_options(&self) -> Result<Vec<String>> {
@@ -125,8 +134,10 @@ impl Experiment {
         let runs: Vec<String> = waiting.map(|run| run.replicate.name() + "\n").collect();
         write_atomically(&logs.join("runs.txt"), runs.concat().as_bytes())?;
         let backend = slurm.backend.map(|backend| format!(" --backend={backend}")).unwrap_or_default();
+        let device = slurm.gpu_device.as_ref().map(|name| quoted(format!("--gpu-device={name}"))).transpose()?;
+        let device = device.map(|flag| format!(" {flag}")).unwrap_or_default();
         let (program, experiment) = (quoted(&slurm.program)?, quoted(&folder)?);
-        let header = format!("#!/bin/bash\nsymlife=({program}{backend})\nexperiment={experiment}\n");
+        let header = format!("#!/bin/bash\nsymlife=({program}{backend}{device})\nexperiment={experiment}\n");
         let task = format!("{header}\n{}", include_str!("task.sh"));
         write_atomically(&logs.join("run.sh"), task.as_bytes())?;
         let report = header + "exec \"${symlife[@]}\" report -- \"$experiment\"\n";
