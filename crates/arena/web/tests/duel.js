@@ -59,6 +59,7 @@ pageTest("a kept link gives its game", { at: KEPT_LINK }, async (page) => {
 });
 
 pageTest("drawn and pasted genomes play, and a link brings them back", { at: ACORN_DUEL }, async (page) => {
+  await sees(page, "7 × 3, 7 cells");
   await click(page, "Draw red");
   for (const key of ["ArrowUp", "ArrowUp", "Space"]) await page.keyboard.press(key);
   await page.getByRole("spinbutton", { name: "Height" }).fill("4");
@@ -175,7 +176,7 @@ pageTest("a double click acts once, and work in a dialog is kept", { at: ACORN_D
   await click(page, "Paste red");
   await click(page, "Use this pattern");
   await sees(page, "B36/S23, which cannot be played");
-  assert.equal(await page.locator(".team-blue .name").textContent(), "acorn");
+  assert.equal(await page.locator(".duel .team-blue .name").textContent(), "acorn");
 });
 
 pageTest("a typical game and a win are those that the command picks", { at: ACORN_DUEL }, async (page) => {

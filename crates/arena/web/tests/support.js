@@ -50,6 +50,7 @@ before(async () => {
   }
   await startServer();
   const executablePath = execFileSync("which", [IS_FIREFOX ? "firefox-esr" : "chromium"], { encoding: "utf8" }).trim();
+  // Playwright is held at 1.64, since later ones send a command that Firefox ESR 153 does not know.
   browser = await (IS_FIREFOX
     ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } })
     : chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-background-networking"] }));
@@ -70,11 +71,11 @@ export function symlife(line) {
 /** A test with a page of its own, which must log no error but those of requests, and fetch nothing from elsewhere. */
 export function pageTest(name, { at, ...options }, body) {
   test(name, async () => {
-    const motion = IS_FIREFOX ? {} : { reducedMotion: "reduce" };
+    const media = IS_FIREFOX ? {} : { reducedMotion: "reduce" };
     const context = await browser.newContext({
       baseURL: url,
       viewport: { width: 1366, height: 650 },
-      ...motion,
+      ...media,
       ...options,
     });
     context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));

@@ -3,9 +3,9 @@ import { assertInView, back, click, counts, pageTest, reaches, sees } from "./su
 
 async function newGame(page, opponent, opening, numbers) {
   await sees(page, "Your turn");
-  await page.getByRole("radio", { name: opponent }).check();
   await page.getByRole("radio", { name: opening }).check();
   if (opening !== "Mirrored") await sees(page, "12 to go");
+  await page.getByRole("radio", { name: opponent }).check();
   await page.getByText("Numbers", { exact: true }).click();
   for (const [label, value] of Object.entries(numbers)) await page.getByLabel(label).fill(String(value));
   await click(page, "New game");

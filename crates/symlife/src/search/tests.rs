@@ -33,7 +33,8 @@ fn found(goal: &Goal, games: Option<u64>) -> Findings {
 fn the_stated_score_is_what_other_games_give() {
     let goal = goal("5x5", &["r-pentomino", "glider"]);
     let Findings { games, candidates, champion, .. } = found(&goal, Some(60_000));
-    assert!((55_000..=60_000).contains(&games) && candidates > 2000, "{games} {candidates}");
+    // Giving each the 256 games of a parent would try a quarter as many.
+    assert!((55_000..=60_000).contains(&games) && candidates > games / 64, "{games} {candidates}");
     assert_eq!((champion.genome.width(), champion.genome.height()), (5, 5));
     let play = |blue| Engine::default().play(&goal.settings, &champion.genome, blue, 10_000, 9).unwrap().red_score();
     let score = goal.against.iter().map(play).sum::<f64>() / 2.0;
@@ -66,8 +67,8 @@ fn threads_interruptions_storage_and_extension_change_nothing() {
 
 #[test]
 fn self_play_ends_with_an_equilibrium_that_is_hard_to_beat() {
-    let Findings { games, champion, archive, reply, reply_to_champion, .. } = found(&goal("5x5", &[]), Some(300_000));
-    assert!(games <= 300_000 && archive.len() > 2);
+    let Findings { games, champion, archive, reply, reply_to_champion, .. } = found(&goal("5x5", &[]), None);
+    assert!(games <= Search::DEFAULT_GAMES && archive.len() > 2);
     assert!((archive.iter().map(|member| member.weight).sum::<f64>() - 1.0).abs() < 1e-9);
     let heaviest = archive.iter().max_by(|a, b| a.weight.total_cmp(&b.weight)).unwrap();
     assert_eq!(heaviest.genome, champion.genome);
