@@ -14,11 +14,11 @@ use crate::fields::{Terms, board_for, given, refusal, whole_number};
 use crate::genomes::{PageGenome, is_king};
 use crate::{Arena, locked};
 
-/// In cell updates: a quick search takes a browser about ten seconds, and a slice a third of one.
+/// In cell updates: a quick search takes a browser some seconds, and a slice a thirtieth of that.
 const QUICK: u64 = 300_000_000_000;
 const SLICE: u64 = 10_000_000_000;
 const LEAST_GAMES: u64 = 6000;
-const MOST_QUICK_GAMES: u64 = 1_000_000;
+const MOST_QUICK_GAMES: u64 = 200_000;
 const MAX_KEPT: usize = 4;
 
 #[derive(Default)]

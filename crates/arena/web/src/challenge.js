@@ -24,7 +24,7 @@ const PITCH =
   "The search tries many patterns against yours, and gives more games to those that win. " +
   "It starts from the kings that fit its box.";
 const KINGS = "The strongest patterns that symlife has found in each box. Can one of yours beat them?";
-const FLAT = "Every pattern so far scores the same, so there is nothing to climb. Try the aim “More cells”.";
+const FLAT = "Every pattern so far scores the same, so there is nothing to climb. Try aiming for “Cells”.";
 
 export class ChallengeView {
   title = "Challenge";
@@ -55,9 +55,9 @@ export class ChallengeView {
       h(
         "div",
         { class: "fields three" },
-        form.field("box", "Its box", codeInput({ placeholder: "Auto, or 8x8" })),
+        form.field("box", "Box, as 8x8", codeInput({ placeholder: "Auto" })),
         form.field("effort", "Effort", select(["1", "Quick"], ["10", "Thorough"])),
-        form.field("objective", "Aim", select(["points", "More wins"], ["share", "More cells"])),
+        form.field("objective", "Aim for", select(["points", "Wins"], ["share", "Cells"])),
       ),
       form.notice.element,
       h("button", { class: "primary" }, icon("play"), "Search"),

@@ -6,11 +6,13 @@ import {
   back,
   click,
   counts,
+  doubleClick,
   IS_FIREFOX,
   IS_STATIC,
   pageTest,
   paintedRows,
   reaches,
+  retype,
   saved,
   sees,
   symlife,
@@ -62,7 +64,7 @@ pageTest("drawn and pasted genomes play, and a link brings them back", { at: ACO
   await sees(page, "7 × 3, 7 cells");
   await click(page, "Draw red");
   for (const key of ["ArrowUp", "ArrowUp", "Space"]) await page.keyboard.press(key);
-  await page.getByRole("spinbutton", { name: "Height" }).fill("4");
+  await retype(page.getByRole("spinbutton", { name: "Height" }), "4");
   await click(page, "Use this drawing");
   await sees(page, "7 × 4, 8 cells");
 
@@ -115,7 +117,7 @@ pageTest(
   { at: `${ACORN_DUEL}&torus=9000x9000` },
   async (page) => {
     await sees(page, "too large");
-    await page.getByLabel("Torus").fill("40x20");
+    await retype(page.getByLabel("Torus"), "40x20");
     await page.keyboard.press("Enter");
     await sees(page, "Step 0 of 360");
   },
@@ -166,7 +168,7 @@ pageTest(
 
 pageTest("a double click acts once, and work in a dialog is kept", { at: ACORN_DUEL }, async (page) => {
   await sees(page, "Step 0 of 378");
-  await page.getByRole("button", { name: "Swap colours" }).dblclick({ delay: 60 });
+  await doubleClick(page, "Swap colours");
   await page.locator(".team-red").getByText("r-pentomino").waitFor();
   await click(page, "Paste red");
   await page.getByRole("textbox").last().fill("x = 3, y = 1, rule = B36/S23\n3o!");
@@ -225,7 +227,7 @@ pageTest("a pasted pattern is beaten with a counter", { at: "#/challenge" }, asy
   await sees(page, "4 × 3, 7 cells");
   await page.evaluate(() => (location.hash += "&steps=100"));
   await sees(page, "The games have steps 100");
-  await page.getByRole("button", { name: "Search" }).dblclick();
+  await doubleClick(page, "Search");
   await sees(page, "It beats the pattern");
   const verdict = await page.getByText(/^It takes/).textContent();
   await click(page, "Watch a typical game");

@@ -6,6 +6,7 @@ import {
   back,
   click,
   counts,
+  doubleClick,
   folder,
   IS_STATIC,
   pageTest,
@@ -31,9 +32,9 @@ pageTest("a run is started, watched and stopped, each by a double click", { at: 
   await reaches(page, /from0_name/);
   await page.reload();
   await page.locator(".chip").waitFor();
-  await page.getByRole("button", { name: "Start evolving" }).dblclick();
+  await doubleClick(page, "Start evolving");
   await sees(page, /^Evolving: generation [1-9]/);
-  await page.getByRole("button", { name: "Stop" }).dblclick({ delay: 150 });
+  await doubleClick(page, "Stop");
   await sees(page, /^Stopped at generation/);
   const stopped = await page.locator("[data-status]").textContent();
 

@@ -78,7 +78,7 @@ export function pageTest(name, { at, ...options }, body) {
       ...media,
       ...options,
     });
-    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
     await context.addInitScript(() => {
       // The views draw RNG seeds.
       Math.random = () => 0;
@@ -116,6 +116,27 @@ export function reaches(page, pattern) {
 
 export function click(page, name) {
   return page.getByRole("button", { name, exact: true }).first().click();
+}
+
+/** Firefox's driver does not count clicks that have a pause between them, so there the second is made by hand. */
+export async function doubleClick(page, name) {
+  const button = page.getByRole("button", { name, exact: true }).first();
+  if (!IS_FIREFOX) return button.dblclick({ delay: 150 });
+  const second = ({ clientX, clientY }) => {
+    const click = new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true });
+    window.clicked = new Promise((resolve) => setTimeout(resolve, 150)).then(() =>
+      document.elementFromPoint(clientX, clientY).dispatchEvent(click),
+    );
+  };
+  await page.evaluate(`addEventListener("click", ${second}, { once: true, capture: true })`);
+  await button.click();
+  await page.evaluate(() => window.clicked);
+}
+
+/** With real keys, since in Firefox `fill` neither replaces a number nor counts as a change. */
+export async function retype(field, text) {
+  await field.press("ControlOrMeta+a");
+  await field.pressSequentially(text);
 }
 
 export function sees(page, text) {

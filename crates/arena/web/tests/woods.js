@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertInView, back, click, counts, pageTest, reaches, sees } from "./support.js";
+import { assertInView, back, click, counts, doubleClick, pageTest, reaches, sees } from "./support.js";
 
 async function newGame(page, opponent, opening, numbers) {
   await sees(page, "Your turn");
@@ -30,7 +30,7 @@ pageTest("two people play after Woods by keyboard", { at: "#/woods" }, async (pa
   await sees(page, "Step 10 of 11");
   assert.deepEqual(await counts(page), [3, 4]);
   await sees(page, "Blue’s turn");
-  await page.getByRole("button", { name: "Pass" }).dblclick({ delay: 150 });
+  await doubleClick(page, "Pass");
   await sees(page, "Blue passed.");
   await page.reload();
   await sees(page, "Red’s turn");

@@ -169,6 +169,20 @@ fn submit(experiment: &Experiment, slurm: &Slurm, context: &Context) -> Result<(
     output::line("The same command with --status tells how the runs stand.")
 }
 
+/// A run that `evolve` took further is no longer like the others of its configuration.
+fn warn_of_uneven_runs(runs: &[RunStatus]) {
+    for group in runs.chunk_by(|a, b| a.configuration == b.configuration) {
+        let ends = group.iter().filter(|run| run.status == Status::Done).filter_map(|run| run.generation);
+        if let Some((least, most)) = ends.clone().min().zip(ends.max()).filter(|(least, most)| least < most) {
+            output::warning(format_args!(
+                "the runs of {} end at generations {least} to {most}, so the report cannot pool them: \
+                 --generations {most} extends them all",
+                output::printable(&group[0].configuration)
+            ));
+        }
+    }
+}
+
 fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
     let engine = context.engine()?;
     experiment.save()?;
@@ -190,6 +204,7 @@ fn run_here(experiment: &Experiment, context: &Context) -> Result<()> {
     for (run, error) in runs.iter().filter_map(|run| Some((run, run.error.as_ref()?))) {
         output::error(format_args!("run {} failed: {error}", run.path.display()));
     }
+    warn_of_uneven_runs(&runs);
 
     let (done, failed) = (count(&runs, Status::Done), count(&runs, Status::Failed));
     let write = || super::report::make(&[experiment.path()], &Default::default(), &engine)?.write(None, None);

@@ -79,6 +79,15 @@ fn a_failed_run_does_not_stop_the_rest() {
 }
 
 #[test]
+fn a_run_that_was_extended_alone_gets_a_warning() {
+    let scratch = study();
+    scratch.ok("experiment study.toml --out out --replicates 2 --generations 1");
+    scratch.ok("evolve --out out/plain/1 --generations 3");
+    assert!(scratch.stderr(0, "experiment --out out").contains("plain end at generations 1 to 3"));
+    assert!(!scratch.stderr(0, "experiment --out out --generations 3").contains("end at generations"));
+}
+
+#[test]
 fn locks_show_as_running_and_keep_a_second_writer_out() {
     let scratch = study();
     scratch.ok("experiment study.toml --out out --replicates 1");
