@@ -124,6 +124,21 @@ fn a_stored_run_with_borders_and_failed_fusions_opens_and_extends() {
 }
 
 #[test]
+fn stored_searches_open_and_extend() {
+    for name in ["counter-search", "self-play"] {
+        let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-2").join(name));
+        let search = StoredSearch::read(stored.path()).unwrap();
+        let finish = |folder: &Scratch, goal| {
+            let mut search = StoredSearch::open(folder.path(), goal, Some(160_000), Some(7)).unwrap();
+            search.finish(&mut engine(), |_| ()).unwrap()
+        };
+        let extended = finish(&stored, None);
+        assert!(extended.games > search.findings().unwrap().games, "{name}");
+        assert_eq!(extended, finish(&Scratch::new(), Some(search.goal().clone())), "{name}");
+    }
+}
+
+#[test]
 fn the_reader_gives_back_what_evolution_made() {
     let assignments = LONG;
     let (scratch, mut engine) = (Scratch::new(), engine());
