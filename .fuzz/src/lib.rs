@@ -12,7 +12,7 @@ use symlife::experiment::{self, Design, Experiment};
 use symlife::import::{Archive, Options};
 use symlife::pattern::{Grid, Pattern};
 use symlife::picture::Picture;
-use symlife::run::Run;
+use symlife::run::{Run, StoredSearch};
 use symlife::{Rule, Torus};
 use tempfile::TempDir;
 
@@ -104,6 +104,15 @@ pub fn run(data: &[u8]) {
 
     let Ok(run) = Run::open(FOLDER.path()) else { return };
     let _ = (run.summaries(), run.elites(&[2, 0]), run.individual(9), run.births().map(Iterator::count));
+}
+
+/// Reads the data as a search's checkpoint, with a checksum that lets it through, and asks for what `show` does.
+pub fn search(data: &[u8]) {
+    let head = format!("{{\"format_version\":2,\"crc32\":{}}}\n", crc32fast::hash(data));
+    fs::write(FOLDER.path().join("search.checkpoint"), [head.as_bytes(), data].concat()).unwrap();
+    if let Ok(search) = StoredSearch::read(FOLDER.path()) {
+        let _ = (search.findings(), search.leader());
+    }
 }
 
 /// Reads the data as a file of parameters with this name.
