@@ -1,0 +1,118 @@
+"""Adds the finished runs of experiments to the tables. The rows of other runs stay, so a study can be made in parts."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import fmean, pstdev
+from typing import Any
+
+from scipy import ndimage
+
+import store
+from store import GENERATIONS, ROLES, TRAITS, Row, Run
+
+
+def symlife(*arguments: object) -> Any:
+    command = [os.environ.get("SYMLIFE", "symlife"), *map(str, arguments), "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return json.loads(done.stdout) if done.returncode == 0 else sys.exit(done.stderr)
+
+
+def measure(path: Path, *names: str) -> dict[str, list[float]]:
+    """Each measure's values, in the order of their generations."""
+    values: dict[str, list[float]] = defaultdict(list)
+    for row in symlife("analyze", path, "--measure", ",".join(names)):
+        values[row["measure"]].append(row["value"])
+    return values
+
+
+def row_of(**values: float) -> Row:
+    return {name: f"{value:.6g}" for name, value in values.items()}
+
+
+def last_elite(path: Path) -> list[str]:
+    return [row["id"] for row in store.read_rows(path / "elite.csv") if int(row["generation"]) == GENERATIONS[-1]]
+
+
+def of_any_run(path: Path, rng_seed: int) -> Run:
+    finals = ("fitness", "area", "density", "diversity", "past_winners", "strength")
+    values = measure(path, *finals, "fusion_benefit")
+    benefits = Counter(values["fusion_benefit"])
+    row = row_of(
+        **{name: values[name][-1] for name in finals},
+        fitness_30=values["fitness"][30],
+        mean_fitness=fmean(values["fitness"]),
+        **{f"benefit_{parts}": benefits[parts] for parts in range(3)},
+    )
+    best = last_elite(path)[0]
+    champion = next(birth for birth in store.read_rows(path / "births.csv") if birth["id"] == best)
+    return {
+        "runs": [{"rng_seed": str(rng_seed), **row}],
+        "champions": [{column: champion[column] for column in ("id", "width", "height", "live", "rle")}],
+    }
+
+
+def add_journal(run: Run, path: Path, patterns: str) -> None:
+    past = measure(path, "past_winners_top10")["past_winners_top10"]
+    run["runs"][0] |= row_of(past_winners_top10=past[-1], mean_past_winners_top10=fmean(past))
+    games = symlife("analyze", path, "--measure", "designed", "--patterns", patterns)
+    run["designed"] = [row_of(**{Path(row["pattern"]).stem: row["value"] for row in games})]
+
+
+def partners(genome: str) -> int:
+    return int(ndimage.label([[cell != "|" for cell in row] for row in symlife("show", genome)["marked_rows"]])[1])
+
+
+def in_roles(member: dict[str, Any]) -> list[int]:
+    roles = [(one["manager_2022"], not one["insider"], not one["ensemblist"]) for one in member["partners"]]
+    return [sum(has[role] for has in roles) for role in range(len(ROLES))]
+
+
+def add_symbiotes(run: Run, path: Path) -> None:
+    means, classes, elite = ("area", "live", "partners", "fitness"), ("symbiotes", *TRAITS), last_elite(path)
+    values, found = measure(path, *means, *classes), symlife("families", path)
+    spread = pstdev(partners(f"{path}:{member}") for member in elite)
+    run["runs"][0] |= row_of(partners_sd=spread, childless_fusions=found["childless_fusions"])
+    run["populations"] = [row_of(generation=at, **{name: values[name][at] for name in means}) for at in GENERATIONS]
+    run["traits"] = [
+        {"trait": name, **{str(at): str(round(share * len(elite))) for at, share in enumerate(values[name])}}
+        for name in classes
+    ]
+    run["families"] = [
+        row_of(
+            **{column: family[column] for column in ("root", "size", "partners")},
+            **{
+                f"{which}_{role}": count
+                for which in ("most", "least")
+                for role, count in zip(ROLES, in_roles(family[which]), strict=True)
+            },
+        )
+        for family in found["families"]
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("experiments", nargs="+", type=Path)
+    parser.add_argument("--tables", type=Path, default=store.KEPT)
+    arguments = parser.parse_args()
+    runs = store.read(arguments.tables)
+    for folder in arguments.experiments:
+        listed = symlife("experiment", "--out", folder, "--status")["runs"]
+        patterns = json.loads((folder / "experiment.json").read_text(encoding="utf-8"))["patterns"]
+        for entry in (entry for entry in listed if entry["status"] == "done"):
+            path = Path(entry["path"])
+            run = runs[entry["configuration"], entry["replicate"]] = of_any_run(path, entry["rng_seed"])
+            if entry["configuration"].startswith("symbiotes"):
+                add_symbiotes(run, path)
+            else:
+                add_journal(run, path, patterns or sys.exit(f"{folder} was made without --patterns"))
+    store.write(arguments.tables, runs)
+
+
+if __name__ == "__main__":
+    main()

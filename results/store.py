@@ -1,0 +1,52 @@
+"""The tables that keep what each run of the studies gave."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+Row = dict[str, str]
+Run = dict[str, list[Row]]  # its rows of each table
+Key = tuple[str, int]  # configuration and replicate
+
+KEPT = Path(__file__).parent / "tables"
+TABLES = ("runs", "champions", "designed", "populations", "traits", "families")
+
+GENERATIONS = (0, 10, 20, 30, 50, 70, 100)  # those of `populations`
+TRAITS = ("management", "mutualism", "interaction")
+ROLES = ("managers", "outsiders", "soloists")
+
+
+def read_rows(path: Path) -> list[Row]:
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def read(folder: Path) -> dict[Key, Run]:
+    runs: dict[Key, Run] = defaultdict(lambda: {table: [] for table in TABLES})
+    for path in folder.glob("*.csv"):
+        for row in read_rows(path):
+            runs[row.pop("configuration"), int(row.pop("replicate"))][path.stem].append(row)
+    return dict(sorted(runs.items()))
+
+
+def by_configuration(folder: Path) -> dict[str, list[Run]]:
+    groups: dict[str, list[Run]] = {}
+    for (configuration, _), run in read(folder).items():
+        groups.setdefault(configuration, []).append(run)
+    return groups
+
+
+def write(folder: Path, runs: Mapping[Key, Run]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for table in TABLES:
+        rows = [
+            {"configuration": configuration, "replicate": replicate, **row}
+            for (configuration, replicate), run in sorted(runs.items())
+            for row in run.get(table, [])
+        ]
+        if rows:
+            with (folder / f"{table}.csv").open("w", newline="", encoding="utf-8") as file:
+                writer = csv.DictWriter(file, {column: None for row in rows for column in row}, lineterminator="\n")
+                writer.writeheader()
+                writer.writerows(rows)

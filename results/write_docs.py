@@ -1,0 +1,165 @@
+"""Rewrites each table of docs/results.md that stands between `<!-- NAME -->` and `<!-- end -->`, from the kept runs."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from statistics import fmean, stdev
+
+import numpy as np
+from scipy import stats
+
+import store
+import targets
+from store import Run
+from targets import LAYERS, Target, Value, at, column
+
+Groups = Mapping[str, Sequence[Run]]
+Table = Iterator[list[str]]
+
+PAGE = Path(__file__).parents[1] / "docs/results.md"
+
+
+def beside(target: Target, runs: Sequence[Run]) -> str:
+    z = target.z(runs)
+    cell = f"{target.statistic(runs):z.{target.digits}f} ({target.printed}; {z:+z.1f})"
+    return f"**{cell}**" if abs(z) > 3 else cell
+
+
+def spread(value: Value, runs: Sequence[Run], digits: int) -> str:
+    return f"{fmean(map(value, runs)):.{digits}f} ± {stdev(map(value, runs)):.{digits}f}"
+
+
+def welch(value: Value, first: Iterable[Run], second: Iterable[Run], digits: int = 3) -> list[str]:
+    """The difference of the means with its 95% interval, and p."""
+    ours, others = list(map(value, first)), list(map(value, second))
+    test = stats.ttest_ind(ours, others, equal_var=False)
+    low, high = test.confidence_interval()
+    return [f"{fmean(ours) - fmean(others):+.{digits}f} ({low:.{digits}f} to {high:.{digits}f})", f"{test.pvalue:.2g}"]
+
+
+def by_layer(rows: Mapping[str, Mapping[str, Target]], groups: Groups) -> Table:
+    layers = [layer for layer in LAYERS if layer in groups]
+    yield ["", *(f"`{layer}`, {len(groups[layer])} runs" for layer in layers)]
+    for name, row in rows.items():
+        yield [name, *(beside(row[layer], groups[layer]) if layer in row else "" for layer in layers)]
+
+
+def journal(groups: Groups) -> Table:
+    names = ("External fitness", "Area", "Density", "Diversity", "Past", "Mean fitness", "Mean past")
+    rows = dict(zip(names, targets.JOURNAL.values(), strict=True))
+    return by_layer(rows | {"Fitness at 30": targets.FITNESS_AT_30, "Designed, %": targets.ALL_DESIGNED}, groups)
+
+
+def designed(groups: Groups) -> Table:
+    return by_layer(targets.DESIGNED, groups)
+
+
+def fusions(groups: Groups) -> Table:
+    yield ["", "Runs", "Fusions a run", "Mutualisms a run", "No part benefits, %", "One does", "Both do"]
+    for layer, row in targets.FUSIONS.items():
+        if layer in groups:
+            yield [f"`{layer}`", str(len(groups[layer])), *(beside(target, groups[layer]) for target in row)]
+
+
+def findings(groups: Groups) -> Table:
+    yield ["", "Ours", "Published"]
+    pooled = [run for layer in LAYERS for run in groups[layer]]
+    for when, target in zip(("means", "generation 100"), targets.AGREEMENT.values(), strict=True):
+        ours = f"r = {target.statistic(pooled):.3f} ({target.z(pooled):+.1f})"
+        yield [f"Fitness goes with past, over all runs: {when}", ours, f"r = {target.printed}"]
+    for other, name, value, published in (
+        ("shuffled", "fitness at 30", column("fitness_30"), "p = 0.004"),
+        ("shuffled", "fitness at 100", column("fitness"), "p = 0.601"),
+        ("shuffled", "mean fitness", column("mean_fitness"), "p = 0.057"),
+        ("shuffled", "no part benefits", targets.benefit(0), "p = 0.041"),
+        ("shuffled", "one does", targets.benefit(1), "p = 0.214"),
+        ("shuffled", "both do", targets.benefit(2), "p = 0.033"),
+        ("mutualism", "fitness at 100", column("fitness"), "not significant"),
+        ("mutualism", "mean fitness", column("mean_fitness"), "not significant"),
+    ):
+        _, p = welch(value, groups["layer4"], groups[f"layer4-{other}"])
+        yield [f"Layer 4 against {other}: {name}", f"p = {p}", published]
+
+
+def strength(groups: Groups) -> Table:
+    yield ["", "Runs", "Strength", "Range of the runs", "Layer 4's lead (95% interval)", "Welch's p"]
+    value = column("strength")
+    for layer in (layer for layer in LAYERS if layer in groups):
+        values = list(map(value, groups[layer]))
+        lead = ["", ""] if layer == "layer4" else welch(value, groups["layer4"], groups[layer])
+        span = f"{min(values):.2f} to {max(values):.2f}"
+        yield [f"`{layer}`", str(len(values)), spread(value, groups[layer], 3), span, *lead]
+
+
+def populations(groups: Groups) -> Table:
+    yield ["Generation", *map(str, store.GENERATIONS)]
+    for name, row in targets.POPULATIONS.items():
+        yield [f"`{name}`", *(beside(target, groups["symbiotes"]) for target in row)]
+
+
+def slopes(groups: Groups) -> Table:
+    yield ["", "Generations 1 to 100", "50 to 100"]
+    for trait, row in targets.SLOPES.items():
+        yield [f"`{trait}`", *(beside(target, groups["symbiotes"]) for target in row)]
+
+
+def totals(groups: Groups) -> Table:
+    yield ["Standard deviation of `partners` at 100", "Fusions that found a family", "Childless fusions"]
+    yield [beside(target, groups["symbiotes"]) for target in (targets.PARTNERS_SD, targets.FERTILE, targets.CHILDLESS)]
+
+
+def families(groups: Groups) -> Table:
+    yield ["", "The root's partners", *(f"{number} in the role" for number in range(6))]
+    for name, rows in targets.FAMILIES.items():
+        for partners, row in zip(("2", "3", "4", "5", "any"), rows, strict=True):
+            yield [name, partners, *(beside(target, groups["symbiotes"]) for target in row), *[""] * (6 - len(row))]
+
+
+def shifts(groups: Groups) -> Table:
+    yield ["", "Trait", "Families", "Most prolific has it", "Least has it", "Fisher's p"]
+    for name in (name for name in ("symbiotes", "symbiotes-seam") if name in groups):
+        size = sum(int(row["partners"]) > 1 for run in groups[name] for row in run["families"])
+        for trait, (role, number) in targets.SHIFTS.items():
+            most = int(sum(map(targets.families(role, number, least=0), groups[name])))
+            least = int(sum(map(targets.families(role, number, most=0, least=1), groups[name])))
+            p = stats.fisher_exact(np.array([[most, size - most], [least, size - least]])).pvalue
+            yield [f"`{name}`", f"`{trait}`", *map(str, (size, most, least)), f"{p:.2g}"]
+
+
+def seam(groups: Groups) -> Table:
+    yield ["", '`"seam"`', '`"published"`', "Difference (95% interval)", "Welch's p"]
+    both = groups["symbiotes-seam"], groups["symbiotes"]
+    finals = [(name, at(name, 100), row[-1].digits) for name, row in targets.POPULATIONS.items()]
+    for name, value, digits in (*finals, ("strength", column("strength"), 3)):
+        yield [f"`{name}`", *(spread(value, runs, digits) for runs in both), *welch(value, *both, digits)]
+
+
+TABLES = (journal, designed, fusions, findings, strength, populations, slopes, totals, families, shifts, seam)
+
+
+def markdown(table: Table) -> str:
+    header, *rows = table
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail if the page is out of date")
+    arguments = parser.parse_args()
+    groups, tables = store.by_configuration(store.KEPT), {table.__name__: table for table in TABLES}
+    old = PAGE.read_text(encoding="utf-8")
+    new = re.sub(
+        r"(?s)<!-- (\w+) -->\n.*?<!-- end -->",
+        lambda found: f"<!-- {found[1]} -->\n\n{markdown(tables[found[1]](groups))}\n<!-- end -->",
+        old,
+    )
+    if not arguments.check:
+        PAGE.write_text(new, encoding="utf-8")
+    elif new != old:
+        sys.exit("docs/results.md does not match results/tables: run results/write_docs.py")
+
+
+if __name__ == "__main__":
+    main()
