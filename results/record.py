@@ -1,4 +1,4 @@
-"""Adds the finished runs of experiments to the tables. The rows of other runs stay, so a study can be made in parts."""
+"""Adds the evolved runs of experiments to the tables. The rows of other runs stay, so a study can be made in parts."""
 
 import argparse
 import json
@@ -22,10 +22,10 @@ def symlife(*arguments: object) -> Any:
     return json.loads(done.stdout) if done.returncode == 0 else sys.exit(done.stderr)
 
 
-def measure(path: Path, *names: str) -> dict[str, list[float]]:
+def measure(path: Path, *names: str, at: int | None = None) -> dict[str, list[float]]:
     """Each measure's values, in the order of their generations."""
     values: dict[str, list[float]] = defaultdict(list)
-    for row in symlife("analyze", path, "--measure", ",".join(names)):
+    for row in symlife("analyze", path, "--measure", ",".join(names), *([] if at is None else ["--at", at])):
         values[row["measure"]].append(row["value"])
     return values
 
@@ -40,13 +40,10 @@ def last_elite(path: Path) -> list[str]:
 
 def of_any_run(path: Path, rng_seed: int) -> Run:
     finals = ("fitness", "area", "density", "diversity", "past_winners", "strength")
-    values = measure(path, *finals, "fusion_benefit")
-    benefits = Counter(values["fusion_benefit"])
+    values = measure(path, *finals, at=GENERATIONS[-1])
+    benefits = Counter(measure(path, "fusion_benefit")["fusion_benefit"])
     row = row_of(
-        **{name: values[name][-1] for name in finals},
-        fitness_30=values["fitness"][30],
-        mean_fitness=fmean(values["fitness"]),
-        **{f"benefit_{parts}": benefits[parts] for parts in range(3)},
+        **{name: values[name][0] for name in finals}, **{f"benefit_{parts}": benefits[parts] for parts in range(3)}
     )
     best = last_elite(path)[0]
     champion = next(birth for birth in store.read_rows(path / "births.csv") if birth["id"] == best)
@@ -57,7 +54,9 @@ def of_any_run(path: Path, rng_seed: int) -> Run:
 
 
 def add_journal(run: Run, path: Path, patterns: str) -> None:
-    past = measure(path, "past_winners_top10")["past_winners_top10"]
+    values = measure(path, "fitness", "past_winners_top10")
+    fitness, past = values["fitness"], values["past_winners_top10"]
+    run["runs"][0] |= row_of(fitness_30=fitness[30], mean_fitness=fmean(fitness))
     run["runs"][0] |= row_of(past_winners_top10=past[-1], mean_past_winners_top10=fmean(past))
     games = symlife("analyze", path, "--measure", "designed", "--patterns", patterns)
     run["designed"] = [row_of(**{Path(row["pattern"]).stem: row["value"] for row in games})]
@@ -74,10 +73,11 @@ def in_roles(member: dict[str, Any]) -> list[int]:
 
 def add_symbiotes(run: Run, path: Path) -> None:
     means, classes, elite = ("area", "live", "partners", "fitness"), ("symbiotes", *TRAITS), last_elite(path)
-    values, found = measure(path, *means, *classes), symlife("families", path)
+    values, found = measure(path, *classes), symlife("families", path)
     spread = pstdev(partners(f"{path}:{member}") for member in elite)
     run["runs"][0] |= row_of(partners_sd=spread, childless_fusions=found["childless_fusions"])
-    run["populations"] = [row_of(generation=at, **{name: values[name][at] for name in means}) for at in GENERATIONS]
+    sampled = {at: measure(path, *means, at=at) for at in GENERATIONS}
+    run["populations"] = [row_of(generation=at, **{name: sampled[at][name][0] for name in means}) for at in GENERATIONS]
     run["traits"] = [
         {"trait": name, **{str(at): str(round(share * len(elite))) for at, share in enumerate(values[name])}}
         for name in classes
@@ -104,9 +104,12 @@ def main() -> None:
     for folder in arguments.experiments:
         listed = symlife("experiment", "--out", folder, "--status")["runs"]
         patterns = json.loads((folder / "experiment.json").read_text(encoding="utf-8"))["patterns"]
-        for entry in (entry for entry in listed if entry["status"] == "done"):
-            path = Path(entry["path"])
-            run = runs[entry["configuration"], entry["replicate"]] = of_any_run(path, entry["rng_seed"])
+        for entry in listed:
+            path, key = Path(entry["path"]), (entry["configuration"], entry["replicate"])
+            is_kept = key in runs and runs[key]["runs"][0]["rng_seed"] == str(entry["rng_seed"])
+            if is_kept or entry["status"] not in ("pending", "done") or entry["generation"] != GENERATIONS[-1]:
+                continue
+            run = runs[key] = of_any_run(path, entry["rng_seed"])
             if entry["configuration"].startswith("symbiotes"):
                 add_symbiotes(run, path)
             else:
