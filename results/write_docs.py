@@ -94,7 +94,7 @@ def strength(groups: Groups) -> Table:
 
 
 def populations(groups: Groups) -> Table:
-    yield ["Generation", *map(str, store.GENERATIONS)]
+    yield [f"{len(groups['symbiotes'])} runs, at generation", *map(str, store.GENERATIONS)]
     for name, row in targets.POPULATIONS.items():
         yield [f"`{name}`", *(beside(target, groups["symbiotes"]) for target in row)]
 
@@ -129,14 +129,27 @@ def shifts(groups: Groups) -> Table:
 
 
 def seam(groups: Groups) -> Table:
-    yield ["", '`"seam"`', '`"published"`', "Difference (95% interval)", "Welch's p"]
     both = groups["symbiotes-seam"], groups["symbiotes"]
+    names = (f'`"{name}"`, {len(runs)} runs' for name, runs in zip(("seam", "published"), both, strict=True))
+    yield ["", *names, "Difference (95% interval)", "Welch's p"]
     finals = [(name, at(name, 100), row[-1].digits) for name, row in targets.POPULATIONS.items()]
     for name, value, digits in (*finals, ("strength", column("strength"), 3)):
         yield [f"`{name}`", *(spread(value, runs, digits) for runs in both), *welch(value, *both, digits)]
 
 
-TABLES = (journal, designed, fusions, findings, strength, populations, slopes, totals, families, shifts, seam)
+def trends(groups: Groups) -> Table:
+    def cell(target: Target, runs: Sequence[Run]) -> str:
+        return f"{target.statistic(runs):z.2f} ± {targets.standard_error(target.statistic, runs):.2f}"
+
+    yield ["", '`"seam"`, from generation 1', "From 50", '`"published"`, from 1', "From 50"]
+    for trait, row in targets.SLOPES.items():
+        yield [
+            f"`{trait}`",
+            *(cell(target, groups[name]) for name in ("symbiotes-seam", "symbiotes") for target in row),
+        ]
+
+
+TABLES = (journal, designed, fusions, findings, strength, populations, slopes, totals, families, shifts, seam, trends)
 
 
 def markdown(table: Table) -> str:
