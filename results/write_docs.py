@@ -40,10 +40,9 @@ def welch(value: Value, first: Iterable[Run], second: Iterable[Run], digits: int
 
 
 def by_layer(rows: Mapping[str, Mapping[str, Target]], groups: Groups) -> Table:
-    layers = [layer for layer in LAYERS if layer in groups]
-    yield ["", *(f"`{layer}`, {len(groups[layer])} runs" for layer in layers)]
+    yield ["", *(f"`{layer}`, {len(groups[layer])} runs" for layer in LAYERS)]
     for name, row in rows.items():
-        yield [name, *(beside(row[layer], groups[layer]) if layer in row else "" for layer in layers)]
+        yield [name, *(beside(row[layer], groups[layer]) if layer in row else "" for layer in LAYERS)]
 
 
 def journal(groups: Groups) -> Table:
@@ -59,8 +58,7 @@ def designed(groups: Groups) -> Table:
 def fusions(groups: Groups) -> Table:
     yield ["", "Runs", "Fusions a run", "Mutualisms a run", "No part benefits, %", "One does", "Both do"]
     for layer, row in targets.FUSIONS.items():
-        if layer in groups:
-            yield [f"`{layer}`", str(len(groups[layer])), *(beside(target, groups[layer]) for target in row)]
+        yield [f"`{layer}`", str(len(groups[layer])), *(beside(target, groups[layer]) for target in row)]
 
 
 def findings(groups: Groups) -> Table:
@@ -86,7 +84,7 @@ def findings(groups: Groups) -> Table:
 def strength(groups: Groups) -> Table:
     yield ["", "Runs", "Strength", "Range of the runs", "Layer 4's lead (95% interval)", "Welch's p"]
     value = column("strength")
-    for layer in (layer for layer in LAYERS if layer in groups):
+    for layer in LAYERS:
         values = list(map(value, groups[layer]))
         lead = ["", ""] if layer == "layer4" else welch(value, groups["layer4"], groups[layer])
         span = f"{min(values):.2f} to {max(values):.2f}"
@@ -119,7 +117,7 @@ def families(groups: Groups) -> Table:
 
 def shifts(groups: Groups) -> Table:
     yield ["", "Trait", "Families", "Most prolific has it", "Least has it", "Fisher's p"]
-    for name in (name for name in ("symbiotes", "symbiotes-seam") if name in groups):
+    for name in ("symbiotes", "symbiotes-seam"):
         size = sum(int(row["partners"]) > 1 for run in groups[name] for row in run["families"])
         for trait, (role, number) in targets.SHIFTS.items():
             most = int(sum(map(targets.families(role, number, least=0), groups[name])))
