@@ -40,11 +40,38 @@ pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -
     let partial = tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |path| File::create_new(path));
     let (mut file, mut partial) = partial.at(path)?.into_parts();
     fill(&mut file)?;
-    file.sync_all().at(path)?;
+    sync(&file).at(path)?;
     patiently(is_in_use, || fs::rename(&partial, &target)).at(path)?;
     partial.disable_cleanup(true);
     sync_folder(folder);
     Ok(file)
+}
+
+/// Makes a file's contents durable, as far as its file system can.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    // On macOS the first is `F_FULLFSYNC`, which SMB shares lack.
+    first_offered(&[
+        &|| file.sync_data(),
+        #[cfg(unix)]
+        &|| Ok(rustix::fs::fsync(file)?),
+    ])
+}
+
+/// The result of the first way that the file system offers. No other failure is tried again, since a second sync can
+/// succeed although the data are lost.
+fn first_offered(ways: &[&dyn Fn() -> io::Result<()>]) -> io::Result<()> {
+    ways.iter().map(|way| way()).find(|result| !result.as_ref().is_err_and(is_not_offered)).unwrap_or(Ok(()))
+}
+
+fn is_not_offered(cause: &io::Error) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        if Errno::from_io_error(cause).is_some_and(|code| [Errno::NOTSUP, Errno::NOTTY, Errno::INVAL].contains(&code)) {
+            return true;
+        }
+    }
+    cause.kind() == ErrorKind::Unsupported
 }
 
 /// Windows denies access, or reports a sharing violation, while a reader or a virus scanner has a file open.
@@ -66,7 +93,7 @@ fn patiently(passes: fn(&io::Error) -> bool, mut attempt: impl FnMut() -> io::Re
 /// Makes a rename durable. Windows and some network file systems cannot, which is no reason to fail.
 fn sync_folder(folder: &Path) {
     if cfg!(unix) {
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        let _ = File::open(folder).and_then(|folder| sync(&folder));
     }
 }
 
@@ -90,6 +117,15 @@ mod tests {
             let mut failures = [kind; 3].into_iter();
             assert_eq!(patiently(is_busy, || failures.next().map_or(Ok(()), |kind| Err(kind.into()))).is_ok(), is_ok);
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_sync_that_is_not_offered_gives_way_to_the_next_and_one_that_fails_does_not() {
+        use rustix::io::Errno;
+        let [lacking, failing] = [Errno::NOTSUP, Errno::IO].map(|code| move || Err(code.into()));
+        assert!(first_offered(&[&lacking, &|| Ok(())]).is_ok() && first_offered(&[&lacking, &lacking]).is_ok());
+        assert!(first_offered(&[&lacking, &failing]).is_err() && first_offered(&[&failing, &|| Ok(())]).is_err());
     }
 
     #[test]

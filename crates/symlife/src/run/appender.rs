@@ -79,7 +79,7 @@ impl Appender {
     /// Makes every row durable, at the table's path.
     pub fn sync(&mut self, lock: &Lock) -> Result<Extent> {
         self.flush()?;
-        self.file.sync_data().at(&self.path)?;
+        files::sync(&self.file).at(&self.path)?;
         self.restore(lock)?;
         Ok(self.written)
     }
