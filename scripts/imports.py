@@ -11,7 +11,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "crates" / "symlife" / "src"
 LAYERS = {
     "model": "error random genome contest tournament search plane roles evolution",
     "storage": "text files palette lock settings pattern stepping picture run import naming config replay",
-    "studies": "backends ash lineage analysis experiment report forwards",
+    "studies": "backends ash lineage analysis experiment outputs report forwards",
 }
 ORDER = " ".join(LAYERS.values()).split()
 # The model runs anywhere, a browser included. Its threads are the engine's.

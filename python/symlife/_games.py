@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _arguments, _symlife
@@ -125,14 +124,9 @@ def round_robin(
 ) -> Tournament:
     import numpy as np
 
-    path = None if html is None else Path(_arguments.path("html", html))
-    if path and (path.is_dir() or not path.parent.is_dir()):
-        raise ValueError(f"html is {str(path)!r}: it must name a file in a folder that exists")
-    wanted: dict[str, object] = {"names": names, "box_size": size, "page": path is not None}
+    wanted: dict[str, object] = {"names": names, "box_size": size, "html": _arguments.optional_path("html", html)}
     terms = whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), settings
-    scores, rest, page = _symlife.tournament(cells, terms, wanted, engine)
-    if path and page:
-        path.write_bytes(page.encode())
+    scores, rest = _symlife.tournament(cells, terms, wanted, engine)
     result = Tournament(json.loads(rest), scores=np.ndarray((len(cells), len(cells)), np.float64, scores))
     result["standings"] = [{"name": names[row["index"]], **row} for row in result.standings]
     return result

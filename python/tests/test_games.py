@@ -129,3 +129,15 @@ def test_backends_are_listed_and_a_missing_gpu_is_refused():
     assert "scalar" in symlife.backends().cpu
     with pytest.raises(ValueError, match="GPU"):
         symlife.play("acorn", "glider", gpu_device="nothing of the kind")
+
+
+def test_a_page_replaces_no_input_and_no_file_of_a_run():
+    symlife.evolve("r", pop_size=4, generations=0)
+    Path("mine.rle").write_text("3o!")
+    for file, cause in ("r/checkpoint", "run's own files"), ("mine.rle", "also an input"):
+        before = Path(file).read_bytes()
+        with pytest.raises(ValueError, match=cause):
+            symlife.tournament(["mine.rle", "acorn"], 1, html=file)
+        with pytest.raises(ValueError, match=cause):
+            symlife.hill("mine.rle", 1, html=file)
+        assert Path(file).read_bytes() == before

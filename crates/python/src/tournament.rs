@@ -1,11 +1,13 @@
 //! Round robins.
 
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::json;
 use symlife::report::tournament_page;
 use symlife::tournament::{BoxSize, Ranking, round_robin};
-use symlife::{Error, Genome, draw_rng_seed};
+use symlife::{Error, Genome, Outputs, draw_rng_seed};
 
 use crate::bulk::Terms;
 use crate::games::settings;
@@ -18,7 +20,7 @@ use crate::work::{Hardware, Result, interruptible, json, parse};
 pub struct Standings {
     names: Vec<String>,
     box_size: Option<String>,
-    page: bool,
+    html: Option<PathBuf>,
 }
 
 impl Standings {
@@ -29,7 +31,7 @@ impl Standings {
     }
 }
 
-/// The score matrix as native doubles, row by row, the rest of the result, and its page.
+/// The score matrix as native doubles, row by row, and the rest of the result.
 #[pyfunction]
 pub fn tournament<'py>(
     py: Python<'py>,
@@ -37,9 +39,13 @@ pub fn tournament<'py>(
     terms: Terms,
     standings: Option<Standings>,
     hardware: Hardware,
-) -> Result<(Bound<'py, PyByteArray>, String, Option<String>)> {
+) -> Result<(Bound<'py, PyByteArray>, String)> {
     let (trials, rng_seed, settings) = (terms.0, terms.1.unwrap_or_else(draw_rng_seed), settings(&terms.2)?);
     let (count, mut engine) = (genomes.len(), hardware.engine()?);
+    let claim = |wanted: &Standings| {
+        wanted.html.as_ref().map(|path| Outputs::reading(&wanted.names).claim_as("html", path, "html"))
+    };
+    let page = standings.as_ref().and_then(claim).transpose()?;
     let genomes = match &standings {
         Some(standings) => standings.boxed(unwrapped(genomes))?,
         None => unwrapped(genomes),
@@ -55,9 +61,10 @@ pub fn tournament<'py>(
         }
         Ok(())
     })?;
-    let Some((ranking, wanted)) = ranking.zip(standings) else { return Ok((scores, String::new(), None)) };
+    let Some((ranking, wanted)) = ranking.zip(standings) else { return Ok((scores, String::new())) };
     let mut rest = json!(ranking);
     (rest["games"], rest["cell_updates"]) = (played.games().into(), played.cell_updates().into());
     (rest["verdict"], rest["rng_seed"]) = (ranking.verdict().into(), rng_seed.into());
-    Ok((scores, json(&engine.sign(rest)), wanted.page.then(|| tournament_page(&played, &ranking, &wanted.names))))
+    page.iter().try_for_each(|page| page.write(tournament_page(&played, &ranking, &wanted.names).as_bytes()))?;
+    Ok((scores, json(&engine.sign(rest))))
 }

@@ -55,6 +55,16 @@ const ARGUMENTS: &[&str] = &[
     "objective",
     "exhaustive",
     "gpu_device",
+    "figures",
+    "html",
+    "png",
+    "gif",
+    "rle",
+    "matrix",
+    "standings",
+    "rule",
+    "scoring",
+    "max_side",
 ];
 
 impl Error {

@@ -7,12 +7,13 @@ use symlife::contest::GameSettings;
 use symlife::naming::Hill;
 use symlife::report::tournament_page;
 use symlife::tournament::Tournament;
-use symlife::{Error, Result};
+use symlife::{Error, Outputs, Result};
 
 use crate::context::Context;
+use crate::files::Targets;
 use crate::flags::{self, GENOME_HELP, whole_number};
+use crate::output;
 use crate::standings::Standings;
-use crate::{files, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Its class is the smallest of 5x5, 8x8, 16x16 and 32x32 that holds its live cells.
@@ -33,8 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let is_piped = files::check_targets(&[("--html", args.html.as_deref())], context.json)?;
-    files::warn_of_extension("--html", args.html.as_deref(), "html");
+    let mut targets = Targets::new(Outputs::reading([&args.genome]), context.json);
+    let page = targets.claim("html", args.html.as_deref(), Some("html"))?;
     let settings = GameSettings::default();
     let own = flags::genome_for(settings.rule, &args.genome)?;
     let hill = Hill::of(&own.genome).map_err(|cause| Error::Input(format!("{}: {cause}", own.name)))?;
@@ -43,13 +44,12 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let Standings { played, ranking, .. } = &standings;
     let rank = ranking.places.iter().find(|place| place.index == 0).expect("it has played").rank;
 
-    let saved =
-        args.html.iter().try_for_each(|path| files::save(path, tournament_page(played, ranking, &names).as_bytes()));
+    let saved = page.iter().try_for_each(|file| file.save(tournament_page(played, ranking, &names).as_bytes()));
     if context.json {
         let mut report = standings.json();
         (report["box"], report["rank"]) = (hill.box_size.to_string().into(), rank.into());
         output::json(&report)?;
-    } else if !is_piped {
+    } else if !targets.is_piped() {
         let (name, count, class) = (output::printable(&own.name), names.len(), hill.box_size);
         output::line(format_args!("{}\n{}", standings.table(), ranking.verdict()))?;
         output::line(format_args!("\n{name} is number {rank} of {count} on the hill of {class}."))?;

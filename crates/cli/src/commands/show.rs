@@ -8,11 +8,12 @@ use serde_json::json;
 use symlife::naming::{self, NamedGenome};
 use symlife::pattern::Pattern;
 use symlife::picture::Picture;
-use symlife::{Error, Result, Rule};
+use symlife::{Error, Outputs, Result, Rule};
 
 use crate::context::Context;
+use crate::files::{self, Targets};
 use crate::flags::GENOME_HELP;
-use crate::{files, output};
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  symlife show acorn\n  symlife show runs/first:best --out best.png\n  \
@@ -89,7 +90,7 @@ fn list(context: &Context) -> Result<()> {
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let Some(name) = args.genome else { return list(context) };
     let out = args.out.filter(|path| !files::is_standard_output(path));
-    files::check_targets(&[("--out", out.as_deref())], context.json)?;
+    let file = Targets::new(Outputs::reading([&name]), context.json).claim("out", out.as_deref(), None)?;
     let format = args.to.map(Ok).or_else(|| out.as_deref().map(Format::of_file)).transpose()?;
     if format == Some(Format::Png) && out.is_none() && (context.json || io::stdout().is_terminal()) {
         return Err(Error::Input("--to png writes binary data: add --out FILE".into()));
@@ -100,8 +101,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         output::warning(format_args!("{} is for rule {rule}, not Life (B3/S23)", named.name));
     }
     let converted = format.map(|format| format.write(&named)).transpose()?;
-    if let (Some(path), Some(contents)) = (&out, &converted) {
-        files::save(path, contents)?;
+    if let (Some(file), Some(contents)) = (file, &converted) {
+        file.save(contents)?;
     }
     let printed = converted.filter(|_| out.is_none());
     if context.json {

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use serde_json::json;
 use symlife::pattern::{Bounds, Grid, Pattern};
 use symlife::stepping;
-use symlife::{Colour, Error, Result, Rule, Torus, naming};
+use symlife::{Colour, Error, Outputs, Result, Rule, Torus, naming};
 
 use crate::context::Context;
+use crate::files::Targets;
 use crate::flags::step_count;
+use crate::output;
 use crate::progress::{self, Status};
-use crate::{files, output};
 
 /// The longest side of a board that is drawn in the terminal.
 const MAX_DRAWN_SIDE: u64 = 200;
@@ -46,8 +47,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let is_piped = files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
-    files::warn_of_extension("--out", args.out.as_deref(), "rle");
+    let mut targets = Targets::new(Outputs::reading([&args.pattern]), context.json);
+    let file = targets.claim("out", args.out.as_deref(), Some("rle"))?;
     let start = naming::pattern(&args.pattern)?;
     let in_source = |error: Error, advice: &str| match error {
         Error::Input(cause) => Error::Input(format!("{}: {cause}{advice}", args.pattern.display())),
@@ -75,8 +76,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     })
     .map_err(|cause| in_source(cause, advice))?;
 
-    if let Some(path) = &args.out {
-        files::save_rle(path, "", &end)?;
+    if let Some(file) = file {
+        file.save_rle("", &end)?;
     }
     let Bounds { left, top, width, height } = end.bounds();
     let torus = if let Grid::Torus(torus) = grid { Some(torus) } else { None };
@@ -87,7 +88,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
             "bounds": { "left": left, "top": top, "width": width, "height": height }, "rows": end.rows(),
         }));
     }
-    if is_piped {
+    if targets.is_piped() {
         return Ok(());
     }
     output::line(caption(&end, args.steps))?;

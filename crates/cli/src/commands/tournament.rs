@@ -11,10 +11,10 @@ use symlife::naming::{self, NamedGenome};
 use symlife::report::{matrix_csv, standings_csv, tournament_page};
 use symlife::run::Run;
 use symlife::tournament::{BoxSize, Tournament};
-use symlife::{Error, Genome, Result};
+use symlife::{Error, Genome, Outputs, Result};
 
 use crate::context::Context;
-use crate::files;
+use crate::files::{Target, Targets};
 use crate::flags::{GameFlags, whole_number};
 use crate::output::{self, counted, printable};
 use crate::standings::Standings;
@@ -140,10 +140,10 @@ impl Field<'_> {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let settings = args.game.settings()?;
-    let targets =
-        [("--matrix", &args.matrix, "csv"), ("--standings", &args.standings, "csv"), ("--html", &args.html, "html")];
-    let is_piped = files::check_targets(&targets.map(|(flag, path, _)| (flag, path.as_deref())), context.json)?;
-    targets.into_iter().for_each(|(flag, path, format)| files::warn_of_extension(flag, path.as_deref(), format));
+    let mut targets = Targets::new(Outputs::reading(&args.genomes), context.json);
+    let matrix = targets.claim("matrix", args.matrix.as_deref(), Some("csv"))?;
+    let table = targets.claim("standings", args.standings.as_deref(), Some("csv"))?;
+    let page = targets.claim("html", args.html.as_deref(), Some("html"))?;
     let mut field = Field {
         settings: &settings,
         max_side: args.max_side,
@@ -158,17 +158,16 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let standings = Standings::play(context, &settings, &names, &genomes, args.trials)?;
     let (Standings { played: result, ranking, .. }, count) = (&standings, genomes.len());
     // The results are printed even if a file cannot be written.
-    let save = |path: &Option<PathBuf>, text: &dyn Fn() -> String| {
-        path.iter().try_for_each(|path| files::save(path, text().as_bytes()))
-    };
-    let saved = save(&args.standings, &|| standings_csv(result, ranking, &names))
-        .and(save(&args.matrix, &|| matrix_csv(result, &names)))
-        .and(save(&args.html, &|| tournament_page(result, ranking, &names)));
+    let save =
+        |file: Option<Target>, text: &dyn Fn() -> String| file.iter().try_for_each(|file| file.save(text().as_bytes()));
+    let saved = save(table, &|| standings_csv(result, ranking, &names))
+        .and(save(matrix, &|| matrix_csv(result, &names)))
+        .and(save(page, &|| tournament_page(result, ranking, &names)));
     if context.json {
         let mut report = standings.json();
         report["skipped"] = json!(skipped);
         output::json(&report)?;
-    } else if !is_piped {
+    } else if !targets.is_piped() {
         output::line(standings.table())?;
         let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
         output::line(format_args!("{} among {count} genomes{left_out}", counted(result.games(), "game")))?;

@@ -9,9 +9,9 @@ use crate::{Error, Result};
 pub(crate) const REPORT_FILE: &str = "report.html";
 pub(crate) const MEASURES_FILE: &str = "measures.csv";
 pub(crate) const FIGURES_FOLDER: &str = "figures";
-pub(super) const SLURM_FOLDER: &str = "slurm";
+pub(crate) const SLURM_FOLDER: &str = "slurm";
 /// The folder of the runs' records and locks.
-pub(super) const STATUS_FOLDER: &str = ".status";
+pub(crate) const STATUS_FOLDER: &str = ".status";
 
 const MAX_NAME_BYTES: usize = 200;
 

@@ -33,7 +33,7 @@ mod work;
 pub use design::Design;
 pub(crate) use finding::Started;
 pub use finding::{find_runs, find_started_runs};
-pub(crate) use folder::{FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE};
+pub(crate) use folder::{FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, SLURM_FOLDER, STATUS_FOLDER};
 pub use labels::label_rows;
 pub use options::Options;
 pub use plan::Experiment;

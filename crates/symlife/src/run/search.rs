@@ -37,7 +37,8 @@ impl StoredSearch {
     /// Whether `file` is part of a search, so that writing to it would damage that.
     pub fn owns(file: impl AsRef<Path>) -> bool {
         let file = file.as_ref().canonicalize().unwrap_or_else(|_| file.as_ref().into());
-        (is_named(&file, CHECKPOINT) || is_lock_file(&file)) && file.parent().is_some_and(Self::exists)
+        let is_own = [CHECKPOINT, FINDINGS, CHAMPION].iter().any(|name| is_named(&file, name)) || is_lock_file(&file);
+        is_own && file.parent().is_some_and(Self::exists)
     }
 
     /// The search in a folder as it was last saved, even while it goes on.

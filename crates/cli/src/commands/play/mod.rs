@@ -12,14 +12,15 @@ use symlife::naming;
 use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::{self, Picture};
 use symlife::replay::AsPlayed;
-use symlife::{Error, Result};
+use symlife::{Error, Outputs, Result};
 use symlife_arena::pages::replay_page;
 use symlife_arena::{Pick, titles};
 
 use crate::context::Context;
+use crate::files::{Target, Targets};
 use crate::flags::{GENOME_HELP, GameFlags, genome_for, whole_number};
 use crate::output::{self, counted, printable};
-use crate::{files, progress};
+use crate::progress;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -77,18 +78,28 @@ struct Showing {
     pick: Option<Pick>,
 }
 
+struct Files {
+    png: Option<Target>,
+    gif: Option<Target>,
+    rle: Option<Target>,
+    html: Option<Target>,
+}
+
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let showing = &args.showing;
-    let targets =
-        [("--png", &showing.png), ("--gif", &showing.gif), ("--rle", &showing.rle), ("--html", &showing.html)];
-    let is_piped = files::check_targets(&targets.map(|(flag, path)| (flag, path.as_deref())), context.json)?;
-    for (flag, path) in targets {
-        files::warn_of_extension(flag, path.as_deref(), flag.trim_start_matches('-'));
-    }
+    let mut targets = Targets::new(Outputs::reading([&args.red, &args.blue]), context.json);
+    let mut claim = |flag, path: &Option<PathBuf>| targets.claim(flag, path.as_deref(), Some(flag));
+    let files = Files {
+        png: claim("png", &showing.png)?,
+        gif: claim("gif", &showing.gif)?,
+        rle: claim("rle", &showing.rle)?,
+        html: claim("html", &showing.html)?,
+    };
+    let is_piped = targets.is_piped();
     let shows = showing.watch
         || showing.trial.is_some()
         || showing.pick.is_some()
-        || targets.iter().any(|(_, path)| path.is_some());
+        || [&files.png, &files.gif, &files.rle, &files.html].iter().any(|file| file.is_some());
     let (played, named);
     let ([red, blue], settings, rng_seed, contest) = if args.as_played {
         played = as_played(&args, context)?;
@@ -116,15 +127,18 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         let picked = showing.pick.map(|pick| pick.trial(&mut engine, &settings, contest)).transpose()?;
         let trial = picked.or(showing.trial).unwrap_or(0);
         let game = contest.game(&settings, trial)?;
-        if let Some(path) = &showing.html {
+        if let Some(file) = &files.html {
             let titles =
                 [red, blue].map(|named| titles::in_file(named.name.as_ref()).unwrap_or(printable(&named.name)));
             let (titles, odds) = (titles.each_ref().map(String::as_str), odds.insert(play(&mut engine)?));
             let page = replay_page(&mut engine, &settings, &game, titles, [contest.red, contest.blue], odds)?;
-            files::save(path, page.as_bytes())?;
+            file.save(page.as_bytes())?;
         }
         let term = if context.json || is_piped { Term::stderr() } else { Term::stdout() };
-        shown = Some(showing.show(&term, &mut engine, &settings, &game, trial, &names)?);
+        shown = Some(files.save(&mut engine, &settings, &game, trial, &names)?);
+        if showing.watch {
+            watch::watch(&term, &mut engine, settings.rule, &game, showing.speed)?;
+        }
     }
     if is_piped {
         return Ok(());
@@ -179,11 +193,10 @@ fn summary(&Odds { tally, confidence_interval: interval, .. }: &Odds, [red, blue
     format!("{}\nRed scores {:.4} ({certainty})", lines.join("\n"), tally.red_score())
 }
 
-impl Showing {
-    /// Shows and saves the game, and returns its result as JSON and as a sentence.
-    fn show(
+impl Files {
+    /// Saves the game, and returns its result as JSON and as a sentence.
+    fn save(
         &self,
-        term: &Term,
         engine: &mut Engine,
         settings: &GameSettings,
         game: &Game,
@@ -191,8 +204,8 @@ impl Showing {
         [red, blue]: &[String; 2],
     ) -> Result<(Value, String)> {
         let (rule, steps) = (settings.rule, game.steps);
-        if let Some(path) = &self.gif {
-            files::save(path, &picture::film(engine, rule, game)?)?;
+        if let Some(file) = &self.gif {
+            file.save(&picture::film(engine, rule, game)?)?;
         }
         let end = engine.advance(rule, &game.opening, steps)?;
         let (first, last) = (game.opening.counts(), end.counts());
@@ -206,19 +219,15 @@ impl Showing {
             "Trial {trial}: red goes from {} cells to {}, and blue from {} to {}: {verdict}",
             first.red, last.red, first.blue, last.blue
         );
-        if let Some(path) = &self.png {
-            files::save(path, &Picture::of_board(&end).to_png())?;
+        if let Some(file) = &self.png {
+            file.save(&Picture::of_board(&end).to_png())?;
         }
-        if let Some(path) = &self.rle {
+        if let Some(file) = &self.rle {
             let opening = Pattern::from_board(&game.opening).with_rule(SourceRule::Immigration(rule));
-            files::save_rle(
-                path,
+            file.save_rle(
                 &format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{sentence}"),
                 &opening,
             )?;
-        }
-        if self.watch {
-            watch::watch(term, engine, rule, game, self.speed)?;
         }
         let value = json!({
             "trial": trial, "red_start": first.red, "blue_start": first.blue,

@@ -59,10 +59,10 @@ fn outputs_are_checked_first() {
 }
 
 #[test]
-fn another_formats_extension_gets_a_warning() {
+fn another_formats_extension_is_refused() {
     let scratch = Scratch::new();
-    assert_says(&scratch, 0, "step glider --steps 4 --out g.png", "will hold RLE");
-    assert_says(&scratch, 0, "play glider acorn --trials 1 --png g.GIF", "will hold PNG");
+    assert_says(&scratch, 2, "step glider --steps 4 --out g.png", "would hold RLE");
+    assert_says(&scratch, 2, "play glider acorn --trials 1 --png g.GIF", "would hold PNG");
     assert!(!scratch.stderr(0, "step glider --steps 4 --out g.RLE").contains("warning"));
 }
 
