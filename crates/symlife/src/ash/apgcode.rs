@@ -6,8 +6,6 @@ use crate::pattern::apgcode_body;
 /// Larger objects get no code of their own.
 const MAX_SIDE: i64 = 40;
 
-pub(super) const STANDARD_SPACESHIPS: [&str; 3] = ["xq4_6frc", "xq4_27dee6", "xq4_27deee6"];
-
 /// The object's apgcode: the shortest encoding of any phase in any orientation, then the first in ASCII order.
 pub(super) fn apgcode(cycle: &Cycle) -> String {
     let (kind, number) = match (cycle.moves(), cycle.period()) {
@@ -54,9 +52,9 @@ pub(super) const COMMON_NAMES: &[(&str, &str)] = &[
     ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
     ("xs9_31ego", "integral sign"),
     ("xs10_69ar", "loop"),
-    (STANDARD_SPACESHIPS[0], "lightweight spaceship"),
-    (STANDARD_SPACESHIPS[1], "middleweight spaceship"),
-    (STANDARD_SPACESHIPS[2], "heavyweight spaceship"),
+    ("xq4_6frc", "lightweight spaceship"),
+    ("xq4_27dee6", "middleweight spaceship"),
+    ("xq4_27deee6", "heavyweight spaceship"),
     ("xs7_178c", "eater 1"),
     ("xs8_25ak8", "long barge"),
     ("xs6_39c", "aircraft carrier"),

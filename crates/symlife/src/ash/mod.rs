@@ -15,8 +15,10 @@
 mod apgcode;
 mod census;
 mod cycle;
+mod groups;
 mod rhythm;
 mod separate;
+mod ships;
 #[cfg(test)]
 mod tests;
 

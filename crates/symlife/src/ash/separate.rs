@@ -10,8 +10,10 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 use symlife_engine::plane::Plane;
 
-use super::apgcode::{STANDARD_SPACESHIPS, apgcode};
+use super::apgcode::apgcode;
 use super::cycle::{Cycle, Point, World, points, shifted};
+use super::groups::{Groups, neighbours};
+use super::ships::independent_ships;
 use crate::{Result, Rule, plane};
 
 /// Runs `window` steps, and returns how many there are of each object by apgcode, or `None` if
@@ -53,21 +55,11 @@ fn clusters(world: World, plane: &mut Plane, window: u64) -> Result<Vec<Vec<Poin
 
 /// The apgcodes of the objects in a cluster.
 fn codes(world: World, cluster: &Cycle) -> Result<Vec<String>> {
-    let cells = &cluster.phases[0];
-    let parts = if !cluster.moves() {
-        self_sufficient_parts(world.rule, cluster)
-    } else if let Some(ships) = flotilla(world, cluster)? {
-        return Ok(ships);
-    } else if cluster.period() <= 9 {
-        // Ships in one lane share their long trails, but not their short ones.
-        clusters(world, &mut world.plane(cells.iter().copied())?, 8)?
-    } else {
-        Vec::new()
-    };
+    let parts = if cluster.moves() { independent_ships } else { self_sufficient_parts }(world.rule, cluster);
     let mut found = Vec::new();
     for part in parts.iter().filter(|_| parts.len() > 1) {
         let Some(cycle) = world.cycle(part)? else { return Ok(vec![apgcode(cluster)]) };
-        found.extend(if cycle.moves() { codes(world, &cycle)? } else { named(world.rule, &cycle) });
+        found.extend(named(world.rule, &cycle));
     }
     Ok(if found.is_empty() { named(world.rule, cluster) } else { found })
 }
@@ -89,7 +81,7 @@ fn self_sufficient_parts(rule: Rule, cluster: &Cycle) -> Vec<Vec<Point>> {
     for phase in &cluster.phases {
         let mut gaps: FxHashMap<Point, u8> = FxHashMap::default();
         for (side, gap) in phase.iter().flat_map(|&cell| neighbours(cell).enumerate()) {
-            if !islands.index.contains_key(&gap) {
+            if islands.of(gap).is_none() {
                 *gaps.entry(gap).or_default() |= 0x80 >> side;
             }
         }
@@ -113,30 +105,6 @@ fn self_sufficient_parts(rule: Rule, cluster: &Cycle) -> Vec<Vec<Point>> {
             return islands.part(&cluster.phases[0]);
         }
     }
-}
-
-/// The ships' apgcodes, if the cluster is just light-, middle- and heavyweight spaceships that do not interact.
-fn flotilla(world: World, cluster: &Cycle) -> Result<Option<Vec<String>>> {
-    const PERIOD: usize = 4;
-    if world.rule != Rule::LIFE || cluster.period() != PERIOD {
-        return Ok(None);
-    }
-    // Each such ship is one piece at every other step, so it shows in one of any two phases.
-    let together = world.phases(&cluster.phases[0], PERIOD + 1)?;
-    let (mut ships, mut apart) = (Vec::new(), vec![Vec::new(); PERIOD]);
-    for (step, phase) in together[..2].iter().enumerate() {
-        for piece in Groups::touching(phase.iter().copied()).part(phase) {
-            let phases = world.phases(&piece, PERIOD + 1)?;
-            if !shifted(&piece, cluster.shift).eq(phases[PERIOD].iter().copied()) {
-                continue;
-            }
-            apart.iter_mut().zip(&phases[1 - step..]).for_each(|(all, cells)| all.extend_from_slice(cells));
-            ships.push(apgcode(&Cycle { phases: phases[..PERIOD].to_vec(), shift: cluster.shift }));
-        }
-    }
-    apart.iter_mut().for_each(|cells| cells.sort_unstable());
-    Ok((apart == together[1..] && ships.iter().all(|ship| STANDARD_SPACESHIPS.contains(&ship.as_str())))
-        .then_some(ships))
 }
 
 /// A box that moves evenly and holds a cluster at every step. Each array is [down, across].
@@ -189,61 +157,4 @@ impl Course {
 
 fn axes((y, x): Point) -> [f64; 2] {
     [y as f64, x as f64]
-}
-
-/// The eight cells around one, each as far from the end as its opposite is from the start.
-fn neighbours((y, x): Point) -> impl Iterator<Item = Point> {
-    [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
-        .into_iter()
-        .map(move |(dy, dx)| (y + dy, x + dx))
-}
-
-/// Cells in disjoint groups, as a union-find forest.
-#[derive(Default)]
-struct Groups {
-    index: FxHashMap<Point, usize>,
-    parents: Vec<usize>,
-}
-
-impl Groups {
-    /// Groups the cells that touch, at a side or a corner.
-    fn touching(cells: impl IntoIterator<Item = Point>) -> Groups {
-        let mut groups = Groups::default();
-        for cell in cells {
-            let next = groups.parents.len();
-            if *groups.index.entry(cell).or_insert(next) == next {
-                groups.parents.push(next);
-                neighbours(cell).for_each(|near| _ = groups.join(next, near));
-            }
-        }
-        groups
-    }
-
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.parents[member] != member {
-            self.parents[member] = self.parents[self.parents[member]];
-            member = self.parents[member];
-        }
-        member
-    }
-
-    fn of(&mut self, cell: Point) -> Option<usize> {
-        let member = *self.index.get(&cell)?;
-        Some(self.root(member))
-    }
-
-    /// Joins a cell's group, if it has one, to a member's. Returns whether they were apart.
-    fn join(&mut self, member: usize, cell: Point) -> bool {
-        let Some(a) = self.of(cell) else { return false };
-        let b = self.root(member);
-        self.parents[a.max(b)] = a.min(b);
-        a != b
-    }
-
-    /// Some of the cells, by group, each group in the order given.
-    fn part(&mut self, cells: &[Point]) -> Vec<Vec<Point>> {
-        let mut parts: BTreeMap<_, Vec<Point>> = BTreeMap::new();
-        cells.iter().for_each(|&cell| parts.entry(self.of(cell)).or_default().push(cell));
-        parts.into_values().collect()
-    }
 }

@@ -96,6 +96,52 @@ fn ships_that_travel_together_count_individually() {
 }
 
 #[test]
+fn ships_of_any_period_count_singly_wherever_they_never_interact() {
+    let mut engine = Engine::new(Some(1), None).unwrap();
+    let mut later = |genome: &Genome, steps| {
+        let pattern = Pattern::from_genome(genome);
+        engine.advance_pattern(Rule::LIFE, &pattern, &Grid::Plane, steps).unwrap()
+    };
+    let coe_ship = rle("4b6o$2b2o5bo$2obo5bo$4bo3bo$6bo$6b2o$5b4o$5b2ob2o$7b2o!");
+    assert_eq!(listed(&arranged(&[(&coe_ship, 0, 0), (&coe_ship, 40, 0)])), "2 xq16_gcbgzvgg826frc");
+
+    // Near pairs of ships whose cells at every step are just those that each has alone.
+    let cells = |pattern: Pattern| Vec::from_iter(pattern.cells().map(|(x, y, _)| (x, y)));
+    let (glider, lightweight) = (drawn(".o./..o/ooo"), drawn(".oo../oooo./oo.oo/..oo."));
+    for (ship, period, phases, lefts, tops) in
+        [(glider, 4, 0..4, 0..6, 0..6), (lightweight, 4, 0..2, 0..8, 0..7), (coe_ship, 16, 1..2, 11..17, 0..2)]
+    {
+        let (name, mut pairs) = (listed(&ship).replacen('1', "2", 1), 0);
+        let places = Vec::from_iter(lefts.flat_map(|left| tops.clone().map(move |top| (left, top))));
+        for (phase, &(left, top)) in phases.flat_map(|phase| places.iter().map(move |place| (phase, place))) {
+            let other = later(&ship, phase).to_genome().unwrap();
+            let both = arranged(&[(&ship, 0, 0), (&other, left, top)]);
+            let is_apart = |step| {
+                let moved =
+                    cells(later(&other, step)).into_iter().map(|(x, y)| (x + i64::from(left), y + i64::from(top)));
+                let mut apart = Vec::from_iter(moved.chain(cells(later(&ship, step))));
+                let mut together = cells(later(&both, step));
+                apart.sort_unstable();
+                together.sort_unstable();
+                apart == together
+            };
+            if (0..=period).all(is_apart) {
+                assert_eq!(listed(&both), name, "{both:?}");
+                pairs += 1;
+            }
+        }
+        assert!(pairs > 0, "{pairs} of {name}");
+    }
+}
+
+#[test]
+fn ships_that_need_each_other_are_one_object() {
+    // Two lightweight spaceships pull the Schick engine.
+    let found = take(&rle("bo2bo$o$o3bo$4o9b2o$6b3o5b2o$6b2ob2o6b3o$6b3o5b2o$4o9b2o$o3bo$o$bo2bo!")).objects;
+    assert!(found.len() == 1 && found[0].count == 1 && found[0].code.starts_with("xq12_"), "{found:?}");
+}
+
+#[test]
 fn a_glider_on_its_way_to_a_distant_block_has_not_settled() {
     let (glider, block) = (drawn(".o./..o/ooo"), drawn("oo/oo"));
     let outcome = |distance| listed(&arranged(&[(&glider, 0, 0), (&block, distance, distance)]));
