@@ -65,6 +65,31 @@ fn rule_length(text: &str) -> usize {
     text[..end].trim_end_matches([',', ';', ' ']).len()
 }
 
+/// A field's value without the body that follows it at once, if the line break between them was lost.
+fn unglued(text: &str, is_value: impl Fn(&str) -> bool) -> Result<&str, String> {
+    const LONGEST_VALUE: usize = 100;
+    let Some(row_end) = text.find(['$', '!']) else { return Ok(text) };
+    let row =
+        text[..row_end].bytes().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'.' | b'A'..=b'X'));
+    let ends = row_end - row.count()..=row_end.min(LONGEST_VALUE);
+    let values = Vec::from_iter(ends.map(|end| &text[..end]).filter(|value| is_value(value)));
+    // Nobody takes Life's last digits for a count, unless more digits follow.
+    let is_usual = |value: &&&str| {
+        ["s23", "23/3", "23/b3"].iter().any(|end| value.to_ascii_lowercase().ends_with(end))
+            && !text[value.len()..].starts_with(|c: char| c.is_ascii_digit())
+    };
+    match (values.iter().find(is_usual), &values[..]) {
+        (_, []) => Ok(text),
+        (Some(value), _) | (None, [value]) => Ok(value),
+        (None, [.., shorter, longer]) => Err(format!(
+            "the body follows the header with no line break, and if it starts with a count this can mean two things: \
+             the header may end in {} or in {}. Put the body on a line of its own",
+            quoted(shorter),
+            quoted(longer)
+        )),
+    }
+}
+
 impl Header {
     fn read_comment(&mut self, line: Line) -> Result<(), Fault> {
         if let Some(fields) = line.after("#CXRLE") {
@@ -104,8 +129,12 @@ impl Header {
             let mut text = value.text.split([' ', '\t', ',', ';']).next().unwrap_or("");
             match key.to_ascii_lowercase().as_str() {
                 "x" | "y" => {
-                    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-                    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                    let is_number = |text: &str| {
+                        let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+                        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+                    };
+                    text = unglued(text, is_number).map_err(|f| line.fault(f))?;
+                    if !is_number(text) {
                         return Err(line.fault(format_args!("{key} = {} is not a whole number", quoted(text))));
                     }
                     // A size that cannot be true counts as none, since only the body says where cells are.
@@ -114,8 +143,10 @@ impl Header {
                 }
                 "rule" | "rules" if value.is_blank() => self.awaits_rule = true,
                 "rule" | "rules" => {
+                    let parse = |text: &str| rules::parse(text.trim_matches(['"', '\'']));
                     text = &value.text[..rule_length(value.text)];
-                    let (rule, grid) = rules::parse(text.trim_matches(['"', '\''])).map_err(|f| line.fault(f))?;
+                    text = unglued(text, |text| parse(text).is_ok()).map_err(|f| line.fault(f))?;
+                    let (rule, grid) = parse(text).map_err(|f| line.fault(f))?;
                     (self.rule, self.grid) = (Some(rule), grid);
                 }
                 // Other programs add these, and none of them changes the cells.

@@ -23,6 +23,20 @@ const CLEAN: [&str; 15] = [
 ];
 
 #[test]
+fn a_body_that_is_glued_to_its_header_is_read_unless_it_can_mean_two_things() {
+    for header in ["", ", rule = B3/S23", ",rule=23/3", ", rule = Life", ", rule = B37/S23", ", rule = B2/S"] {
+        let [glued, apart] = ["", "\n"].map(|gap| parse(format!("x = 7, y = 3{header}{gap}bo$3bo$2o2b3o!")));
+        assert_eq!(glued.to_genome().unwrap(), crate::naming::built_in("acorn").unwrap(), "{header}");
+        assert_eq!(glued.rule(), apart.rule());
+    }
+    assert_eq!(rows("x = 2, y = 2, rule = LifeHistory2A$2A!"), "OO/OO");
+    for glued in ["2, rule = B3/S232o$2o!", "2, rule = B3/S234bo$o!", "2, rule = B3/S23:T30,15bo$o!", "22o$2o!"] {
+        let refusal = crate::pattern::Pattern::parse(format!("x = 5, y = {glued}"), "test").unwrap_err().to_string();
+        assert!(refusal.contains("starts with a count this can mean two things"), "{refusal}");
+    }
+}
+
+#[test]
 fn every_format_survives_every_way_of_saving_and_pasting() {
     for clean in CLEAN {
         let each_line = |before: &str, after: &str| -> String {

@@ -70,7 +70,7 @@ fn broken_files_are_refused_by_line_and_cause() {
         ("x = 3, y = 3, rule = B3/S29\n3o!", "rule B3/S29"),
         ("x = 3, y = 3, rule = B3/S23:Q4\n3o!", "grid \"Q4\""),
         ("x = 3, y = 3, rul = B36/S23\n3o!", "\"rul\""),
-        ("x = 3, y = 32bo$3o!", "not a whole number"),
+        ("x = 3, y = 32bo$3o!", "may end in \"3\" or in \"32\""),
         ("x = 3\n3o!", "both x and y"),
         ("x = 3, y = 3", "no live cell"),
         ("#r WireWorld\nx = 3, y = 3\n3A!", "line 1: unknown or many-state"),
