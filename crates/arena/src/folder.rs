@@ -9,8 +9,9 @@ use symlife::{Error, Result};
 
 use crate::fields::refusal;
 
+/// The library reads nothing deeper within a run.
+const RUN_DEPTH: usize = 4;
 /// The search is repeated every few seconds, and the folder may be somebody's home.
-const MAX_DEPTH: usize = 4;
 const MAX_ENTRIES: usize = 10_000;
 
 #[derive(Clone)]
@@ -25,6 +26,8 @@ pub struct Contents {
     pub runs: Vec<String>,
     /// Those that are not part of a run.
     pub files: Vec<String>,
+    /// Whether the folder has more entries than were looked at.
+    pub is_cut_short: bool,
 }
 
 impl Folder {
@@ -66,7 +69,7 @@ impl Folder {
         let path = path.filter(|path| Run::exists(path));
         let path =
             path.ok_or_else(|| Error::Input(format!("there is no run called {name:?} in {}", self.display())))?;
-        match self.stray_entry(&path, MAX_DEPTH) {
+        match self.stray_entry(&path, RUN_DEPTH) {
             None => Run::open(path),
             Some(stray) => Err(Error::Input(format!(
                 "the arena does not open {name}, since {} is not a plain file inside {}",
@@ -98,10 +101,10 @@ impl Folder {
 
     /// Searches level by level, so that the limit costs the deepest entries first. Follows no link.
     pub fn contents(&self) -> Contents {
-        let mut contents = Contents { runs: Vec::from_iter(self.own_run().map(str::to_owned)), files: Vec::new() };
-        let mut pending = VecDeque::from([(String::new(), 1)]);
+        let mut contents = Contents { runs: Vec::from_iter(self.own_run().map(str::to_owned)), ..Contents::default() };
+        let mut pending = VecDeque::from([String::new()]);
         let mut budget = MAX_ENTRIES;
-        while let Some((prefix, depth)) = pending.pop_front().filter(|_| budget > 0) {
+        while let Some(prefix) = pending.pop_front().filter(|_| budget > 0) {
             for entry in self.root.join(&prefix).read_dir().into_iter().flatten().flatten().take(budget) {
                 budget -= 1;
                 let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
@@ -112,11 +115,12 @@ impl Folder {
                     contents.files.push(format!("{prefix}{name}"));
                 } else if kind.is_dir() && Run::exists(entry.path()) {
                     contents.runs.push(format!("{prefix}{name}"));
-                } else if kind.is_dir() && depth < MAX_DEPTH {
-                    pending.push_back((format!("{prefix}{name}/"), depth + 1));
+                } else if kind.is_dir() {
+                    pending.push_back(format!("{prefix}{name}/"));
                 }
             }
         }
+        contents.is_cut_short = budget == 0;
         alphanumeric_sort::sort_str_slice(&mut contents.runs);
         alphanumeric_sort::sort_str_slice(&mut contents.files);
         contents

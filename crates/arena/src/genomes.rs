@@ -159,7 +159,7 @@ pub fn kings(_: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<PageGenome>
 pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<Value>> {
     let mut shelves = vec![("Kings", built_ins(is_king)), ("Built in", built_ins(|entry| !is_king(entry)))];
     if let Some(folder) = &arena.folder {
-        let Contents { runs, files } = folder.contents();
+        let Contents { runs, files, .. } = folder.contents();
         let is_small = |name: &str| {
             folder.file(name).and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() <= MAX_SHELVED_BYTES)
         };

@@ -60,6 +60,7 @@ const ARENA: &[(&str, &str)] = embed![
     "src/run.js",
     "src/runs.js",
     "src/share.js",
+    "src/token.js",
     "src/woods.js",
     "src/woods-form.js",
     "src/woods-words.js",

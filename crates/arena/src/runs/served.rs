@@ -17,7 +17,7 @@ use symlife::{Error, Genome, Result};
 use super::history::History;
 use super::recipe::{Recipe, still_evolving};
 use super::{PLAYED_POINTS, Request, Runs};
-use crate::folder::Folder;
+use crate::folder::{Contents, Folder};
 use crate::locked;
 
 /// Readers see a run as of its last checkpoint, so one that is watched saves more often.
@@ -125,8 +125,9 @@ impl Runs for Served {
             }
             entry
         };
-        let runs: Vec<Value> = self.folder.contents().runs.iter().map(entry).collect();
-        json!({ "place": self.folder.display().to_string(), "runs": runs, "job": job })
+        let Contents { runs, is_cut_short, .. } = self.folder.contents();
+        let (place, runs) = (self.folder.display().to_string(), Vec::from_iter(runs.iter().map(entry)));
+        json!({ "place": place, "runs": runs, "is_cut_short": is_cut_short, "job": job })
     }
 
     fn read(&self, run: &str, reader: &mut dyn FnMut(&dyn History) -> Result<Value>) -> Result<Value> {

@@ -1,5 +1,6 @@
 // Talking to the engine, which knows the rules. It is a server, or on the static site a worker.
 
+import { authorization } from "./token.js";
 import { postToWorker } from "./workers.js";
 
 /** On a server, the address of a public arena or else "". */
@@ -39,7 +40,8 @@ function countUnanswered(change) {
  * @param {AbortSignal} [signal]
  */
 function postToServer(route, body, signal) {
-  return fetch(`api/${route}`, { method: "POST", headers: { "content-type": "application/json" }, body, signal });
+  const headers = { "content-type": "application/json", ...authorization() };
+  return fetch(`api/${route}`, { method: "POST", headers, body, signal });
 }
 
 /**

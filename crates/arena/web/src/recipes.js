@@ -4,7 +4,7 @@
 const PREFIX = "symlife.run.";
 
 /** Storage may be full or forbidden, and an entry may be damaged. None of that should stop a run. */
-function attempt(/** @type {() => unknown} */ act) {
+export function attempt(/** @type {() => unknown} */ act) {
   try {
     return act();
   } catch {

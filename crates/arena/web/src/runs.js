@@ -10,9 +10,10 @@ import { keepRecipe, keptRecipes } from "./recipes.js";
 import { RunPane } from "./run.js";
 
 /** @typedef {import("./run.js").Run} Run */
-/** @typedef {{place: string, runs: Run[], job: import("./run.js").Job | null}} Listing */
+/** @typedef {{place: string, runs: Run[], is_cut_short?: boolean, job: import("./run.js").Job | null}} Listing */
 
 const POLL_MILLISECONDS = { busy: 500, idle: 2000 };
+const CUT_SHORT = ", which is too large to search whole. To see every run, serve a folder within it.";
 const UNKEPT = "This browser does not let the page keep its runs. Save their tables before you leave.";
 
 export class RunsView {
@@ -77,7 +78,7 @@ export class RunsView {
   }
 
   /** @param {Listing} listing */
-  #draw({ place, runs, job }) {
+  #draw({ place, runs, is_cut_short, job }) {
     const kept = runs.map(({ name, recipe, dormant }) => !recipe || dormant || keepRecipe(name, recipe));
     if (!this.#keys.run && !("new" in this.#keys)) {
       this.#keys = runs.length ? { run: runs[0].name } : { new: "1" };
@@ -90,7 +91,7 @@ export class RunsView {
       wanted && !run ? `There is no run called ${wanted} in ${place}.` : kept.includes(false) ? UNKEPT : "",
     );
     this.element.classList.toggle("empty", runs.length === 0 && !wanted);
-    this.#place.textContent = `In ${place}`;
+    this.#place.textContent = `In ${place}${is_cut_short ? CUT_SHORT : ""}`;
     this.#drawList(runs, run);
     if (!run) {
       if (wanted) this.#setPane(undefined);

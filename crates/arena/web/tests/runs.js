@@ -10,6 +10,7 @@ import {
   folder,
   IS_STATIC,
   pageTest,
+  printed,
   reaches,
   read,
   saved,
@@ -123,6 +124,22 @@ if (!IS_STATIC) {
     await back(page);
     await sees(page, "Finished, after 1 generation.");
   });
+
+  pageTest(
+    "a duel opens without the token, the runs only with it, and the address does not keep it",
+    { at: "#/duel?red=acorn&blue=glider", isGuest: true },
+    async (page) => {
+      symlife("evolve --out private --generations 0 --set pop_size=6");
+      await page.locator(".odds dl").waitFor();
+      await page.goto(url + "#/runs?run=private");
+      await sees(page, "need its token");
+      await page.goto(printed + "#/runs?run=private");
+      await sees(page, "Rank 6");
+      assert.equal(await page.evaluate(() => location.search), "");
+      await page.reload();
+      await sees(page, "Rank 6");
+    },
+  );
 
   pageTest("a damaged run says so", { at: "#/woods" }, async (page) => {
     symlife("evolve --out torn --generations 0 --set pop_size=6");

@@ -22,14 +22,17 @@ export const PHONE = {
   ...(IS_FIREFOX ? {} : { hasTouch: true, isMobile: true }),
 };
 export let url;
+/** What the server printed, with its token. */
+export let printed;
 let server, browser, port;
 
 export async function startServer() {
   const plain = ["-m", "http.server", port, "--bind", "127.0.0.1"];
-  const options = { cwd: folder, stdio: "ignore" };
+  const options = { cwd: folder, stdio: ["ignore", IS_STATIC ? "ignore" : "pipe", "ignore"] };
   server = IS_STATIC
     ? spawn("python3", plain, options)
     : spawn(binary, ["serve", "--port", port, "--threads", "1"], options);
+  printed = IS_STATIC ? url : String(await once(server.stdout, "data")).trim();
   while (!(await fetch(url).catch(() => {}))) await new Promise((resolve) => setTimeout(resolve, 50));
 }
 
@@ -69,7 +72,7 @@ export function symlife(line) {
 }
 
 /** A test with a page of its own, which must log no error but those of requests, and fetch nothing from elsewhere. */
-export function pageTest(name, { at, ...options }, body) {
+export function pageTest(name, { at, isGuest, ...options }, body) {
   test(name, async () => {
     const media = IS_FIREFOX ? {} : { reducedMotion: "reduce" };
     const context = await browser.newContext({
@@ -93,7 +96,7 @@ export function pageTest(name, { at, ...options }, body) {
       (request) => /^http/.test(request.url()) && !request.url().startsWith(url) && errors.push(request.url()),
     );
     try {
-      await page.goto(url + at);
+      await page.goto((isGuest ? url : printed) + at);
       await body(page);
       assert.deepEqual(
         errors.filter((error) => !/^Failed to load resource|fetching the script/.test(error)),

@@ -15,6 +15,7 @@ const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 struct Server {
     process: Child,
     host: String,
+    token: String,
 }
 
 impl Server {
@@ -26,8 +27,8 @@ impl Server {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        let host = url.strip_prefix("http://").unwrap().strip_suffix("/\n").unwrap().to_owned();
-        Server { process, host }
+        let (host, token) = url.strip_prefix("http://").unwrap().trim_end().split_once("/?token=").unwrap();
+        Server { process, host: host.into(), token: token.into() }
     }
 
     fn request(&self, line: &str, headers: &str, body: &str) -> (u16, String) {
@@ -44,7 +45,11 @@ impl Server {
     }
 
     fn post(&self, route: &str, body: &Value) -> (u16, String) {
-        let headers = format!("Host: {0}\r\nOrigin: http://{0}\r\nContent-Type: application/json\r\n", self.host);
+        let Server { host, token, .. } = self;
+        let mut headers = format!("Host: {host}\r\nOrigin: http://{host}\r\nContent-Type: application/json\r\n");
+        if !token.is_empty() {
+            headers += &format!("Authorization: token {token}\r\n");
+        }
         self.request(&format!("POST /api/{route}"), &headers, &body.to_string())
     }
 
@@ -117,6 +122,33 @@ fn only_its_own_pages_are_answered() {
     ] {
         assert_eq!(server.request("POST /api/library", &format!("{own}{headers}"), "{}").0, status, "{headers}");
     }
+}
+
+#[test]
+fn the_folder_needs_the_printed_token_and_a_duel_does_not() {
+    let scratch = Scratch::new();
+    scratch.write("served/ship.rle", GLIDER);
+    scratch.ok(&format!("evolve --out served/run --generations 1 {TINY}"));
+    let (mut server, another) = (Server::start(&scratch), Server::start(&scratch));
+    let (best, odds) = (server.genome("run:best"), server.ask("odds", server.duel(json!({}))));
+    assert_eq!(server.ask("library", json!({})).as_array().unwrap().len(), 4);
+    assert_ne!(server.ask("explain/lineage", best.clone())["milestones"], json!([]));
+    for token in [String::new(), server.token[..31].into(), another.token.clone()] {
+        server.token = token;
+        for route in ["", "/curves", "/measures", "/elite", "/cast", "/start", "/resume", "/stop"] {
+            let (status, answer) = server.post(&format!("runs{route}"), &new_run("new", 0, ""));
+            assert!(status == 403 && answer.contains("need its token"), "{route}: {answer}");
+        }
+        for name in ["ship.rle", "run:best"] {
+            let refusal = server.refusal("genome", json!({ "name": name }));
+            assert!(refusal.contains("need its token") && !refusal.contains("served"), "{refusal}");
+        }
+        assert_eq!(server.ask("library", json!({})).as_array().unwrap().len(), 2);
+        assert_eq!(server.ask("explain/lineage", best.clone())["milestones"], json!([]));
+        assert_eq!(server.genome("4x3:$b2o!")["rows"], json!(["....", ".OO.", "...."]));
+        assert_eq!(server.ask("odds", server.duel(json!({}))), odds);
+    }
+    assert!(!scratch.path("served/new").exists());
 }
 
 #[test]
@@ -193,6 +225,17 @@ fn genomes_have_the_names_that_they_have_in_commands() {
     let library = server.ask("library", json!({}));
     assert_eq!(library[2]["genomes"][0]["origin"]["run"], "study/1");
     assert_eq!(library[3]["genomes"][0]["name"], "more/ship.rle");
+}
+
+#[test]
+fn runs_are_listed_at_any_depth_and_a_listing_that_is_cut_short_says_so() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("evolve --out served/a/b/c/d/e/f --generations 0 {TINY}"));
+    let server = Server::start(&scratch);
+    let listing = server.ask("runs", json!({}));
+    assert!(listing["runs"][0]["name"] == "a/b/c/d/e/f" && listing["is_cut_short"] == false, "{listing}");
+    (0..10_000).for_each(|number| scratch.write(&format!("served/a/{number}"), ""));
+    assert_eq!(server.ask("runs", json!({}))["is_cut_short"], true);
 }
 
 #[test]
@@ -305,9 +348,9 @@ fn a_flood_of_jobs_waits_its_turn_and_holds_up_no_control() {
     let server = Server::start(&scratch);
     // The server says that it is ready for a request's body when that request has its turn.
     let head = format!(
-        "POST /api/library HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json\r\n\
+        "POST /api/library HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json\r\nAuthorization: token {}\r\n\
          Expect: 100-continue\r\nConnection: close\r\nContent-Length: 2\r\n\r\n",
-        server.host
+        server.host, server.token
     );
     let begin = || {
         let mut stream = TcpStream::connect(&server.host).unwrap();

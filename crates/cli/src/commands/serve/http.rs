@@ -14,6 +14,8 @@ use symlife::{Error, Result};
 use symlife_arena::{Answer, Arena, pages};
 use tokio::sync::Semaphore;
 
+use super::token::Token;
+
 const MAX_REQUEST_BYTES: usize = 2_000_000;
 /// Each job has an engine, with its threads and memory. Further requests wait for their turn, unread.
 const MAX_JOBS: usize = 8;
@@ -21,16 +23,40 @@ static JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
 /// The routes that watch and stop an evolution have turns of their own, so that long jobs cannot hold them up.
 const CONTROLS: [&str; 2] = ["runs", "runs/stop"];
 static CONTROL_JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
+/// Nor can those who have no token hold up anyone who has it.
+static GUEST_JOBS: Semaphore = Semaphore::const_new(MAX_JOBS);
+
+const NEEDS_TOKEN: &str = "the folder's runs and files need its token: open the address that symlife serve printed";
 
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn router(arena: Arc<Arena>, site: String) -> Router {
+pub struct Arenas {
+    pub token: Token,
+    /// For requests that have the token.
+    pub own: Arena,
+    /// For the others, such as those of a link to a duel. It has no folder, so no route can lead them there.
+    pub guests: Arena,
+}
+
+impl Arenas {
+    fn answer_guest(&self, route: &str, body: &[u8], monitor: Monitor) -> Option<Result<Answer>> {
+        let is_name = || serde_json::from_slice::<serde_json::Value>(body).is_ok_and(|body| body["name"].is_string());
+        Some(self.guests.answer(route, body, monitor)?.map_err(|error| match error {
+            Error::Input(cause) if route == "genome" && is_name() => {
+                Error::Input(format!("{cause}, and {NEEDS_TOKEN}"))
+            }
+            other => other,
+        }))
+    }
+}
+
+pub fn router(arenas: Arc<Arenas>, site: String) -> Router {
     Router::new()
         .route("/api/{*route}", post(job))
         .fallback(get(move |uri: Uri| async move { respond(pages::file(uri.path(), &site).map(Ok)) }))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn(guard))
-        .with_state(arena)
+        .with_state(arenas)
 }
 
 /// Why a request cannot be from the arena's own pages, if it cannot.
@@ -78,8 +104,14 @@ impl Drop for StopOnDrop {
 }
 
 /// Answers on a thread of its own, so that a short request does not wait for a long one.
-async fn job(State(arena): State<Arc<Arena>>, Path(route): Path<String>, request: Request) -> Response {
-    let turn = if CONTROLS.contains(&&*route) { &CONTROL_JOBS } else { &JOBS }.acquire().await;
+async fn job(State(arenas): State<Arc<Arenas>>, Path(route): Path<String>, request: Request) -> Response {
+    let is_own = arenas.token.admits(request.headers());
+    let turns = match is_own {
+        true if CONTROLS.contains(&&*route) => &CONTROL_JOBS,
+        true => &JOBS,
+        false => &GUEST_JOBS,
+    };
+    let turn = turns.acquire().await;
     let body = match Bytes::from_request(request, &()).await {
         Ok(body) => body,
         Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
@@ -88,12 +120,15 @@ async fn job(State(arena): State<Arc<Arena>>, Path(route): Path<String>, request
         }
         Err(rejection) => return rejection.into_response(),
     };
+    if !is_own && route.starts_with("runs") {
+        return (StatusCode::FORBIDDEN, NEEDS_TOKEN).into_response();
+    }
     let watch = StopOnDrop(Monitor::default());
     let monitor = watch.0.clone();
     let answer = tokio::task::spawn_blocking(move || {
         // Work that was given up on keeps its turn until it has stopped.
         let _turn = turn;
-        arena.answer(&route, &body, monitor)
+        if is_own { arenas.own.answer(&route, &body, monitor) } else { arenas.answer_guest(&route, &body, monitor) }
     });
     respond(answer.await.unwrap_or_else(|cause| Some(Err(Error::Failed(cause.to_string())))))
 }

@@ -1,6 +1,7 @@
 //! `symlife serve`: the arena, over HTTP.
 
 mod http;
+mod token;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
@@ -13,6 +14,8 @@ use serde_json::json;
 use symlife::{Error, Result};
 use symlife_arena::Arena;
 
+use self::http::Arenas;
+use self::token::Token;
 use crate::context::Context;
 use crate::{output, signals};
 
@@ -39,7 +42,8 @@ fn site_address(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let arena = Arc::new(Arena::on_folder(&args.dir, context.engine()?, context.rng_seed)?);
+    let own = Arena::on_folder(&args.dir, context.engine()?, context.rng_seed)?;
+    let arenas = Arc::new(Arenas { token: Token::draw()?, own, guests: Arena::in_page()? });
     let failed = |cause| Error::Failed(format!("cannot serve: {cause}"));
     let listener = listen(args.port)?;
     listener.set_nonblocking(true).map_err(failed)?;
@@ -47,14 +51,18 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
     let stop = signals::stop_flag();
 
-    let url = format!("http://127.0.0.1:{port}/");
-    if context.json { output::json(&json!({ "url": url, "port": port })) } else { output::line(&url) }?;
-    output::note(format_args!("Open that address for the arena on {}. Ctrl-C stops it.", args.dir.display()));
+    let token = arenas.token.to_string();
+    let url = format!("http://127.0.0.1:{port}/?token={token}");
+    if context.json { output::json(&json!({ "url": url, "port": port, "token": token })) } else { output::line(&url) }?;
+    output::note(format_args!(
+        "Open that address for the arena on {}. Its token opens that folder, so keep it to yourself. Ctrl-C stops it.",
+        args.dir.display()
+    ));
 
     let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         tokio::spawn(
-            axum::serve(listener, http::router(Arc::clone(&arena), args.site.unwrap_or_default())).into_future(),
+            axum::serve(listener, http::router(Arc::clone(&arenas), args.site.unwrap_or_default())).into_future(),
         );
         while !stop.load(Relaxed) {
             tokio::time::sleep(Duration::from_millis(100)).await;
@@ -62,7 +70,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         Ok(())
     });
     runtime.shutdown_timeout(Duration::from_secs(1));
-    arena.close();
+    arenas.own.close();
     served.map_err(failed)?;
     Err(Error::Interrupted)
 }
