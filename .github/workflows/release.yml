@@ -37,14 +37,20 @@ jobs:
       - name: Build the binary
         run: |
           mkdir dist
-          install() { cargo install --locked --path crates/cli --target "$TARGET" --target-dir build "$@"; }
+          install=(install --locked --path crates/cli --target "$TARGET" --target-dir build)
           static="-C target-feature=+crt-static"
           if [ "$RUNNER_OS" = Windows ]; then export RUSTFLAGS=$static; fi
-          install --features gpu --root installed
-          # A static binary also runs on a cluster whose C library is older than this machine's, but cannot load a GPU's driver.
           if [ "$RUNNER_OS" = Linux ]; then
-            RUSTFLAGS=$static install --root static
+            # A binary needs the C library that it was linked with, or a later one. The wheels' container has glibc 2.17.
+            rust=$(rustc --print sysroot)
+            docker run --rm --user "$(id -u):$(id -g)" --volume "$rust:$rust:ro" --volume "$PWD:/symlife" --workdir /symlife \
+              --env "RUSTC=$rust/bin/rustc" --env CARGO_HOME=/tmp/cargo "quay.io/pypa/manylinux2014_$(uname -m)" \
+              "$rust/bin/cargo" "${install[@]}" --features gpu --root installed
+            # A static binary needs none, but cannot load a GPU's driver.
+            RUSTFLAGS=$static cargo "${install[@]}" --root static
             cp static/bin/symlife installed/bin/symlife-static
+          else
+            cargo "${install[@]}" --features gpu --root installed
           fi
           installed/bin/symlife evolve --out by-binary --generations 2 --rng-seed 1
           cp README.md LICENSE-APACHE LICENSE-MIT installed/bin

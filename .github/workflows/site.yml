@@ -28,8 +28,8 @@ jobs:
         with:
           targets: wasm32-unknown-unknown
       - run: scripts/site site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
