@@ -88,6 +88,7 @@ class Findings(Record):
     95% `interval` and its `share` of the final cells. Self-play also gives the `archive`, with each
     member's `weight` in the equilibrium, and the best `reply` that was found to that. An exhaustive
     search gives `oversight`: the `chance` that it dropped a best genome worth more than `above`.
+    If nothing better than one of `from_` was found, `founder` is its index.
     """
 
     games: int
@@ -97,6 +98,7 @@ class Findings(Record):
     reply: Record | None
     reply_to_champion: Record | None
     oversight: Record | None
+    founder: int | None
     path: str
     rng_seed: int
     backend: str

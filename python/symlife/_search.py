@@ -25,8 +25,8 @@ def search(
     against: Genomes | None = None,
     from_: Genomes | None = None,
     games: int | None = None,
-    objective: Literal["points", "share"] = "points",
-    exhaustive: bool = False,
+    objective: Literal["points", "share"] | None = None,
+    exhaustive: bool | None = None,
     rng_seed: int | None = None,
     progress: Callable[[float], object] | None = None,
     threads: int | None = None,
@@ -38,22 +38,19 @@ def search(
 
     `box` is "WxH" or (width, height). `against` gives the opponents: without them the search plays
     its own earlier finds. `from_` gives founders, and `games` the most games (default 1,000,000).
-    The `objective` "share" is that of the final cells, for opponents that beat every founder.
+    The `objective` is "points" by default. "share" is that of the final cells, for opponents that beat every founder.
     `exhaustive` tries every genome of a box of up to 25 cells. `game` is as for `play`.
 
-    On Ctrl-C it saves, and `search(out)` goes on. `progress` is called ten times a second with the
-    share that is done.
+    On Ctrl-C it saves, and `search(out)` goes on. A resumed search keeps its settings, and refuses
+    others, apart from `games`. `progress` is called ten times a second with the share that is done.
     """
     settings, rule = checked_game(game)
     opponents, founders = (
         [] if genomes is None else [cells for _, cells in each_of(name, genomes, rule)]
         for name, genomes in [("against", against), ("from_", from_)]
     )
-    if box is None and (opponents or founders or settings or exhaustive or objective != "points"):
-        raise ValueError("box is missing: only games, threads and backend can be given to a search that is resumed")
-    wanted = None
-    if box is not None:
-        wanted = _arguments.text("box", box), opponents, founders, str(objective), bool(exhaustive), settings
+    size, aim = None if box is None else _arguments.text("box", box), None if objective is None else str(objective)
+    wanted = size, opponents, founders, aim, None if exhaustive is None else bool(exhaustive), settings
     budget, watch = optional_whole("games", games, 0, MAX_U64), _arguments.callback("progress", progress)
     folder = _arguments.path("out", out)
     found = _symlife.search(folder, wanted, budget, seed(rng_seed), hardware(threads, backend, gpu_device), watch)

@@ -86,6 +86,7 @@ pub fn search(arena: &Arena, engine: &mut Engine, request: Request) -> Result<Va
     let answer = json!({
         "share": search.share_done(), "games": search.games(), "budget": search.budget(), "leader": search.leader(),
         "is_flat": search.warning().is_some(), "findings": search.findings(),
+        "is_king": search.findings().is_some_and(|found| search.goal().founder_like(&found.champion.genome).is_some()),
     });
     let mut kept = locked(&arena.searches.0);
     kept.insert(0, search);

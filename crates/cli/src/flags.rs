@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use symlife::contest::{GameSettings, Scoring};
+use symlife::evolution::Parameters;
 use symlife::naming::{self, NamedGenome};
 use symlife::{Genome, Result, Rule, Torus};
 
@@ -15,37 +16,51 @@ pub const GENOME_HELP: &str =
 #[derive(clap::Args)]
 #[command(next_help_heading = "The game", allow_negative_numbers = true)]
 pub struct GameFlags {
-    /// What a colour scores: growth (the cells that it gains) or total (its final count)
-    #[arg(long, value_name = "KIND", default_value_t = GameSettings::default().scoring)]
-    scoring: Scoring,
-    /// A Life-like rule whose birth counts are odd
-    #[arg(long, value_name = "RULE", default_value_t = GameSettings::default().rule)]
-    rule: Rule,
+    /// What a colour scores: growth (the cells that it gains) or total (its final count) [default: growth]
+    #[arg(long, value_name = "KIND")]
+    scoring: Option<Scoring>,
+    /// A Life-like rule whose birth counts are odd [default: B3/S23]
+    #[arg(long, value_name = "RULE")]
+    rule: Option<Rule>,
     /// A fixed board, such as 25x25 [default: in proportion to the genomes]
     #[arg(long, value_name = "WxH", conflicts_with_all = ["width_factor", "height_factor"])]
     torus: Option<Torus>,
     /// A fixed length of game [default: in proportion to the board]
     #[arg(long, value_name = "N", conflicts_with = "time_factor", value_parser = step_count())]
     steps: Option<u32>,
-    /// The board's width, in units of the two genomes' longest side
-    #[arg(long, value_name = "X", default_value_t = GameSettings::default().width_factor)]
-    width_factor: f64,
-    /// The board's height, in the same units
-    #[arg(long, value_name = "X", default_value_t = GameSettings::default().height_factor)]
-    height_factor: f64,
-    /// The game's steps, in units of the board's width plus its height
-    #[arg(long, value_name = "X", default_value_t = GameSettings::default().time_factor)]
-    time_factor: f64,
+    /// The board's width, in units of the two genomes' longest side [default: 6]
+    #[arg(long, value_name = "X")]
+    width_factor: Option<f64>,
+    /// The board's height, in the same units [default: 3]
+    #[arg(long, value_name = "X")]
+    height_factor: Option<f64>,
+    /// The game's steps, in units of the board's width plus its height [default: 6]
+    #[arg(long, value_name = "X")]
+    time_factor: Option<f64>,
 }
 
 impl GameFlags {
+    /// The flags that were given, by name, with their values as text.
+    pub fn given(&self) -> Vec<(String, String)> {
+        fn named(name: &str, value: Option<impl ToString>) -> Option<(String, String)> {
+            value.map(|value| (name.into(), value.to_string()))
+        }
+        let all = [
+            named("rule", self.rule),
+            named("scoring", self.scoring),
+            named("torus", self.torus),
+            named("steps", self.steps),
+            named("width_factor", self.width_factor),
+            named("height_factor", self.height_factor),
+            named("time_factor", self.time_factor),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
     pub fn settings(&self) -> Result<GameSettings> {
-        let mut settings = GameSettings::default();
-        (settings.scoring, settings.rule, settings.time_factor) = (self.scoring, self.rule, self.time_factor);
-        (settings.width_factor, settings.height_factor) = (self.width_factor, self.height_factor);
-        (settings.torus, settings.steps) = (self.torus, self.steps);
-        settings.validate()?;
-        Ok(settings)
+        let mut parameters = Parameters::default();
+        self.given().iter().try_for_each(|(name, value)| parameters.set(name, value))?;
+        parameters.game().validate().map(|()| parameters.game())
     }
 }
 

@@ -6,23 +6,25 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use serde_json::json;
 use symlife::naming::Hill;
-use symlife::run::StoredSearch;
-use symlife::search::{Goal, Search};
+use symlife::run::{SearchRequest, StoredSearch};
+use symlife::search::Search;
 
-use crate::games::{Assignments, settings};
+use crate::games::Assignments;
 use crate::genome::{Cells, unwrapped};
 use crate::work::{Hardware, Result, json, parse, report_share, warn, watched};
 
 /// The box, the opponents, the founders, the objective, whether it is exhaustive, and the game.
 #[derive(FromPyObject)]
-pub struct Wanted(String, Vec<Cells>, Vec<Cells>, String, bool, Assignments);
+pub struct Wanted(Option<String>, Vec<Cells>, Vec<Cells>, Option<String>, Option<bool>, Assignments);
 
 impl Wanted {
-    fn goal(self) -> Result<Goal> {
-        let mut goal = Goal::new(parse(&self.0)?);
-        (goal.against, goal.from) = (unwrapped(self.1), unwrapped(self.2));
-        (goal.objective, goal.exhaustive, goal.settings) = (parse(&self.3)?, self.4, settings(&self.5)?);
-        Ok(goal)
+    fn request(self) -> Result<SearchRequest> {
+        let mut request = SearchRequest::default();
+        request.box_size = self.0.as_deref().map(parse).transpose()?;
+        request.objective = self.3.as_deref().map(parse).transpose()?;
+        (request.against, request.from) = (unwrapped(self.1), unwrapped(self.2));
+        (request.exhaustive, request.game) = (self.4, self.5);
+        Ok(request)
     }
 }
 
@@ -30,14 +32,15 @@ impl Wanted {
 pub fn search(
     py: Python,
     out: PathBuf,
-    wanted: Option<Wanted>,
+    wanted: Wanted,
     games: Option<u64>,
     rng_seed: Option<u64>,
     hardware: Hardware,
     progress: Option<Py<PyAny>>,
 ) -> Result<String> {
-    let (goal, mut engine) = (wanted.map(Wanted::goal).transpose()?, hardware.engine()?);
-    let mut stored = py.detach(|| StoredSearch::open(&out, goal, games, rng_seed))?;
+    let (mut request, mut engine) = (wanted.request()?, hardware.engine()?);
+    (request.games, request.rng_seed) = (games, rng_seed);
+    let mut stored = py.detach(|| StoredSearch::open(&out, &request))?;
     // The share that is done, and a warning that has yet to be given.
     let (news, mut has_warned) = (Mutex::new((stored.search().share_done(), None)), false);
     let news = || news.lock().expect("nothing panics under this lock");
@@ -54,11 +57,9 @@ pub fn search(
             (news().1, has_warned) = (Some(warning.replace("`objective` share", "objective=\"share\"")), true);
         }
     };
-    let findings = watched(py, &mut engine, tick, |engine| stored.finish(engine, watch))?;
+    let result = watched(py, &mut engine, tick, |engine| stored.finish(engine, watch))?;
     tick(py)?;
-    let mut result = json!(findings);
-    (result["path"], result["rng_seed"]) = (out.display().to_string().into(), stored.search().rng_seed().into());
-    Ok(json(&engine.sign(result)))
+    Ok(json(&engine.sign(json!(result))))
 }
 
 /// The box of a genome's class, and the names and cells of those who play on that hill.

@@ -17,6 +17,7 @@ import { chooseGenome } from "./picker.js";
  * @property {number} games
  * @property {[rows: string[], worth: number] | null} leader
  * @property {boolean} is_flat
+ * @property {boolean} is_king Whether the champion is only one of the kings that it started from.
  * @property {{candidates: number, champion: {rows: string[], score: number, interval: number[], games: number}} | null} findings
  */
 
@@ -168,7 +169,9 @@ export class ChallengeView {
       const [percent, low, high] = [score, ...interval].map((share) => Math.round(100 * share));
       const title =
         interval[0] > 0.5 ? "It beats the pattern" : interval[1] < 0.5 ? "It still loses" : "It is about level";
-      const tried = `It is the best of ${whole(progress.findings.candidates)} that were tried.`;
+      const tried = progress.is_king
+        ? "It is one of the kings that the search started from: nothing better was found."
+        : `It is the best of ${whole(progress.findings.candidates)} that were tried.`;
       show(
         title,
         `It takes ${percent}% of the points in ${counted(games, "fresh game")} (95% interval ${low}–${high}%). ${tried}`,

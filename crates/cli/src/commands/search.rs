@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use indicatif::HumanCount;
 use serde_json::json;
 use symlife::contest::{Engine, GameSettings};
-use symlife::run::StoredSearch;
+use symlife::run::{SearchRequest, SearchResult, StoredSearch};
 use symlife::search::{Findings, Goal, Objective, Scored, Search};
 use symlife::tournament::BoxSize;
 use symlife::{Error, Result};
@@ -23,78 +23,76 @@ use crate::progress::{self, Status};
   symlife search --out runs/strongest --box 8x8
   symlife search --out runs/all --box 4x4 --against r-pentomino --exhaustive")]
 pub struct Args {
-    /// The search's folder. If it holds a search, that is resumed
+    /// The search's folder. If it holds a search, that is resumed with its own settings
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The box that the pattern must fit
     #[arg(long = "box", value_name = "WxH")]
     box_size: Option<BoxSize>,
     /// The opponents, or folders of them [default: the search's own earlier finds]
-    #[arg(long, value_name = "GENOME", num_args = 1.., requires = "box_size")]
+    #[arg(long, value_name = "GENOME", num_args = 1..)]
     against: Vec<OsString>,
     /// Start from these genomes, or folders of them
-    #[arg(long, value_name = "GENOME", num_args = 1.., requires = "box_size")]
+    #[arg(long, value_name = "GENOME", num_args = 1..)]
     from: Vec<OsString>,
     /// The most games to play. More than before extend a search [default: 1000000]
     #[arg(long, value_name = "N", value_parser = whole_number::<u64>(0, Search::MAX_GAMES))]
     games: Option<u64>,
     /// What a game is worth: points, or share (of the final cells) [default: points]
-    #[arg(long, value_name = "KIND", requires = "box_size")]
+    #[arg(long, value_name = "KIND")]
     objective: Option<Objective>,
     /// Try every genome of a box of up to 25 cells
-    #[arg(long, requires = "box_size")]
+    #[arg(long)]
     exhaustive: bool,
     #[command(flatten)]
     game: GameFlags,
 }
 
 impl Args {
-    fn goal(&self) -> Result<Option<Goal>> {
-        let (settings, mut sources) = (self.game.settings()?, Vec::new());
-        let Some(mut goal) = self.box_size.map(Goal::new) else {
-            let refusal = || Error::Input("the flags of the game need `box`: a search is resumed with its own".into());
-            return (settings == GameSettings::default()).then_some(None).ok_or_else(refusal);
-        };
-        goal.against = flags::gather(&self.against, &mut sources)?;
-        goal.from = flags::gather(&self.from, &mut sources)?;
-        sources.iter().filter_map(|source| source.rule_warning(settings.rule)).for_each(output::warning);
-        (goal.objective, goal.exhaustive, goal.settings) =
-            (self.objective.unwrap_or_default(), self.exhaustive, settings);
-        Ok(Some(goal))
+    fn request(&self, context: &Context) -> Result<SearchRequest> {
+        let (mut request, mut sources) = (SearchRequest::default(), Vec::new());
+        request.against = flags::gather(&self.against, &mut sources)?;
+        request.from = flags::gather(&self.from, &mut sources)?;
+        let rule = self.game.settings()?.rule;
+        sources.iter().filter_map(|source| source.rule_warning(rule)).for_each(output::warning);
+        (request.box_size, request.objective) = (self.box_size, self.objective);
+        (request.exhaustive, request.game) = (self.exhaustive.then_some(true), self.game.given());
+        (request.games, request.rng_seed) = (self.games, context.rng_seed);
+        Ok(request)
     }
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let (goal, mut engine, path) = (args.goal()?, context.engine()?, args.out.display().to_string());
-    let mut stored = StoredSearch::open(&args.out, goal, args.games, context.rng_seed)?;
+    let (request, mut engine, path) = (args.request(context)?, context.engine()?, args.out.display().to_string());
+    let mut stored = StoredSearch::open(&args.out, &request)?;
     announce(&path, stored.search(), &engine);
-    let findings = finish(&mut stored, &mut engine).inspect_err(|error| {
+    let result = finish(&mut stored, &mut engine).inspect_err(|error| {
         if matches!(error, Error::Interrupted) {
             output::note(format_args!("Stopped and saved. To go on: symlife search --out {}", quoted(&path)));
         }
     })?;
-    if !context.json {
-        return output::line(closing_text(&path, stored.search(), &findings));
+    if context.json {
+        return output::json(&engine.sign(json!(result)));
     }
-    let mut report = json!(findings);
-    (report["path"], report["rng_seed"]) = (path.into(), stored.search().rng_seed().into());
-    output::json(&engine.sign(report))
+    output::line(closing_text(stored.search(), &result))
 }
 
 fn announce(path: &str, search: &Search, engine: &Engine) {
+    let Goal { box_size, against, settings, .. } = search.goal();
+    let mut goal = match against.len() {
+        0 => format!("{box_size} by self-play"),
+        count => format!("{box_size} against {}", counted(count as u64, "opponent")),
+    };
+    if settings.rule != GameSettings::default().rule {
+        goal += &format!(" under {}", settings.rule);
+    }
     if search.findings().is_some() {
         let more = if search.budget().is_some() { " A larger --games extends it." } else { "" };
-        return output::note(format_args!("The search in {path} is over.{more}"));
+        return output::note(format_args!("The search in {path} is over: {goal}.{more}"));
     }
-    let Goal { box_size, against, .. } = search.goal();
     output::note(format_args!(
-        "{} {path}: {box_size} {}, {}, --rng-seed {} ({}, {})",
+        "{} {path}: {goal}, {}, --rng-seed {} ({}, {})",
         if search.games() == 0 { "Searching in" } else { "Resuming" },
-        if against.is_empty() {
-            "by self-play".into()
-        } else {
-            format!("against {}", counted(against.len() as u64, "opponent"))
-        },
         search.budget().map_or("every genome".into(), |games| counted(games, "game")),
         search.rng_seed(),
         engine.backend(),
@@ -102,7 +100,7 @@ fn announce(path: &str, search: &Search, engine: &Engine) {
     ));
 }
 
-fn finish(stored: &mut StoredSearch, engine: &mut Engine) -> Result<Findings> {
+fn finish(stored: &mut StoredSearch, engine: &mut Engine) -> Result<SearchResult> {
     let status_of = |search: &Search| Status {
         done: search.games(),
         total: search.budget().unwrap_or((search.games() as f64 / search.share_done()) as u64),
@@ -120,14 +118,22 @@ fn finish(stored: &mut StoredSearch, engine: &mut Engine) -> Result<Findings> {
     progress::show("games", || latest().clone(), || stored.finish(engine, watch))
 }
 
-fn closing_text(path: &str, search: &Search, findings: &Findings) -> String {
+fn closing_text(search: &Search, result: &SearchResult) -> String {
+    let SearchResult { findings, founder, path, .. } = result;
     let Findings { games, candidates, champion, archive, .. } = findings;
     let scores = |Scored { score, interval: (low, high), .. }: &Scored| {
         format!("{score:.3} (95% confidence: {low:.3} to {high:.3})")
     };
     let (name, cells) = (format!("{path}:champion"), counted(champion.genome.population().into(), "live cell"));
     let (tried, games) = (counted(*candidates, "candidate"), HumanCount(*games));
-    let mut lines = vec![format!("The best of {tried}, after {games} games, is {name} ({cells}).\n")];
+    let mut lines = vec![match founder {
+        None => format!("The best of {tried}, after {games} games, is {name} ({cells}).\n"),
+        Some(index) => {
+            let count = search.goal().from.len();
+            let founder = if count == 1 { "its founder".into() } else { format!("founder {} of {count}", index + 1) };
+            format!("Nothing better than {founder} was found in {games} games. {name} is that founder ({cells}).\n")
+        }
+    }];
     lines.extend(output::drawn(&champion.genome));
     let opponents = match search.goal().against.len() {
         0 => format!("the {} of the archive", counted(archive.len() as u64, "genome")),

@@ -34,6 +34,62 @@ fn a_search_that_is_stopped_or_killed_resumes_to_the_same_result() {
 }
 
 #[test]
+fn a_search_resumes_with_its_own_settings_and_refuses_any_other() {
+    let scratch = Scratch::new();
+    let settings = [
+        ("--box 4x4", "--box 5x5"),
+        ("--against glider", "--against acorn"),
+        ("--from block", "--from blinker"),
+        ("--objective share", "--objective points"),
+        ("--rng-seed 1", "--rng-seed 2"),
+        ("--rule B37/S23", "--rule B3/S23"),
+        ("--scoring total", "--scoring growth"),
+        ("--torus 20x10", "--width-factor 6"),
+        ("--time-factor 2", "--time-factor 6"),
+        ("", "--exhaustive"),
+    ];
+    let found = scratch.json(&format!("search --out s --games 5000 {}", settings.map(|(own, _)| own).join(" ")));
+    for (own, other) in settings {
+        assert_eq!(scratch.json(&format!("search --out s {own}")), found, "{own}");
+        assert!(scratch.stderr(2, &format!("search --out s {other}")).contains("has another"), "{other}");
+    }
+    assert!(scratch.stderr(2, "search --out s --rule B3/S23").contains("rule (B37/S23, not B3/S23)"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_extension_that_is_stopped_keeps_the_champion_and_takes_a_smaller_budget() {
+    use crate::support::{Background, wait_until};
+    let scratch = Scratch::new();
+    let first = scratch.json(&format!("search --out c {COUNTER} --games 6000"));
+    let mut running = Background(scratch.command("search --out c --games 50000000").spawn().unwrap());
+    wait_until(|| scratch.read("c/search.json").contains("50000000"));
+    running.signal("INT");
+    assert_eq!(running.0.wait().unwrap().code(), Some(130));
+    for name in ["c/champion.rle"] {
+        assert_eq!(scratch.json(&format!("show {name}"))["rows"], first["champion"]["rows"]);
+    }
+    let games = symlife::run::StoredSearch::read(scratch.path("c")).unwrap().games() + 9000;
+    scratch.ok(&format!("search --out c --games {games}"));
+    scratch.ok(&format!("search --out whole {COUNTER} --games {games}"));
+    for file in ["search.json", "champion.rle"] {
+        assert_eq!(scratch.read(&format!("c/{file}")), scratch.read(&format!("whole/{file}")));
+    }
+}
+
+#[test]
+fn a_champion_that_is_only_its_founder_or_a_king_is_named_as_that() {
+    let scratch = Scratch::new();
+    // With no steps, the fullest box has the greatest share.
+    scratch.write("full.cells", "OOO\nOOO\nOOO\n");
+    let search = "--box 3x3 --against block --steps 0 --objective share --games 5000 --rng-seed 1";
+    let text = scratch.ok(&format!("search --out a {search} --from full.cells"));
+    assert!(text.contains("Nothing better than its founder was found") && !text.contains("The best of"), "{text}");
+    assert_eq!(scratch.json(&format!("search --out b {search} --from block full.cells"))["founder"], 1);
+    assert!(scratch.json(&format!("search --out c {search} --from block"))["founder"].is_null());
+}
+
+#[test]
 fn slips_are_refused_and_leave_all_as_it_was() {
     let scratch = Scratch::new();
     scratch.ok(&format!("search --out old {COUNTER} --games 6000"));
@@ -47,8 +103,8 @@ fn slips_are_refused_and_leave_all_as_it_was() {
         ("search --out notes --box 5x5", "it holds other things"),
         ("search --out old --box 5x5 --against acorn", "another --against"),
         ("search --out old --rng-seed 2", "another --rng-seed"),
-        ("search --out old --steps 9", "need --box"),
-        ("search --out old --games 5000", "must be from 6000"),
+        ("search --out old --steps 9", "another steps (none, not 9)"),
+        ("search --out old --games 4000", "--games is 4000"),
         ("show acorn --to rle --out old/search.checkpoint", "the search's own files"),
         ("show old:elite", "after a search comes"),
         ("evolve --out old", "is not a run"),

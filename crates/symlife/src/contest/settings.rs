@@ -161,6 +161,21 @@ impl GameSettings {
         Ok((torus, steps))
     }
 
+    /// Refuses a side that has no board, or whose games are too long to play in bulk. `source` names what set it.
+    pub(crate) fn check_side(&self, side: u32, source: &str) -> Result<()> {
+        /// A game of more cell updates than this takes minutes, and a run or a search has millions of games.
+        const MAX_CELL_UPDATES: u64 = 1_000_000_000_000;
+        let (torus, steps) = self.board(side).map_err(|cause| Error::Input(format!("{cause} (see {source})")))?;
+        if torus.area() * u64::from(steps) <= MAX_CELL_UPDATES {
+            return Ok(());
+        }
+        let board = if self.torus.is_some() { "torus" } else { "width_factor, height_factor" };
+        let time = if self.steps.is_some() { "steps" } else { "time_factor" };
+        Err(Error::Input(format!(
+            "one game would take {steps} steps on a board of {torus}, over the limit of {MAX_CELL_UPDATES} cell updates (see {board}, {time}, {source})"
+        )))
+    }
+
     /// The board and the number of steps for a pair.
     pub fn board_for(&self, red: &Genome, blue: &Genome) -> Result<(Torus, u32)> {
         self.board(red.longest_side().max(blue.longest_side()))

@@ -54,14 +54,31 @@ impl Genome {
         Genome::from_cells(width, height, |x, y| live(x, y).into())
     }
 
-    pub(crate) fn from_cells(width: u32, height: u32, mut cell: impl FnMut(u32, u32) -> Cell) -> Result<Genome> {
+    /// The genome with these live cells, in a time that hardly grows with its box.
+    pub(crate) fn from_live(width: u32, height: u32, cells: impl IntoIterator<Item = (u32, u32)>) -> Result<Genome> {
+        let mut words = Genome::empty_words(width, height)?;
+        for (x, y) in cells {
+            if x >= width || y >= height {
+                return Err(Error::Input(format!("the cell ({x}, {y}) lies outside a box of {width} x {height}")));
+            }
+            let index = (y * width + x) as usize;
+            words[index / 64] |= 1 << (index % 64);
+        }
+        Ok(Genome::from_words(width, height, words, Box::default()))
+    }
+
+    fn empty_words(width: u32, height: u32) -> Result<Box<[u64]>> {
         if width.min(height) == 0 || width.max(height) > Self::MAX_SIDE {
             return Err(Error::Input(format!(
                 "a genome of {width} x {height} is out of range: sides run from 1 to {}",
                 Self::MAX_SIDE
             )));
         }
-        let mut words = vec![0u64; (width * height).div_ceil(64) as usize].into_boxed_slice();
+        Ok(vec![0; (width * height).div_ceil(64) as usize].into())
+    }
+
+    pub(crate) fn from_cells(width: u32, height: u32, mut cell: impl FnMut(u32, u32) -> Cell) -> Result<Genome> {
+        let mut words = Genome::empty_words(width, height)?;
         let mut borders = Vec::new();
         for y in 0..height {
             for x in 0..width {
@@ -73,15 +90,12 @@ impl Genome {
                 }
             }
         }
+        Ok(Genome::from_words(width, height, words, borders.into()))
+    }
+
+    fn from_words(width: u32, height: u32, words: Box<[u64]>, borders: Box<[u64]>) -> Genome {
         let population = words.iter().map(|word| word.count_ones()).sum();
-        Ok(Genome(Arc::new(Cells {
-            width,
-            height,
-            population,
-            words,
-            borders: borders.into(),
-            shape: OnceLock::new(),
-        })))
+        Genome(Arc::new(Cells { width, height, population, words, borders, shape: OnceLock::new() }))
     }
 
     /// Reads rows of equal length, in which `O` is live, `.` dead and `|` a border.
@@ -150,7 +164,13 @@ impl Genome {
 
     /// The live cells as (x, y), row by row.
     pub fn cells(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
-        (0..self.height()).flat_map(|y| (0..self.width()).map(move |x| (x, y))).filter(|&(x, y)| self.is_live(x, y))
+        let bits = |word: u64| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(u64::trailing_zeros)
+        };
+        let indices =
+            self.0.words.iter().zip(0u32..).flat_map(move |(&word, at)| bits(word).map(move |bit| 64 * at + bit));
+        indices.map(|index| (index % self.width(), index / self.width()))
     }
 
     /// The rows, in which `O` is live and `.` dead or a border.
@@ -221,7 +241,7 @@ impl Genome {
             )));
         }
         let (left, top) = ((width - self.width()) / 2, (height - self.height()) / 2);
-        Genome::from_fn(width, height, |x, y| self.is_live(x.wrapping_sub(left), y.wrapping_sub(top)))
+        Genome::from_live(width, height, self.cells().map(|(x, y)| (left + x, top + y)))
     }
 
     /// The one form of all genomes that differ only by turning and margin: trimmed, no higher than it is wide,

@@ -37,9 +37,16 @@ impl Hill {
         Ok(Hill { box_size, rivals })
     }
 
+    /// The name of the rival that a genome is, however it is turned and padded.
+    pub fn rival_like(&self, genome: &Genome) -> Option<&'static str> {
+        let form = genome.canonical();
+        self.rivals.iter().find(|rival| rival.genome.canonical() == form).map(|rival| rival.name)
+    }
+
     /// The names and the genomes of a round robin, each in the box: a challenger, and then the rivals that it is not.
     pub fn entrants(&self, name: &str, challenger: &Genome) -> Result<(Vec<String>, Vec<Genome>)> {
-        let rivals = self.rivals.iter().filter(|rival| rival.genome.canonical() != challenger.canonical());
+        let itself = self.rival_like(challenger);
+        let rivals = self.rivals.iter().filter(|rival| Some(rival.name) != itself);
         let all = [(name, challenger)].into_iter().chain(rivals.map(|rival| (rival.name, &rival.genome)));
         all.map(|(name, genome)| Ok((name.to_owned(), self.box_size.fit(genome)?))).collect()
     }

@@ -27,6 +27,7 @@ mod memory;
 mod reader;
 mod rows;
 mod search;
+mod search_request;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -38,5 +39,6 @@ pub use manifest::Source;
 pub(crate) use manifest::{genomes, replayed_setup};
 pub use memory::MemoryRun;
 pub use reader::Run;
-pub use search::StoredSearch;
+pub use search::{SearchResult, StoredSearch};
+pub use search_request::SearchRequest;
 pub use writer::{Writer, evolve};

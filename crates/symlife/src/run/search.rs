@@ -4,15 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::SearchRequest;
 use super::folder::{FORMAT_VERSION, check_unused, check_version};
 use crate::contest::Engine;
 use crate::error::AtPath;
 use crate::files::{is_named, write_atomically};
 use crate::lock::{Lock, is_lock_file};
-use crate::search::{Findings, Goal, Search};
-use crate::{Error, Result, draw_rng_seed};
+use crate::search::{Findings, Search};
+use crate::{Error, Result};
 
 /// All that is read back: a line with the format's version and a checksum, and then the search as JSON.
 const CHECKPOINT: &str = "search.checkpoint";
@@ -20,10 +22,26 @@ const FINDINGS: &str = "search.json";
 const CHAMPION: &str = "champion.rle";
 const BETWEEN_SAVES: Duration = Duration::from_secs(10);
 
+/// How a search in a folder ended. Its fields are those of `symlife search --json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// What it found.
+    #[serde(flatten)]
+    pub findings: Findings,
+    /// If the champion is only one of the founders, its index among them.
+    pub founder: Option<usize>,
+    /// The folder, as it was given.
+    pub path: String,
+    /// The seed of all its randomness.
+    pub rng_seed: u64,
+}
+
 /// A [`Search`] that is kept in a folder, which it holds until it is dropped.
 #[derive(Debug)]
 pub struct StoredSearch {
     folder: PathBuf,
+    name: String,
     lock: Lock,
     search: Search,
 }
@@ -60,34 +78,20 @@ impl StoredSearch {
         serde_json::from_slice(body).map(Search).map_err(|cause| damaged(&cause))
     }
 
-    /// Begins a search, or resumes the one that is there. That refuses another goal or RNG seed, and more `games` extend it.
-    pub fn open(
-        folder: impl AsRef<Path>,
-        goal: Option<Goal>,
-        games: Option<u64>,
-        rng_seed: Option<u64>,
-    ) -> Result<Self> {
+    /// Begins a search, or resumes the one that is there. That refuses any setting but its own, apart from `games`.
+    pub fn open(folder: impl AsRef<Path>, request: &SearchRequest) -> Result<Self> {
         let folder = folder.as_ref();
         let wanted = || -> Result<Search> {
-            if !Self::exists(folder) {
-                check_unused(folder, "search")?;
-                let missing = || Error::Input(format!("{} holds no search: give `box` to begin one", folder.display()));
-                return Search::new(goal.clone().ok_or_else(missing)?, games, rng_seed.unwrap_or_else(draw_rng_seed));
+            if Self::exists(folder) {
+                return request.resume(folder, Self::read(folder)?);
             }
-            let mut search = Self::read(folder)?;
-            let other_seed = rng_seed.filter(|&given| given != search.rng_seed()).map(|_| "`rng_seed`");
-            if let Some(argument) = goal.as_ref().and_then(|goal| goal.difference(search.goal())).or(other_seed) {
-                return Err(Error::Input(format!(
-                    "the search in {} has another {argument}: give only `out` to go on with it, or name a new folder",
-                    folder.display()
-                )));
-            }
-            games.map_or(Ok(()), |games| search.extend(games)).map(|()| search)
+            check_unused(folder, "search")?;
+            request.begin(folder)
         };
         // A refusal leaves no folder behind, and what is there may change until the lock is held.
         wanted()?;
-        let lock = Lock::take(folder, folder)?;
-        let stored = StoredSearch { folder: std::path::absolute(folder).at(folder)?, lock, search: wanted()? };
+        let (lock, name) = (Lock::take(folder, folder)?, folder.display().to_string());
+        let stored = StoredSearch { folder: std::path::absolute(folder).at(folder)?, name, lock, search: wanted()? };
         stored.save().map(|()| stored)
     }
 
@@ -97,11 +101,12 @@ impl StoredSearch {
     }
 
     /// Plays it to its end, and shows it to `watch` after each step. It is saved as it goes, and when it is stopped.
-    pub fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<Findings> {
+    pub fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<SearchResult> {
         let mut saved = Instant::now();
         loop {
-            if let Some(findings) = self.search.findings() {
-                return Ok(findings.clone());
+            if let Some(findings) = self.search.findings().cloned() {
+                let (founder, path) = (self.search.goal().founder_like(&findings.champion.genome), self.name.clone());
+                return Ok(SearchResult { findings, founder, path, rng_seed: self.search.rng_seed() });
             }
             let stepped = engine.monitor().check().and_then(|()| self.search.step(engine));
             if stepped.is_err() || self.search.findings().is_some() || saved.elapsed() >= BETWEEN_SAVES {
@@ -123,9 +128,11 @@ impl StoredSearch {
         write(CHECKPOINT, format!("{head}\n{body}"))?;
         let summary = json!({
             "goal": search.goal(), "budget": search.budget(), "rng_seed": search.rng_seed(), "findings": search.findings(),
+            "earlier_findings": search.last_findings().filter(|_| search.findings().is_none()),
         });
         write(FINDINGS, format!("{summary:#}\n"))?;
-        let champion = search.findings().map(|findings| findings.champion.genome.to_rle(search.goal().settings.rule));
+        let champion =
+            search.last_findings().map(|findings| findings.champion.genome.to_rle(search.goal().settings.rule));
         champion.map_or(Ok(()), |rle| write(CHAMPION, rle))
     }
 }

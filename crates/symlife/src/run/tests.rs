@@ -128,13 +128,15 @@ fn stored_searches_open_and_extend() {
     for name in ["counter-search", "self-play"] {
         let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-2").join(name));
         let search = StoredSearch::read(stored.path()).unwrap();
-        let finish = |folder: &Scratch, goal| {
-            let mut search = StoredSearch::open(folder.path(), goal, Some(160_000), Some(7)).unwrap();
-            search.finish(&mut engine(), |_| ()).unwrap()
-        };
-        let extended = finish(&stored, None);
-        assert!(extended.games > search.findings().unwrap().games, "{name}");
-        assert_eq!(extended, finish(&Scratch::new(), Some(search.goal().clone())), "{name}");
+        let request = SearchRequest { games: Some(160_000), rng_seed: Some(7), ..SearchRequest::default() };
+        let extended = StoredSearch::open(stored.path(), &request).unwrap().finish(&mut engine(), |_| ()).unwrap();
+        assert!(extended.findings.games > search.findings().unwrap().games, "{name}");
+        let (mut whole, mut engine) =
+            (crate::search::Search::new(search.goal().clone(), request.games, 7).unwrap(), engine());
+        while whole.findings().is_none() {
+            whole.step(&mut engine).unwrap();
+        }
+        assert_eq!(Some(&extended.findings), whole.findings(), "{name}");
     }
 }
 

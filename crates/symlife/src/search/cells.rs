@@ -73,10 +73,8 @@ impl Cells {
     pub fn boxed(&self, size: BoxSize) -> Genome {
         let (width, height) = size.sides();
         let (across, down) = (width as i32 - 1, height as i32 - 1);
-        let mut live = vec![false; (width * height) as usize];
-        for &(x, y) in self.points.iter().filter(|(x, y)| x.abs() <= across && y.abs() <= down) {
-            live[((y + down) / 2 * width as i32 + (x + across) / 2) as usize] = true;
-        }
-        Genome::from_fn(width, height, |x, y| live[(y * width + x) as usize]).expect("a box has a genome's sides")
+        let inside = self.points.iter().filter(|(x, y)| x.abs() <= across && y.abs() <= down);
+        let cells = inside.map(|(x, y)| ((x + across) as u32 / 2, (y + down) as u32 / 2));
+        Genome::from_live(width, height, cells).expect("a box has a genome's sides")
     }
 }

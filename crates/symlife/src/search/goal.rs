@@ -76,6 +76,12 @@ impl Goal {
         Goal { box_size, against: Vec::new(), from: Vec::new(), objective, exhaustive: false, settings }
     }
 
+    /// The index of the first founder that a genome is, however it is turned and padded.
+    pub fn founder_like(&self, genome: &Genome) -> Option<usize> {
+        let form = genome.canonical();
+        self.from.iter().position(|founder| founder.population() == form.population() && founder.canonical() == form)
+    }
+
     /// Refuses what cannot be searched for. Otherwise gives the founders, each in the box.
     pub(super) fn founders(&self) -> Result<Vec<Genome>> {
         let refuse = |cause: String| Err(Error::Input(cause));
@@ -101,21 +107,9 @@ impl Goal {
             }
         }
         self.settings.validate()?;
-        self.settings.board(self.against.iter().map(Genome::longest_side).fold(width.max(height), u32::max))?;
+        let side = self.against.iter().map(Genome::longest_side).fold(width.max(height), u32::max);
+        self.settings.check_side(side, if side > width.max(height) { "`against`" } else { "`box`" })?;
         let fit = |(genome, number): (_, u32)| within(format_args!("genome {number} of `from`"), size.fit(genome));
         self.from.iter().zip(1..).map(fit).collect()
-    }
-
-    /// The first argument in which two goals differ.
-    pub(crate) fn difference(&self, other: &Goal) -> Option<&'static str> {
-        let arguments = [
-            ("`box`", self.box_size == other.box_size),
-            ("`against`", self.against == other.against),
-            ("`from`", self.from == other.from),
-            ("`objective`", self.objective == other.objective),
-            ("`exhaustive`", self.exhaustive == other.exhaustive),
-            ("rule, scoring or board", self.settings == other.settings),
-        ];
-        arguments.into_iter().find(|(_, is_same)| !is_same).map(|(name, _)| name)
     }
 }

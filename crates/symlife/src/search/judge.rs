@@ -13,6 +13,7 @@ pub(super) const FINALISTS: usize = 16;
 /// A candidate, with what its games so far were worth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entrant {
+    #[serde(with = "super::compact")]
     pub genome: Genome,
     /// Equal for genomes that soon become the same pattern.
     pub fate: u32,

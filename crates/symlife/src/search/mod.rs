@@ -18,6 +18,7 @@
 
 mod archive;
 mod cells;
+mod compact;
 mod exhaustive;
 mod findings;
 mod goal;

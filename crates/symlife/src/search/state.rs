@@ -34,6 +34,9 @@ pub(crate) struct State {
     rng_seed: u64,
     budget: Option<u64>,
     findings: Option<Findings>,
+    /// What it found with its last budget, until it is over again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    earlier: Option<Findings>,
     steps: u64,
     games: u64,
     candidates: u64,
@@ -54,6 +57,18 @@ fn epoch_games(since: u64) -> [u64; 3] {
     [race, (race / 8).min(1_000_000), (race / 8).min(10_000_000)]
 }
 
+/// The smallest budget of a new search.
+fn least_games(goal: &Goal) -> u64 {
+    let opening = Race::opening_games(goal.from.len());
+    if goal.against.is_empty() { 100_000.max(3 * opening) } else { 5000.max(2 * opening) }
+}
+
+/// What the next epoch of self-play may have come to by the end of its play-off, if it begins after so many games.
+fn epoch_end(since: u64) -> u64 {
+    let [race, play_off, _] = epoch_games(since);
+    since + race + play_off
+}
+
 impl Search {
     /// The budget, where the user gives none.
     pub const DEFAULT_GAMES: u64 = 1_000_000;
@@ -63,45 +78,54 @@ impl Search {
     /// A search that will play at most `games` games. An exhaustive one takes no budget.
     pub fn new(goal: Goal, games: Option<u64>, rng_seed: u64) -> Result<Search> {
         let founders = goal.founders()?;
-        let opening = Race::opening_games(founders.len());
-        let (method, least) = if goal.exhaustive {
-            (Method::Exhaustive(Exhaustive::default()), 0)
+        let method = if goal.exhaustive {
+            Method::Exhaustive(Exhaustive::default())
         } else if goal.against.is_empty() {
             let stream = Stream::new(rng_seed, Purpose::Search).named("first");
             let drawn = || Variation { size: goal.box_size, parents: &[], stream }.child();
             let archive = Archive::new(founders.first().cloned().unwrap_or_else(drawn));
-            (Method::SelfPlay(Race::new(founders), archive), 100_000.max(3 * opening))
+            Method::SelfPlay(Race::new(founders), archive)
         } else {
-            (Method::Counter(Race::new(founders)), 5000.max(2 * opening))
+            Method::Counter(Race::new(founders))
         };
-        let (budget, findings, range) = (None, None, None);
-        let state = State { goal, rng_seed, budget, findings, steps: 0, games: 0, candidates: 0, range, method };
-        let mut search = Search(state);
-        if let Some(games) = games.filter(|&games| games < least) {
-            let needed = if search.0.goal.against.is_empty() { "the first epochs of self-play" } else { "one round" };
-            return Err(Error::Input(format!(
-                "`games` is {games}: that is too few for {needed}, a play-off and a score, which need {least}"
-            )));
-        }
-        if let Some(games) = games.or((!search.0.goal.exhaustive).then_some(Self::DEFAULT_GAMES.max(least))) {
-            search.extend(games)?;
-        }
-        Ok(search)
+        let default = (!goal.exhaustive).then(|| Self::DEFAULT_GAMES.max(least_games(&goal)));
+        let (budget, findings, earlier, range) = (None, None, None, None);
+        let mut search = Search(State {
+            goal,
+            rng_seed,
+            budget,
+            findings,
+            earlier,
+            steps: 0,
+            games: 0,
+            candidates: 0,
+            range,
+            method,
+        });
+        games.or(default).map_or(Ok(()), |games| search.extend(games)).map(|()| search)
     }
 
-    /// Raises the budget. The findings will be those of a search that had it from the start.
+    /// Sets any budget that the search has not passed. The findings will be those of one that had it from the start.
     pub fn extend(&mut self, games: u64) -> Result<()> {
         let state = &mut self.0;
+        let refuse = |cause: String| Err(Error::Input(format!("`games` is {games}: {cause}")));
         if state.goal.exhaustive {
             return Err(Error::Input("`exhaustive` plays as many games as it needs: leave out `games`".into()));
         }
-        let least = state.budget.unwrap_or(0);
-        if !(least..=Self::MAX_GAMES).contains(&games) {
-            let most = Self::MAX_GAMES;
-            return Err(Error::Input(format!("`games` is {games}: it must be from {least}, as it was, to {most}")));
+        if games > Self::MAX_GAMES {
+            return refuse(format!("it must be at most {}", Self::MAX_GAMES));
+        }
+        let (least, reached) = (least_games(&state.goal), state.least_budget());
+        if games < reached && reached > least {
+            let played = state.games;
+            return refuse(format!("the search has played {played}, and needs at least {reached} to come to an end"));
+        }
+        if games < least {
+            let needed = if state.goal.against.is_empty() { "the first epochs of self-play" } else { "one round" };
+            return refuse(format!("that is too few for {needed}, a play-off and a score, which need {least}"));
         }
         if state.budget.replace(games) != Some(games) {
-            state.findings = None;
+            state.earlier = state.findings.take().or(state.earlier.take());
         }
         Ok(())
     }
@@ -156,13 +180,42 @@ impl Search {
         self.0.findings.as_ref()
     }
 
+    /// What it found when it was last over. That stands while a new budget is played.
+    pub fn last_findings(&self) -> Option<&Findings> {
+        self.findings().or(self.0.earlier.as_ref())
+    }
+
     /// Plays one round, or closes an epoch or the search. If that fails or is interrupted, nothing changes.
     pub fn step(&mut self, engine: &mut Engine) -> Result<()> {
-        if self.findings().is_none() { self.0.step(engine) } else { Ok(()) }
+        if self.findings().is_none() {
+            self.0.step(engine)?;
+        }
+        if self.findings().is_some() {
+            self.0.earlier = None;
+        }
+        Ok(())
     }
 }
 
 impl State {
+    /// A budget from which on every search would have come this far, and still has room to close.
+    fn least_budget(&self) -> u64 {
+        let needs = |budget: u64| {
+            let (play_off, fresh) = closing_games(budget);
+            match &self.method {
+                // The last entry into the archive was allowed for in full, whatever it took.
+                Method::SelfPlay(_, Archive { since, .. }) => epoch_end(since + epoch_games(*since)[2]) + 3 * fresh,
+                Method::Counter(_) | Method::Exhaustive(_) => self.games + play_off + fresh,
+            }
+        };
+        let mut least = self.games;
+        // Rounding can leave a larger budget up to 2 games less room.
+        while needs(least) + 2 > least {
+            least = needs(least) + 2;
+        }
+        least.min(self.budget.unwrap_or(0))
+    }
+
     fn leaders(&self) -> Vec<Entrant> {
         match &self.method {
             Method::Counter(race) | Method::SelfPlay(race, _) => race.leaders(),
@@ -229,8 +282,7 @@ impl State {
         let ([_, play_off, entry], judge) = (epoch_games(archive.since), archive.judge(goal));
         let (reply, played) = judge.play_off(engine, &leaders, play_off, draws)?;
         let mut games = self.games + played;
-        let [next_race, next_play_off, _] = epoch_games(games + entry);
-        if games + entry + next_race + next_play_off + 3 * fresh > budget {
+        if epoch_end(games + entry) + 3 * fresh > budget {
             let (champion, members) = (archive.champion(), archive.members.iter().map(|member| &member.genome));
             self.findings = Some(Findings {
                 archive: archive.members.clone(),

@@ -66,6 +66,34 @@ fn threads_interruptions_storage_and_extension_change_nothing() {
 }
 
 #[test]
+fn a_budget_comes_down_to_any_that_has_not_been_passed() {
+    for (goal, first, stop) in [(goal("4x4", &["glider"]), 6000, 15_000), (goal("3x3", &[]), 100_000, 130_000)] {
+        let (mut search, mut engine) = (Search::new(goal.clone(), Some(first), 1).unwrap(), Engine::default());
+        let earlier = finish(&mut search, &mut engine);
+        search.extend(50_000_000).unwrap();
+        while search.games() < stop {
+            search.step(&mut engine).unwrap();
+        }
+        assert_eq!((search.findings(), search.last_findings()), (None, Some(&earlier)));
+        let refusal = search.extend(first).unwrap_err().to_string();
+        let least: u64 = refusal.split("at least ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        assert!(search.extend(least - 1).is_err() && least < search.games() * 4 / 3, "{refusal}");
+        search.extend(least).unwrap();
+        assert_eq!(finish(&mut search, &mut engine), found(&goal, Some(least)));
+    }
+}
+
+#[test]
+fn small_founders_in_a_large_box_are_stored_as_their_cells() {
+    let mut goal = goal("512x512", &["acorn"]);
+    goal.from = vec![built_in("rabbits").unwrap(); 2000];
+    let search = Search::new(goal, None, 1).unwrap();
+    let stored = serde_json::to_string(&search.0).unwrap();
+    assert!(stored.len() < 1_000_000, "{} bytes", stored.len());
+    assert!(Search(serde_json::from_str(&stored).unwrap()) == search);
+}
+
+#[test]
 fn self_play_ends_with_an_equilibrium_that_is_hard_to_beat() {
     let Findings { games, champion, archive, reply, reply_to_champion, .. } = found(&goal("5x5", &[]), None);
     assert!(games <= Search::DEFAULT_GAMES && archive.len() > 2);
@@ -150,6 +178,12 @@ fn what_cannot_be_searched_is_refused_with_its_cause() {
         (refusal("6x5", None, |goal| goal.exhaustive = true), "has 30 cells"),
         (refusal("3x3", Some(9000), |goal| goal.exhaustive = true), "leave out `games`"),
         (refusal("3x3", None, |goal| (goal.exhaustive, goal.against) = (true, Vec::new())), "needs opponents"),
+        (
+            refusal("5x5", None, |goal| {
+                (goal.settings.torus, goal.settings.steps) = ("32768x32768".parse().ok(), Some(1_000_000_000));
+            }),
+            "over the limit of 1000000000000 cell updates",
+        ),
         (refusal("600x3", None, |_| ()), "sides of up to 512"),
         (refusal("20x3", None, |goal| goal.settings.torus = "30x30".parse().ok()), "too small for a genome"),
     ];
