@@ -28,7 +28,7 @@ pub struct Args {
     /// Show every ancestor in a table or graph, not an outline
     #[arg(long)]
     all: bool,
-    /// Follow only first parents, which gives the tree that most phylogeny tools require
+    /// Follow only first parents. The CSV is then one tree, as most phylogeny tools require
     #[arg(long)]
     first_parents: bool,
 }
@@ -82,6 +82,12 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         if matches!(format, Format::Csv) && lineage.ancestors().iter().any(|ancestor| ancestor.parents.len() > 1) {
             output::note("Some ancestors have two parents. For tools that need a tree, add --first-parents.");
         }
+    }
+    if let Some(id) = lineage.common_root() {
+        let joined = format!(" The CSV joins them under the id {id}, which is no individual's.");
+        let is_joined = matches!(format, Format::Csv) && (!context.json || args.out.is_some());
+        let (trees, joined) = (lineage.roots().len(), if is_joined { &*joined } else { "" });
+        output::note(format_args!("These first parents form {trees} trees, each from a founder of its own.{joined}"));
     }
     if context.json { output::json(&lineage) } else { Ok(()) }
 }

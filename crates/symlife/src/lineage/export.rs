@@ -38,12 +38,20 @@ impl Lineage {
     }
 
     /// Every ancestor as CSV in the ALife data standard's phylogeny format. Times are generations.
+    /// A [`common_root`](Self::common_root) comes first, with the operator `root`.
     pub fn to_phylogeny_csv(&self) -> String {
         let header =
             "id,ancestor_list,origin_time,destruction_time,operator,mutation,fitness,width,height,live,seam,rle";
+        let (header, root) = (Vec::from_iter(header.split(',')), self.common_root());
+        let root_record = root.map(|id| {
+            let mut record = [&id.to_string(), "[none]", "0", "0", "root"].map(String::from).to_vec();
+            record.resize(header.len(), String::new());
+            record
+        });
         let records = self.ancestors.iter().map(|ancestor| {
             let mut parents: Vec<_> = ancestor.parents.iter().map(u64::to_string).collect();
             parents.dedup();
+            parents.extend(root.filter(|_| parents.is_empty()).map(|id| id.to_string()));
             let genome = &ancestor.genome;
             vec![
                 ancestor.id.to_string(),
@@ -60,6 +68,6 @@ impl Lineage {
                 genome.to_rle_body(),
             ]
         });
-        csv_table(&Vec::from_iter(header.split(',')), records)
+        csv_table(&header, root_record.into_iter().chain(records))
     }
 }

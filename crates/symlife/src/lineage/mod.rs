@@ -76,12 +76,15 @@ impl Ancestor {
 
 /// Some individuals of a run, the *subjects*, with all their ancestors.
 ///
-/// It serialises as `subjects`, `operators` (name → count), `outline` and `ancestors`.
+/// It serialises as `subjects`, `roots`, `operators` (name → count), `outline` and `ancestors`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lineage {
     subjects: Vec<u64>,
     /// In order of id.
     ancestors: Vec<Ancestor>,
+    /// An id that no individual of the run has.
+    spare_id: u64,
+    has_first_parents_only: bool,
 }
 
 impl Lineage {
@@ -95,11 +98,12 @@ impl Lineage {
         let mut subjects = ids.to_vec();
         subjects.sort_unstable();
         subjects.dedup();
-        let mut all = Lineage { subjects, ancestors: Vec::new() };
+        let mut all = Lineage { subjects, ancestors: Vec::new(), spare_id: 0, has_first_parents_only: false };
         let mut last = None;
         for birth in births {
             let birth = birth?;
             last = Some(birth.id);
+            all.spare_id = all.spare_id.max(birth.id.saturating_add(1));
             if let Some(index) = birth.replaced.and_then(|replaced| all.index(replaced)) {
                 all.ancestors[index].replaced_in = birth.generation;
             }
@@ -134,11 +138,23 @@ impl Lineage {
         self
     }
 
-    /// The same lineage through first parents only: a tree, which most phylogeny tools require.
+    /// The same lineage through first parents only: a tree for each of its [`roots`](Self::roots). Its
+    /// [table](Self::to_phylogeny_csv) joins them into the one tree that most phylogeny tools require.
     #[must_use]
     pub fn first_parents(mut self) -> Lineage {
         self.ancestors.iter_mut().for_each(|ancestor| ancestor.parents.truncate(1));
-        self.pruned()
+        Lineage { has_first_parents_only: true, ..self }.pruned()
+    }
+
+    /// The ids of the ancestors that have no known parent, in order. As a rule they are founders.
+    pub fn roots(&self) -> Vec<u64> {
+        self.ancestors.iter().filter(|ancestor| ancestor.parents.is_empty()).map(|ancestor| ancestor.id).collect()
+    }
+
+    /// The id under which the [table](Self::to_phylogeny_csv) joins several trees of first parents. It is no
+    /// individual's.
+    pub fn common_root(&self) -> Option<u64> {
+        (self.has_first_parents_only && self.roots().len() > 1).then_some(self.spare_id)
     }
 
     /// The ids that were traced, in order.
@@ -183,6 +199,7 @@ impl Serialize for Lineage {
         use serde::ser::SerializeMap;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("subjects", &self.subjects)?;
+        map.serialize_entry("roots", &self.roots())?;
         map.serialize_entry("operators", &self.operators())?;
         map.serialize_entry("outline", &self.outline())?;
         map.serialize_entry("ancestors", &self.ancestors)?;

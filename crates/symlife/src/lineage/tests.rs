@@ -73,3 +73,15 @@ fn an_outline_of_thousands_is_short_connected_and_keeps_every_fusion() {
     }
     assert!(reached.is_empty());
 }
+
+#[test]
+fn the_trees_of_first_parents_get_one_root() {
+    let lineage = traced(&family(), &[4, 6]).unwrap();
+    assert_eq!((lineage.roots(), lineage.common_root()), (vec![0, 1, 2], None));
+    let forest = lineage.first_parents();
+    assert_eq!((forest.roots(), forest.common_root()), (vec![0, 1], Some(7)));
+    let table = forest.to_phylogeny_csv();
+    let links = Vec::from_iter(table.lines().skip(1).map(|line| line.split_once("],").unwrap().0));
+    assert_eq!(links, ["7,[none", "0,[7", "1,[7", "3,[0", "4,[3", "6,[1"]);
+    assert_eq!(traced(&family(), &[4]).unwrap().first_parents().common_root(), None);
+}
