@@ -50,7 +50,7 @@ pub struct Args {
     /// Tell how each run stands, and change nothing
     #[arg(long)]
     status: bool,
-    /// Submit the runs as a Slurm job array, with --threads cores each [default: 1], and then the report
+    /// Submit the runs as a Slurm job array, with --threads cores each [default: 1], and then the report. With --backend gpu, one job with one GPU does it all
     #[arg(long)]
     slurm: bool,
     /// Options for sbatch, as in --sbatch "--partition=long --time=4:00:00"
@@ -165,7 +165,11 @@ fn submit(experiment: &Experiment, slurm: &Slurm, context: &Context) -> Result<(
     for array in &jobs.arrays {
         output::line(format_args!("Submitted runs as job array {array}, with --rng-seed {}.", experiment.rng_seed()))?;
     }
-    output::line(format_args!("Submitted the report as job {}. Logs go to {}.", jobs.report, jobs.logs.display()))?;
+    let what = match jobs.gpu_job {
+        Some(_) => format!("the runs, with --rng-seed {}, and the report", experiment.rng_seed()),
+        None => "the report".into(),
+    };
+    output::line(format_args!("Submitted {what} as job {}. Logs go to {}.", jobs.report, jobs.logs.display()))?;
     output::line("The same command with --status tells how the runs stand.")
 }
 

@@ -42,6 +42,16 @@ pub(super) fn clusters_in(options: &[String]) -> Option<&str> {
     })
 }
 
+/// Whether options for `sbatch` ask for GPUs, in one of its several ways, which do not mix.
+pub(super) fn asks_for_gpus(options: &[String]) -> bool {
+    options.iter().enumerate().any(|(index, option)| {
+        let next = options.get(index + 1).map_or("", String::as_str);
+        let (name, value) = option.split_once('=').unwrap_or((option, next));
+        let names_resources = ["--gres", "--tres-per-task"].contains(&name);
+        name.starts_with("--gpus") || name.starts_with("-G") || (names_resources && value.contains("gpu"))
+    })
+}
+
 /// What a command prints, or else why it failed.
 fn ask(command: &mut Command) -> Result<String, String> {
     let output = command.stdin(Stdio::null()).output().map_err(|cause| cause.to_string())?;

@@ -1,6 +1,3 @@
-# Evolves and analyses one run. $1 is the place in runs.txt of this array's first task.
-run=$(sed -n "$(($1 + SLURM_ARRAY_TASK_ID + 1)){p;q;}" <"$experiment/slurm/runs.txt")
-"${symlife[@]}" experiment --out="$experiment" --only="$run" &
 child=$!
 
 # Slurm sends USR1 to this shell shortly before the time limit. Either signal makes symlife save and stop.
@@ -15,7 +12,6 @@ status=$?
 
 if [[ $out_of_time && $status -gt 128 ]]; then
   echo "Saved before the time limit. Requeueing." >&2
-  # The bare job id of an array's last task would requeue the whole array.
-  scontrol requeue "${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}"
+  scontrol requeue "$job"
 fi
 exit "$status"

@@ -94,3 +94,39 @@ fn a_missing_or_refusing_sbatch_is_reported() {
     stand_in(&scratch, "sbatch", "echo 'invalid partition' >&2; exit 1");
     assert!(said().contains("invalid partition"));
 }
+
+#[test]
+fn on_a_gpu_one_job_does_all_the_runs() {
+    let scratch = Scratch::new();
+    scratch.write("study.toml", format!("{TINY}replicates = 3"));
+    stand_in(&scratch, "sbatch", "echo \"$@\" >calls; echo 7");
+    stand_in(&scratch, "squeue", "true");
+    let submit = |options: &str| {
+        let mut command = scratch.command(&format!("experiment study.toml --out out --slurm --json {options}"));
+        let output = command.env("PATH", scratch.path("bin")).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        (serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap(), scratch.read("out/slurm/calls"))
+    };
+    for (options, ending) in [
+        ("--backend gpu --sbatch=--gres=gpu:a100:1", "USR1@60 --gres=gpu:a100:1 run.sh\n"),
+        ("--backend gpu --sbatch=-G1", "USR1@60 -G1 run.sh\n"),
+        ("--gpu-device H100 --sbatch=--gres=tmp:9", "--gpus=1 --gres=tmp:9 run.sh\n"),
+        ("--backend gpu", "--gpus=1 run.sh\n"),
+    ] {
+        let (printed, call) = submit(options);
+        assert!(call.ends_with(ending) && !call.contains("--array"), "{call}");
+        assert!(printed["jobs"]["gpu_job"] == 7 && scratch.read("out/slurm/jobs.txt") == "7\n", "{printed}");
+    }
+    assert!(scratch.stderr(2, "experiment --out out --slurm --backend gpu --max-running 2").contains("one job"));
+
+    // The processor stands in for the GPU.
+    let script = scratch.read("out/slurm/run.sh");
+    assert!(script.contains(" --backend=gpu)"));
+    let job = Command::new("bash").args(["-c", &script.replace(" --backend=gpu)", ")")]).output().unwrap();
+    assert!(job.status.success(), "{job:?}");
+    assert!(scratch.ok("experiment --out out --status").contains("3 done") && scratch.path("out/report.html").exists());
+
+    let (printed, call) = submit("--backend gpu");
+    assert!(printed["jobs"]["gpu_job"].is_null() && !call.contains("gpu") && call.ends_with("report.sh\n"), "{call}");
+    assert!(!scratch.read("out/slurm/report.sh").contains("--backend"));
+}
