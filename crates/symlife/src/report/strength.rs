@@ -36,6 +36,9 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
             "a panel that never changes: the R-pentomino, the acorn, the rabbits and three evolved champions, on a "
             "torus of 144 × 72. At ½ the elite is level with the panel. Genomes fit the board that they evolved on, "
             "so a gain there need not show here."
+            @if study.groups.iter().any(|group| group.run().parameters().layer == 4 && group.run().parameters().torus.is_none()) {
+                " Where that board grows with the genomes, a fusion also buys a larger one."
+            }
             @if counters > 0 { " For a run that was bred against opponents, the panel is those." }
         } @else {
             "the run's opponents, in fresh games."
