@@ -50,7 +50,7 @@ def analyze(
 ) -> Rows:
     """Measure runs, or all those of an experiment, as tidy rows: run, generation, measure and value.
 
-    Without `measures` it takes the usual ones, such as "fitness", "area" and "past_winners". It
+    Without `measures` it takes the usual ones, such as "strength", "fitness" and "area". It
     measures every generation, but "strength" about ten, unless `at` names one or `every` spaces them.
     "designed" needs a folder of `patterns`, and "versus" the runs to play `against`. "strength" can
     take another `panel` of opponents. The other arguments are the flags of `symlife analyze`. Costly

@@ -182,6 +182,7 @@ pub fn families(py: Python, runs: Vec<PathBuf>) -> Result<(String, Vec<String>)>
         let mut warnings = Vec::new();
         let runs =
             find_started_runs(&runs, &mut warnings)?.iter().map(Run::open).collect::<symlife::Result<Vec<_>>>()?;
-        Ok((json(&Families::of(&runs, engine.monitor())?), warnings))
+        let found = Families::of(&runs, engine.monitor())?;
+        Ok((json(&found), [warnings, found.notes].concat()))
     })
 }

@@ -26,11 +26,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let mut warnings = Vec::new();
     let runs = find_started_runs(&args.runs, &mut warnings)?.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
     warnings.iter().for_each(output::warning);
-    if runs.iter().any(|run| !run.parameters().borders) {
-        output::warning("a run without --borders has families, but their members have no partners and so no roles");
-    }
     let monitor = context.engine()?.monitor().clone();
     let found = progress::show_games(monitor.clone(), 0, "tracing", || Families::of(&runs, &monitor))?;
+    found.notes.iter().for_each(output::warning);
     if context.json { output::json(&found) } else { output::line(describe(&found)) }
 }
 

@@ -38,7 +38,7 @@ fn checksum(entries: &Entries) -> u32 {
 }
 
 /// What a result was computed from: a generation, and a 64-bit digest of genomes in order.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Address {
     generation: u32,
     digest: u64,

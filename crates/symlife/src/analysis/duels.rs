@@ -175,7 +175,7 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
                 duels.push(duel(generation, &red[..ranks], Blue::SameRank(&rival.genomes[..ranks])));
             }
             if subject.rival.is_some_and(|rival| rival.parameters().game() != subject.run.parameters().game()) {
-                found.note(format!("{name}: versus plays by this run's rule, scoring and board, not the other's"));
+                found.note(format!("{name}: versus plays on this run's board, not the other's"));
             }
         }
         Measure::Designed => {

@@ -82,6 +82,7 @@ impl Measure {
         Measure::Progress,
         Measure::Fusions,
         Measure::Activity,
+        Measure::Strength,
     ];
 
     /// Those of the study of 2022.

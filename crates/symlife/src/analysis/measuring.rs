@@ -34,6 +34,18 @@ impl Analysis {
                 against.len()
             )));
         }
+        for (run, rival) in runs.iter().zip(&against) {
+            let game = |run: &Run| format!("{} with {} scoring", run.parameters().rule, run.parameters().scoring);
+            if game(run) != game(rival) {
+                return Err(Error::Input(format!(
+                    "versus needs one game, but {} evolved under {}, and {} in `against` under {}",
+                    run.path().display(),
+                    game(run),
+                    rival.path().display(),
+                    game(rival)
+                )));
+            }
+        }
         let opponents = match &request.patterns {
             Some(folder) => Opponents::read(folder, request.max_area)?,
             None => Opponents::default(),

@@ -17,6 +17,7 @@ mod cache;
 mod ciao;
 mod duels;
 mod labels;
+mod luck;
 mod measure;
 mod measuring;
 mod opponents;
@@ -31,6 +32,7 @@ mod survey;
 pub(crate) use ciao::Ciao;
 pub(crate) use duels::PAST_WINNERS_TRIALS;
 pub(crate) use labels::{Labels, built_in_name, settings_of, varying};
+pub(crate) use luck::Luck;
 pub use measure::Measure;
 pub use measuring::Analysis;
 pub(crate) use request::DEFAULT_LAG;
@@ -39,7 +41,9 @@ pub use rows::{Measurement, Measurements};
 /// The earlier name of [`SampleSummary`].
 pub use statistics::SampleSummary as Summary;
 pub use statistics::{Correlation, SampleSummary, WelchTest, correlation, welch_test};
-pub(crate) use statistics::{GroupTest, hedges_g, holm, kruskal_wallis, mean, omega_squared, t_interval, welch_anova};
+pub(crate) use statistics::{
+    Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, t_interval, welch_anova,
+};
 pub use strength::Strength;
 pub(crate) use strength::share_a_panel;
 pub(crate) use survey::Survey;

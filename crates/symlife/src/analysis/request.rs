@@ -58,8 +58,8 @@ pub(super) fn thinning(last: u32, parts: u32) -> u32 {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Request {
-    /// If empty: [`Measure::DEFAULT`], with `designed` if there are `patterns`, `versus` if
-    /// there are runs to play `against`, and `strength` if its panel is changed.
+    /// If empty: [`Measure::DEFAULT`], with `designed` if there are `patterns`, and `versus` if
+    /// there are runs to play `against`.
     pub measures: Vec<Measure>,
     /// The generations.
     pub sampling: Sampling,

@@ -1,7 +1,8 @@
 //! Strength: points against a fixed panel, which dead margin cannot buy.
 //!
 //! A pattern plays in its canonical form, and its games are addressed by that form and not by the
-//! run or its seed. So it has the same strength wherever it turns up.
+//! run or its seed. So it has the same strength wherever it turns up, and runs that hold it share
+//! its [luck](super::Luck).
 
 use std::collections::HashMap;
 
@@ -25,7 +26,7 @@ const BOARD: (u32, u32) = (144, 72);
 const STEPS: u32 = 1296;
 
 /// The games of each member of an elite, shared among the panel.
-const GAMES_EACH: u64 = 24;
+pub(super) const GAMES_EACH: u64 = 24;
 const MOST_GAMES_OF_A_CHAMPION: u64 = 600;
 
 #[derive(PartialEq)]
@@ -60,12 +61,14 @@ impl Panel {
         games.div_ceil(self.genomes.len() as u64)
     }
 
-    /// The canonical forms of those genomes that the board can hold.
-    fn entrants(&self, genomes: &[Genome]) -> Vec<Genome> {
+    /// The canonical forms of these genomes, if the board can hold them all. The strength of the smaller ones
+    /// alone would not be that of the elite.
+    fn entrants(&self, genomes: &[Genome]) -> Option<Vec<Genome>> {
         let fits = |form: &Genome| {
             self.genomes.iter().all(|other| self.settings.board(form.longest_side().max(other.longest_side())).is_ok())
         };
-        genomes.iter().map(Genome::canonical).filter(fits).collect()
+        let forms = Vec::from_iter(genomes.iter().map(Genome::canonical));
+        (!forms.is_empty() && forms.iter().all(fits)).then_some(forms)
     }
 
     fn play(&self, entrants: &[Genome], trials: u64, engine: &mut Engine) -> Result<Points> {
@@ -116,11 +119,13 @@ impl Plan {
         let (panel, step) = (Panel::new(subject.run, subject.request), thinning(subject.last(), 10).max(5));
         let mut elites = Vec::new();
         for (generation, elite) in subject.sampled_elites()?.filter(|&(at, _)| subject.is_sampled_every(step, at)) {
-            let entrants = panel.entrants(elite);
-            if entrants.len() < elite.len() {
-                found.note(format!("{}: strength leaves out genomes that its board cannot hold", subject.name));
+            match panel.entrants(elite) {
+                Some(entrants) => elites.push((generation, entrants)),
+                None => found.note(format!(
+                    "{}: strength lacks values, because its board cannot hold every genome of an elite",
+                    subject.name
+                )),
             }
-            elites.extend((!entrants.is_empty()).then_some((generation, entrants)));
         }
         Ok(Plan { trials: subject.request.trials.map_or(panel.trials(GAMES_EACH), u64::from), panel, elites })
     }
@@ -172,7 +177,7 @@ impl Strength {
         Strength::of(engine, &panel, std::slice::from_ref(&champion.genome), games)
     }
 
-    /// That of an elite of an evolution, as the measure takes it, unless the board can hold none of them.
+    /// That of an elite of an evolution, as the measure takes it, unless the board cannot hold it all.
     pub fn of_elite(engine: &mut Engine, setup: &Setup, elite: &[Genome]) -> Result<Option<Strength>> {
         Strength::of(
             engine,
@@ -183,10 +188,7 @@ impl Strength {
     }
 
     fn of(engine: &mut Engine, panel: &Panel, genomes: &[Genome], games_each: u64) -> Result<Option<Strength>> {
-        let entrants = panel.entrants(genomes);
-        if entrants.is_empty() {
-            return Ok(None);
-        }
+        let Some(entrants) = panel.entrants(genomes) else { return Ok(None) };
         let points = panel.play(&entrants, panel.trials(games_each), engine)?;
         Ok(Some(Strength { score: points.score(), interval: points.interval() }))
     }

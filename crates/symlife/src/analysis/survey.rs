@@ -18,8 +18,17 @@ const ASH: [Measure; 5] = [
     Measure::AshDiversityShuffled,
 ];
 
-/// What a report shows beside the default measures. Only `strength` plays games of its own.
-const BEYOND_DEFAULT: [Measure; 8] = [
+/// What a report shows, in the order of `measures.csv`. These play only the games of the default measures.
+const SHOWN: [Measure; 17] = [
+    Measure::Area,
+    Measure::Density,
+    Measure::Diversity,
+    Measure::Similarity,
+    Measure::Fitness,
+    Measure::PastWinners,
+    Measure::Progress,
+    Measure::Fusions,
+    Measure::Activity,
     Measure::FusionBenefit,
     Measure::Strength,
     Measure::Distinct,
@@ -42,8 +51,7 @@ pub(crate) struct Survey {
 impl Survey {
     fn request(&self, rng_seed: Option<u64>) -> Request {
         let designed = self.patterns.is_some().then_some(Measure::Designed);
-        let measures =
-            Measure::DEFAULT.iter().chain(&BEYOND_DEFAULT).chain(&self.measures).copied().chain(designed).collect();
+        let measures = SHOWN.iter().chain(&self.measures).copied().chain(designed).collect();
         Request { measures, rng_seed, patterns: self.patterns.clone(), ..Request::default() }
     }
 

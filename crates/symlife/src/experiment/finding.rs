@@ -1,9 +1,14 @@
 //! The runs that paths stand for. None that has results is ever left out.
 
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
+use super::folder::STATUS_FOLDER;
 use super::plan::Experiment;
 use super::status::{RunStatus, Status};
+use crate::error::AtPath;
 use crate::run::Run;
 use crate::text::natural_order;
 use crate::{Error, Result};
@@ -39,8 +44,8 @@ fn unstarted(name: &str) -> String {
     format!("{name} is left out, since it has no complete generation")
 }
 
-/// `paths`, with each experiment's folder replaced by its runs that have a complete generation.
-/// It fails if one of an experiment's runs has failed without any, or is damaged or gone.
+/// `paths`, with each folder replaced by the runs at any depth below it, and an experiment's by those that have a
+/// complete generation. It fails if one of an experiment's runs has failed without any, or is damaged or gone.
 pub fn find_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
     let mut runs = Vec::new();
     for path in paths {
@@ -73,7 +78,20 @@ pub fn find_started_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>)
     if let ([], [first, ..]) = (&runs[..], &left_out[..]) {
         return Err(Error::Input(format!("there is no run to measure: {first}")));
     }
-    warnings.extend(left_out);
+    // Both an experiment and the folder that holds it tell of a run that has just begun.
+    let mut told = HashSet::new();
+    warnings.extend(left_out.into_iter().filter(|warning| told.insert(warning.clone())));
+    Ok(runs)
+}
+
+/// As [`find_started_runs`], but a run that several of the paths lead to comes only once.
+pub(crate) fn find_distinct_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let (mut seen, mut runs) = (HashSet::new(), Vec::new());
+    for path in find_started_runs(paths, warnings)? {
+        if seen.insert(path.canonicalize().at(&path)?) {
+            runs.push(path);
+        }
+    }
     Ok(runs)
 }
 
@@ -82,7 +100,7 @@ fn runs_in(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.to_owned()]);
     }
     if !Experiment::exists(path) {
-        return Ok(runs_below(path, warnings));
+        return if path.is_dir() { runs_below(path, warnings) } else { Ok(Vec::new()) };
     }
     let Started { runs, failures } = Experiment::open(path)?.started(|run| run.path.display().to_string(), warnings)?;
     match failures.first() {
@@ -91,18 +109,40 @@ fn runs_in(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
     }
 }
 
-/// The runs in a folder and a few levels below it, with numbered ones in numerical order.
-fn runs_below(folder: &Path, warnings: &mut Vec<String>) -> Vec<PathBuf> {
-    let order = |entry: &walkdir::DirEntry| natural_order(&entry.file_name().to_string_lossy());
-    let mut runs = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).max_depth(3).follow_links(true).sort_by_key(order) {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() && Run::exists(entry.path()) => runs.push(entry.into_path()),
-            Err(cause) if cause.depth() > 0 && cause.loop_ancestor().is_none() => {
-                warnings.push(format!("{cause}, so any run there is left out"));
+/// The runs at any depth in a folder, each once, with numbered ones in numerical order.
+fn runs_below(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+    let order = |name: &std::ffi::OsStr| natural_order(&name.to_string_lossy());
+    let top = folder.canonicalize().at(folder)?;
+    // Links are followed last, so that a run goes by its own name and not by one such as `latest`.
+    let (mut roots, mut seen, mut runs) = (VecDeque::from([folder.to_owned()]), HashSet::new(), Vec::new());
+    while let Some(root) = roots.pop_front() {
+        let walk = WalkDir::new(&root).sort_by_key(move |entry| order(entry.file_name())).into_iter();
+        // Only the system may read the `lost+found` of a disk.
+        let mut entries = walk.filter_entry(|entry| entry.file_name() != "lost+found");
+        while let Some(entry) = entries.next() {
+            let entry = entry.map_err(|cause| {
+                Error::Input(format!("{cause}, so runs there would be missed: name the folders that can be read"))
+            })?;
+            let path = entry.path();
+            if entry.depth() > 0 && entry.path_is_symlink() {
+                match path.canonicalize() {
+                    // One that leads back up would bring in the folder's neighbours.
+                    Ok(target) if target.is_dir() && !top.starts_with(&target) => roots.push_back(path.to_owned()),
+                    Ok(_) => {}
+                    Err(cause) => warnings.push(format!("the link {} leads nowhere: {cause}", path.display())),
+                }
+            } else if entry.depth() == 0 || entry.file_type().is_dir() {
+                if !seen.insert(path.canonicalize().at(path)?) {
+                    entries.skip_current_dir();
+                } else if Run::exists(path) {
+                    runs.push(path.to_owned());
+                } else if Experiment::exists(path) && path.join(STATUS_FOLDER).is_dir() {
+                    // The walk finds the runs that are there. Only the experiment's records know of those that are not.
+                    runs_in(path, warnings)?;
+                }
             }
-            _ => {}
         }
     }
-    runs
+    runs.sort_by_cached_key(|run| Vec::from_iter(run.iter().map(order)));
+    Ok(runs)
 }

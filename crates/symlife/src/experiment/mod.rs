@@ -31,7 +31,7 @@ mod stored;
 mod work;
 
 pub use design::Design;
-pub(crate) use finding::Started;
+pub(crate) use finding::{Started, find_distinct_runs};
 pub use finding::{find_runs, find_started_runs};
 pub(crate) use folder::{FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, SLURM_FOLDER, STATUS_FOLDER};
 pub use labels::label_rows;

@@ -1,12 +1,13 @@
 //! The descendants of each fusion, and what sets the most prolific of them apart (Turney, June 2022).
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 use statrs::stats_tests::{Alternative, fishers_exact};
 
 use crate::contest::Monitor;
+use crate::error::AtPath;
 use crate::evolution::{Birth, Operator};
 use crate::roles::{self, Partner, RoleSettings};
 use crate::run::Run;
@@ -68,6 +69,9 @@ pub struct Families {
     pub families: Vec<Family>,
     /// The three traits, over the families whose root has partners. Without any, this is empty.
     pub shifts: Vec<Shift>,
+    /// What the reader should know.
+    #[serde(skip)]
+    pub notes: Vec<String>,
 }
 
 /// Who is whose child.
@@ -105,10 +109,20 @@ impl Offspring {
 }
 
 impl Families {
-    /// Finds every family of these runs.
+    /// Finds every family of these runs. A run that is given twice counts once.
     pub fn of(runs: &[Run], monitor: &Monitor) -> Result<Families> {
         let mut found = Families::default();
-        runs.iter().try_for_each(|run| found.add(run, monitor))?;
+        let mut seen = HashSet::new();
+        for run in runs {
+            if seen.insert(run.path().canonicalize().at(run.path())?) {
+                found.add(run, monitor)?;
+            }
+        }
+        if runs.iter().any(|run| !run.parameters().borders) {
+            found
+                .notes
+                .push("a run without borders has families, but their members have no partners and so no roles".into());
+        }
         type Trait = fn(&[Partner]) -> bool;
         let traits: [(&str, Trait); 3] = [
             ("management", |partners| partners.iter().filter(|partner| partner.manager_2022).count() == 1),

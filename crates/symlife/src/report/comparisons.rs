@@ -50,19 +50,23 @@ fn test(a: &[f64], b: &[f64], published_p: Option<f64>) -> [Cell; 3] {
 }
 
 pub(super) fn welch_tests(study: &Study) -> Table {
-    let caption = "Two-tailed Welch tests on each run's external fitness, averaged over its generations. \
-        The paper gives p as it is. Holm's p allows for the number of pairs.";
-    let mut table = Table::new("table-2-welch-tests", "Table 2", "Does external fitness differ?", caption)
-        .with_columns(TEST_COLUMNS.into_iter().chain(["Holm's p"]));
     let groups = study.main();
     let firsts = if groups.len() <= MOST_IN_ALL_PAIRS { groups.len() } else { 1 };
-    let pairs = (0..firsts).flat_map(|a| (a + 1..groups.len()).map(move |b| [a, b]));
-    let tested = Vec::from_iter(pairs.filter_map(|pair| {
-        let [a, b] = pair.map(|index| groups[index]);
-        let [ours, theirs] = [a, b].map(|group| group.values(Measure::Fitness, When::Mean));
+    let pairs = Vec::from_iter((0..firsts).flat_map(|a| (a + 1..groups.len()).map(move |b| [a, b])));
+    let tested = Vec::from_iter(pairs.iter().filter_map(|pair| {
+        let [a, b] = Some(pair.map(|index| groups[index])).filter(|[a, b]| a.plays_like(b) && a.ends_like(b))?;
+        let [ours, theirs] = [a, b].map(|group| group.observed(Measure::Fitness, When::Mean));
         let published = a.source.zip(b.source).and_then(|(a, b)| a.welch_p(b));
         Some((welch_test(&ours, &theirs)?.p, format!("{} and {}", a.name, b.name), test(&ours, &theirs, published)))
     }));
+    let mut caption = "Two-tailed Welch tests on each run's external fitness, averaged over its generations. \
+        The paper gives p as it is. Holm's p allows for the number of pairs."
+        .to_owned();
+    if tested.len() < pairs.len() {
+        caption += " Pairs are left out that play different games, have not come equally far, or have no spread.";
+    }
+    let mut table = Table::new("table-2-welch-tests", "Table 2", "Does external fitness differ?", &caption)
+        .with_columns(TEST_COLUMNS.into_iter().chain(["Holm's p"]));
     let corrected = holm(&Vec::from_iter(tested.iter().map(|pair| pair.0)));
     for ((_, heading, cells), p) in tested.into_iter().zip(corrected) {
         table.add(heading, cells.into_iter().chain([Cell::of(p, Format::Probability)]));
@@ -75,7 +79,7 @@ pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is
     let mut table = table.with_columns(["Runs", "r", "p"]);
     for &(x, y, when, r) in relations {
         let pair = |sample: &Sample| sample.value(x, when).zip(sample.value(y, when));
-        let (xs, ys): (Vec<_>, Vec<_>) = groups.iter().flat_map(|group| group.complete()).filter_map(pair).unzip();
+        let (xs, ys): (Vec<_>, Vec<_>) = groups.iter().flat_map(|group| group.observations()).filter_map(pair).unzip();
         let Some(found) = correlation(&xs, &ys) else { continue };
         let heading = match (x, y, when) {
             (_, Measure::PastWinners | Measure::PastWinnersTop10, When::Mean) => "Means over all generations".into(),
@@ -106,11 +110,11 @@ fn fusion_fitness(group: &Group, parts: &[&str]) -> Vec<f64> {
     let of_run = |sample: &Sample| {
         mean(sample.rows(Measure::Fusions).filter(|row| row.part.is_some_and(|part| parts.contains(&part))))
     };
-    group.complete().filter_map(of_run).collect()
+    group.observations().filter_map(of_run).collect()
 }
 
 pub(super) fn shuffling(study: &Study) -> Option<Table> {
-    let pair = study.shuffling()?;
+    let pair = study.shuffling().filter(|[plain, shuffled]| plain.ends_like(shuffled))?;
     let caption = "Two-tailed Welch tests between fusion as it is and fusion with a shuffled partner.";
     let columns = pair.map(Into::into).into_iter().chain(TEST_COLUMNS.map(super::table::Heading::from));
     let mut table = Table::new("table-4-shuffled-fusion", "Table 4", "Does the partner's structure matter?", caption)
@@ -122,7 +126,7 @@ pub(super) fn shuffling(study: &Study) -> Option<Table> {
             When::Last => "Fitness at the last generation".into(),
             When::Mean => "Mean fitness".into(),
         };
-        let [plain, shuffled] = pair.map(|group| group.values(Measure::Fitness, when));
+        let [plain, shuffled] = pair.map(|group| group.observed(Measure::Fitness, when));
         let cells = pair.map(|group| cell(group, Measure::Fitness, when));
         table.add(heading, cells.into_iter().chain(test(&plain, &shuffled, is_published.then_some(p))));
     }

@@ -1,16 +1,14 @@
 //! Finding the runs of a report, and measuring each.
 
-use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::groups::Sample;
+use super::outcome::Outcome;
 use crate::Result;
-use crate::analysis::{Ciao, Measure, Measurements, Survey};
+use crate::analysis::{Ciao, Luck, Measure, Measurements, Survey};
 use crate::contest::Engine;
-use crate::error::AtPath;
 use crate::experiment::labels::{Member, members};
-use crate::experiment::{Experiment, RunStatus, Started, find_started_runs};
+use crate::experiment::{Experiment, RunStatus, Started, find_distinct_runs};
 use crate::run::Run;
 
 /// A run to report on.
@@ -18,18 +16,6 @@ pub(super) struct Entry {
     path: PathBuf,
     pub name: String,
     pub member: Option<Member>,
-}
-
-/// The runs at or below these paths, each once, with their names.
-fn of_paths(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<(PathBuf, String)>> {
-    let (mut seen, mut runs) = (HashSet::new(), Vec::new());
-    for path in find_started_runs(paths, warnings)? {
-        if seen.insert(fs::canonicalize(&path).at(&path)?) {
-            let name = path.display().to_string();
-            runs.push((path, name));
-        }
-    }
-    Ok(runs)
 }
 
 impl Entry {
@@ -47,7 +33,10 @@ impl Entry {
                 warnings.extend_from_slice(&failures);
                 (runs.iter().map(|run| (run.path.clone(), name(run))).collect(), failures.len())
             }
-            None => (of_paths(paths, warnings)?, 0),
+            None => {
+                let named = |path: PathBuf| (path.clone(), path.display().to_string());
+                (Vec::from_iter(find_distinct_runs(paths, warnings)?.into_iter().map(named)), 0)
+            }
         };
         let mut members = members(paths)?;
         let entry = |(path, name)| Entry { member: members.remove(&path), path, name };
@@ -58,6 +47,7 @@ impl Entry {
     pub fn measure(
         &self,
         survey: &Survey,
+        outcome: Outcome,
         rng_seed: Option<u64>,
         engine: &mut Engine,
     ) -> Result<(Sample, Vec<String>)> {
@@ -74,7 +64,8 @@ impl Entry {
             |note: String| note.strip_prefix(&folder).map_or(note.clone(), |rest| format!("{}{rest}", self.name));
         let (name, configuration) =
             (self.name.clone(), self.member.as_ref().map(|member| member.configuration.clone()));
-        let sample = Sample { name, configuration, run, last, best, champion, ciao, rows };
+        let mut sample = Sample { name, configuration, run, last, best, champion, ciao, rows, luck: Luck::default() };
+        sample.luck = outcome.luck(&sample)?;
         Ok((sample, notes.into_iter().map(renamed).collect()))
     }
 }

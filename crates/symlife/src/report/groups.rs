@@ -1,11 +1,13 @@
 //! Measured runs, sorted into groups with equal parameters.
 
+use std::collections::HashSet;
+
 use maud::{Markup, Render, html};
 
 use super::marks::Style;
 use super::published::{self, LAYER_4, MUTUALISM, SHUFFLED, Source, Value, When};
 use crate::Genome;
-use crate::analysis::{self, Ciao, DEFAULT_LAG, Measure, Measurement};
+use crate::analysis::{self, Ciao, DEFAULT_LAG, Luck, Measure, Measurement};
 use crate::evolution::{Champion, Parameters};
 use crate::run::{self, Run};
 
@@ -23,6 +25,8 @@ pub(super) struct Sample {
     pub ciao: Ciao,
     /// Those of every measure but `ciao`.
     pub rows: Vec<Measurement>,
+    /// That of the value on which groups are compared.
+    pub luck: Luck,
 }
 
 impl Sample {
@@ -76,6 +80,30 @@ impl Group {
     /// The runs that have reached `last`. Only they enter the tables.
     pub fn complete(&self) -> impl Iterator<Item = &Sample> {
         self.samples.iter().filter(|sample| sample.last == self.last)
+    }
+
+    /// Those of them that count in a test. A copy of a run, or one repeated with its seed, is no new observation.
+    pub fn observations(&self) -> impl Iterator<Item = &Sample> {
+        let mut seen = HashSet::new();
+        self.complete().filter(move |sample| {
+            sample.run.rng_seed().is_none_or(|seed| seen.insert((seed, sample.run.games(), &sample.best)))
+        })
+    }
+
+    /// One value an observation.
+    pub fn observed(&self, measure: Measure, when: When) -> Vec<f64> {
+        self.observations().filter_map(|sample| sample.value(measure, when)).collect()
+    }
+
+    /// Whether both have the same rule and scoring.
+    pub fn plays_like(&self, other: &Group) -> bool {
+        let (ours, theirs) = (self.run().parameters(), other.run().parameters());
+        (ours.rule, ours.scoring) == (theirs.rule, theirs.scoring)
+    }
+
+    /// Whether their ends can be compared: both have finished, or else have come equally far.
+    pub fn ends_like(&self, other: &Group) -> bool {
+        self.last == other.last || [self, other].iter().all(|group| group.complete().all(|one| one.run.is_finished()))
     }
 
     /// One value a run.

@@ -21,11 +21,13 @@ mod groups;
 mod heat_map;
 mod layout;
 mod marks;
+mod outcome;
 mod page;
 mod plots;
 mod progress;
 mod published;
 mod sequels;
+mod stale;
 mod standings;
 mod strength;
 mod svg;
@@ -42,9 +44,10 @@ use crate::error::AtPath;
 use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, pool};
 use crate::files::{remove_partial_files, write_atomically};
 use crate::{Error, Result};
-use differences::Outcome;
+use differences::Differences;
 use entries::Entry;
 use groups::Study;
+use outcome::Outcome;
 use published::When;
 pub use standings::{matrix_csv, standings_csv, tournament_page};
 
@@ -107,7 +110,8 @@ impl Report {
 
         let (mut warnings, mut measurements, mut samples) = (Vec::new(), Measurements::default(), Vec::new());
         let (entries, failures) = Entry::all(paths, experiment.as_ref(), &mut warnings)?;
-        let measure = |index: usize, engine: &mut Engine| entries[index].measure(&survey, options.rng_seed, engine);
+        let measure =
+            |index: usize, engine: &mut Engine| entries[index].measure(&survey, outcome, options.rng_seed, engine);
         for result in pool::run_all(engine, entries.len(), measure, |_| {})? {
             let (sample, notes) = result?;
             notes.into_iter().for_each(|note| measurements.note(note));
@@ -133,10 +137,9 @@ impl Report {
             notes: &measurements.notes,
         };
         let (html, files) = page::write(&study, outcome, &heading);
-        let compared = study.groups.iter().filter(|group| !outcome.values(group).is_empty());
-        if (options.test.is_some() || options.test_mean) && compared.count() < 2 {
-            warnings
-                .push(format!("nothing is tested, since fewer than two groups have a value of {}", outcome.measure));
+        let is_compared = || Differences::new(&study, outcome).is_some_and(|found| found.has_a_pair());
+        if (options.test.is_some() || options.test_mean) && !is_compared() {
+            warnings.push(format!("nothing is tested, since no two groups have {} on one scale", outcome.measure));
         }
         let samples = study.groups.into_iter().flat_map(|group| group.samples);
         measurements.rows = samples.flat_map(|sample| sample.rows).collect();
@@ -186,10 +189,11 @@ impl Report {
         Ok(path)
     }
 
-    /// Writes each figure and table into `folder`, as SVG and CSV.
+    /// Writes each figure and table into `folder`, as SVG and CSV, and removes those of an earlier report.
     pub fn write_figures(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder).at(folder)?;
         remove_partial_files(folder);
+        stale::remove(folder, &self.files)?;
         self.files.iter().try_for_each(|(name, contents)| write_atomically(&folder.join(name), contents.as_bytes()))
     }
 }

@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::differences::Outcome;
 use super::figure::Figure;
 use super::groups::{Group, Sample, Study};
 use super::layout::{Page, Portrait, Surround, gallery, list};
+use super::outcome::Outcome;
 use super::published::{self, When};
 use super::table::{AGREEMENT, Table};
 use super::{comparisons, counters, differences, explanations, plots, progress, sequels, strength, sweep};

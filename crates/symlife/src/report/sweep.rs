@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use maud::html;
 
 use super::axis::Axis;
-use super::differences::Outcome;
 use super::frame::{Frame, LEFT, legend};
 use super::groups::{Group, Study};
 use super::heat_map::{HeatMap, Scale};
 use super::marks::Style;
+use super::outcome::{Observed, Outcome};
 use super::plots::{format_of, label, limits};
 use super::svg::{self, Canvas, Drawing, WIDTH, stroke};
-use crate::analysis::{SampleSummary, settings_of, varying};
+use crate::analysis::{settings_of, varying};
 use crate::text::{csv_field, csv_table, csv_text, natural_order};
 
 /// More lines than this in one plot could not be told apart.
@@ -53,18 +53,26 @@ impl Factor {
     }
 }
 
-struct Sweep {
+struct Sweep<'a> {
     outcome: Outcome,
-    /// Each group's outcomes.
-    values: Vec<Vec<f64>>,
+    /// Each group, with the index of its scale if it has the outcome.
+    groups: Vec<(&'a Group, Option<usize>)>,
 }
 
-impl Sweep {
-    /// The runs that have all these levels.
-    fn runs(&self, levels: &[(&Factor, usize)]) -> Option<SampleSummary> {
-        let chosen = (0..self.values.len())
-            .filter(|&group| levels.iter().all(|(factor, level)| factor.of_groups[group] == *level));
-        SampleSummary::of(&Vec::from_iter(chosen.flat_map(|group| self.values[group].iter().copied())))
+impl Sweep<'_> {
+    /// The runs that have all these levels, unless that would pool several scales.
+    fn runs(&self, levels: &[(&Factor, usize)]) -> Option<Observed> {
+        let chosen = (0..self.groups.len())
+            .filter(|&group| levels.iter().all(|(factor, level)| factor.of_groups[group] == *level))
+            .filter_map(|group| Some((self.groups[group].0, self.groups[group].1?)));
+        let (groups, scales): (Vec<_>, Vec<_>) = chosen.unzip();
+        self.outcome.of(&groups).filter(|_| scales.iter().all(|&scale| scale == scales[0]))
+    }
+
+    /// What a caption adds where values of several scales stand side by side.
+    fn caution(&self) -> &'static str {
+        let has_several = self.groups.iter().any(|&(_, scale)| scale > Some(0));
+        if has_several { " The groups are not all on one scale, and only those that are get pooled." } else { "" }
     }
 
     /// One record for each level of the first factor, or for each pair of levels.
@@ -76,8 +84,8 @@ impl Sweep {
         {
             let levels = Vec::from_iter([(first, a)].into_iter().chain(second.map(|by| (by, b))));
             let Some(runs) = self.runs(&levels) else { continue };
-            let (low, high) = runs.interval().unzip();
-            let numbers = [Some(runs.count as f64), Some(runs.mean), low, high].map(csv_field);
+            let (low, high) = runs.interval.unzip();
+            let numbers = [Some(runs.values.len() as f64), Some(runs.mean), low, high].map(csv_field);
             records
                 .push(levels.iter().map(|(factor, at)| csv_text(&factor.levels[*at]).into()).chain(numbers).collect());
         }
@@ -85,17 +93,17 @@ impl Sweep {
     }
 
     /// The outcome against a factor, with a line for each level of `by`.
-    fn plot(&self, factor: &Factor, by: Option<&Factor>, is_pooled: bool) -> Drawing {
+    fn plot(&self, factor: &Factor, by: Option<&Factor>, is_pooled: bool) -> Option<Drawing> {
         let (measure, format) = (self.outcome.measure, format_of(self.outcome.measure));
-        let ((least, most), baseline) = limits(measure);
+        let (_, baseline) = limits(measure);
         let line = |line: usize| {
             Vec::from_iter((0..factor.levels.len()).filter_map(|level| {
                 let runs = self.runs(&Vec::from_iter([(factor, level)].into_iter().chain(by.map(|by| (by, line)))))?;
-                let (low, high) = runs.interval().unwrap_or((runs.mean, runs.mean));
-                Some((level, runs.mean, [low.max(least), high.min(most)]))
+                Some((level, runs.mean, runs.interval.map_or([runs.mean; 2], Into::into)))
             }))
         };
         let lines = Vec::from_iter((0..by.map_or(1, |by| by.levels.len())).map(line));
+        lines.iter().flatten().next()?;
         let names =
             Vec::from_iter(by.iter().flat_map(|by| by.levels.iter().map(|level| format!("{} = {level}", by.name))));
         let (legend, top) = legend(names.iter().enumerate().map(|(line, name)| (Style(line), true, name.as_str())));
@@ -125,20 +133,22 @@ impl Sweep {
             }
         };
         let pooling = if is_pooled { " Runs that differ in the other parameters are pooled." } else { "" };
-        Drawing {
+        let (outcome, caution) = (self.outcome.phrase(), self.caution());
+        Some(Drawing {
             name: format!("outcome-by-{}", factor.name),
             tag: "",
             title: format!("{} against {}", label(measure), factor.name),
-            caption: format!("The mean of {} over runs, with its 95% interval.{pooling}", self.outcome.phrase()),
+            caption: format!("The mean of {outcome} over runs, with its 95% interval.{pooling}{caution}"),
             canvas: Canvas { width: WIDTH, height, body },
             csv: self.to_csv(factor, by),
-        }
+        })
     }
 
-    fn heat_map(&self, across: &Factor, up: &Factor) -> Drawing {
+    fn heat_map(&self, across: &Factor, up: &Factor) -> Option<Drawing> {
         let measure = self.outcome.measure;
         let row = |y| Vec::from_iter((0..across.levels.len()).map(|x| Some(self.runs(&[(across, x), (up, y)])?.mean)));
         let means = Vec::from_iter((0..up.levels.len()).rev().map(row));
+        means.iter().flatten().flatten().next()?;
         let map = HeatMap {
             columns: (across.name, &across.levels),
             rows: (up.name, &Vec::from_iter(up.levels.iter().rev().cloned())),
@@ -146,14 +156,15 @@ impl Sweep {
             scale: Scale::covering(label(measure), means.iter().flatten().flatten().copied(), format_of(measure)),
             weights: None,
         };
-        Drawing {
+        let (outcome, caution) = (self.outcome.phrase(), self.caution());
+        Some(Drawing {
             name: format!("outcome-by-{}-and-{}", across.name, up.name),
             tag: "",
             title: format!("{} by {} and {}", label(measure), across.name, up.name),
-            caption: format!("The mean of {} over the runs that have both values.", self.outcome.phrase()),
+            caption: format!("The mean of {outcome} over the runs that have both values.{caution}"),
             canvas: map.draw(WIDTH),
             csv: self.to_csv(across, Some(up)),
-        }
+        })
     }
 }
 
@@ -172,9 +183,10 @@ fn factors(groups: &[&Group]) -> Vec<Factor> {
 
 pub(super) fn drawings(study: &Study, outcome: Outcome) -> Vec<Drawing> {
     let groups = study.main();
-    let (factors, sweep) =
-        (factors(&groups), Sweep { outcome, values: groups.iter().map(|group| outcome.values(group)).collect() });
-    let plots = factors.iter().enumerate().map(|(index, factor)| {
+    let (factors, scales) = (factors(&groups), outcome.scales(groups.iter().copied()));
+    let scale = |group: &Group| scales.iter().position(|scale| scale.iter().any(|other| other.style == group.style));
+    let sweep = Sweep { outcome, groups: groups.iter().map(|&group| (group, scale(group))).collect() };
+    let plots = factors.iter().enumerate().filter_map(|(index, factor)| {
         let other = (factors.len() == 2).then(|| &factors[1 - index]);
         let by = other.filter(|other| other.levels.len() <= MOST_LINES && other.crosses(factor));
         sweep.plot(factor, by, by.is_none() && factor.levels.len() < groups.len())
@@ -183,5 +195,5 @@ pub(super) fn drawings(study: &Study, outcome: Outcome) -> Vec<Drawing> {
     // The longer side runs across, where there is more room.
     let grids =
         pairs.filter(|(a, b)| a.crosses(b)).map(|(a, b)| if a.levels.len() < b.levels.len() { (b, a) } else { (a, b) });
-    plots.chain(grids.take(MOST_HEAT_MAPS).map(|(across, up)| sweep.heat_map(across, up))).collect()
+    plots.chain(grids.filter_map(|(across, up)| sweep.heat_map(across, up)).take(MOST_HEAT_MAPS)).collect()
 }

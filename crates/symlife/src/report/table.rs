@@ -5,7 +5,7 @@ use maud::{Markup, Render, html};
 use super::groups::Group;
 use super::marks::Style;
 use super::published::Value;
-use crate::analysis::SampleSummary;
+use crate::analysis::{SampleSummary, difference};
 use crate::text::{csv_field, csv_table, csv_text, with_commas};
 
 /// How many standard errors two means may differ by and still agree.
@@ -76,7 +76,8 @@ impl Cell {
             let (ours, published) = (self.ours?, self.published?);
             let theirs = published.spread.or(ours.standard_deviation)?;
             let error = (ours.standard_error()?.powi(2) + theirs * theirs / published.runs as f64).sqrt();
-            Some(if ours.mean == published.mean { 0.0 } else { (ours.mean - published.mean) / error })
+            let lead = difference(ours.mean, published.mean);
+            Some(if lead == 0.0 { 0.0 } else { lead / error })
         };
         Cell { z: z().filter(|_| is_comparable), ..self }
     }

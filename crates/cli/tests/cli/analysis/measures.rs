@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use serde_json::{Value, json};
-use symlife::analysis::{Analysis, Request};
+use symlife::analysis::{Analysis, Measure, Request};
 
 use crate::support::Scratch;
 
@@ -20,7 +20,7 @@ fn the_default_measures_are_tidy_and_follow_the_tables() {
     scratch.evolve_tiny("run", "--rng-seed 1 --generations 10");
     let all = rows(&scratch, "run --shuffles 2");
     let names: BTreeSet<_> = all.iter().map(|row| row["measure"].as_str().unwrap()).collect();
-    let expected = "activity area density diversity fitness fusions past_winners progress similarity";
+    let expected = "activity area density diversity fitness fusions past_winners progress similarity strength";
     assert_eq!(Vec::from_iter(names).join(" "), expected);
     let csv = scratch.ok("analyze run --shuffles 2");
     assert!(csv.starts_with("run,generation,measure,value,id,part\nrun,0,area,25,,\n"), "{csv}");
@@ -148,7 +148,9 @@ fn designed_lists_what_it_skips() {
 #[test]
 fn kept_results_are_reused_and_change_nothing() {
     let scratch = Scratch::new();
-    let games_left = || Analysis::new(&[scratch.path("run")], &Request::default()).unwrap().games_left().unwrap();
+    let mut request = Request::default();
+    request.measures = vec![Measure::Fitness, Measure::PastWinners];
+    let games_left = || Analysis::new(&[scratch.path("run")], &request).unwrap().games_left().unwrap();
     let measured = |options: &str| rows(&scratch, &format!("run --measure fitness,past_winners {options}"));
     scratch.evolve_tiny("run", "--rng-seed 1 --generations 2");
     let last = measured("--at 2");
@@ -183,7 +185,11 @@ fn an_import_says_what_it_lacks() {
 fn bad_requests_are_refused_by_name() {
     let scratch = Scratch::new();
     scratch.evolve_tiny("run", "--rng-seed 1");
+    scratch.evolve_tiny("total", "--generations 0 --set scoring=total");
+    scratch.evolve_tiny("dry", "--generations 0 --set rule=B37/S23");
     for (arguments, cause) in [
+        ("run --against total", "total in --against under B3/S23 with total scoring"),
+        ("run --against dry", "dry in --against under B37/S23"),
         ("missing", "missing is not a run"),
         ("run --measure fitnes", "choose from area"),
         ("run --at 4", "generations 0 to 3"),

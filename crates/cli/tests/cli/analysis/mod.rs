@@ -1,6 +1,8 @@
 //! `analyze`, `experiment` and `report`.
 
+mod comparisons;
 mod experiments;
+mod folders;
 mod measures;
 mod reports;
 mod sequels;

@@ -113,3 +113,13 @@ fn an_experiments_rows_say_what_varies() {
     }
     assert_eq!(cells.len(), 4);
 }
+
+#[test]
+fn part_of_an_elite_does_not_stand_for_the_whole() {
+    let scratch = Scratch::new();
+    scratch.evolve_tiny("run", "--generations 0 --elite-size 6 --from acorn block");
+    let options = "run --measure strength --panel block --panel-steps 8 --panel-torus";
+    assert_eq!(rows(&scratch, &format!("{options} 18x8")).len(), 1);
+    assert!(rows(&scratch, &format!("{options} 12x8")).is_empty());
+    assert!(scratch.stderr(0, &format!("analyze {options} 12x8")).contains("cannot hold every genome"));
+}

@@ -1,9 +1,21 @@
 //! Comparing groups of runs, and relating measures.
 
+mod estimate;
+
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::function::beta::beta_reg;
 use statrs::function::gamma::gamma_ur;
+
+pub(crate) use estimate::Estimate;
+
+/// The share of a value that may be rounding. Equal means of different numbers of terms differ in their last digits.
+const ROUNDING: f64 = 1e-11;
+
+/// `a` less `b`, which is 0 if only rounding sets them apart.
+pub(crate) fn difference(a: f64, b: f64) -> f64 {
+    if (a - b).abs() < ROUNDING * a.abs().max(b.abs()) { 0.0 } else { a - b }
+}
 
 /// The size, mean and spread of a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -22,6 +34,7 @@ impl SampleSummary {
     pub fn of(values: &[f64]) -> Option<SampleSummary> {
         let (count, mean) = (values.len(), mean(values)?);
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+        let squares = if values.iter().all(|&value| difference(value, mean) == 0.0) { 0.0 } else { squares };
         Some(SampleSummary {
             count,
             mean,
@@ -32,11 +45,6 @@ impl SampleSummary {
     /// The standard error of the mean.
     pub fn standard_error(&self) -> Option<f64> {
         Some(self.standard_deviation? / (self.count as f64).sqrt())
-    }
-
-    /// The 95% confidence interval of the mean.
-    pub(crate) fn interval(&self) -> Option<(f64, f64)> {
-        t_interval(self.mean, self.standard_error()?, (self.count - 1) as f64)
     }
 
     /// The squares of the distances from the mean, summed.
@@ -67,15 +75,7 @@ pub struct WelchTest {
 ///
 /// There is no result unless each has two values, all are finite, and one of the samples varies.
 pub fn welch_test(a: &[f64], b: &[f64]) -> Option<WelchTest> {
-    let (a, b) = (SampleSummary::of(a)?, SampleSummary::of(b)?);
-    let (u, v) = (a.standard_error()?.powi(2), b.standard_error()?.powi(2));
-    let t = (a.mean - b.mean) / (u + v).sqrt();
-    let freedom = (u + v).powi(2) / (u * u / (a.count - 1) as f64 + v * v / (b.count - 1) as f64);
-    (t.is_finite() && freedom.is_finite() && freedom > 0.0).then(|| WelchTest {
-        t,
-        degrees_of_freedom: freedom,
-        p: beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t)),
-    })
+    Estimate::of(a, 0.0)?.less(&Estimate::of(b, 0.0)?)?.test()
 }
 
 /// The 95% confidence interval of an estimate with this standard error, by Student's t.
@@ -116,18 +116,16 @@ fn summaries(groups: &[Vec<f64>]) -> Option<Vec<SampleSummary>> {
     groups.iter().map(|group| SampleSummary::of(group)).collect::<Option<Vec<_>>>().filter(|all| all.len() > 1)
 }
 
-/// Welch's analysis of variance. There is no result unless every group varies.
-pub(crate) fn welch_anova(groups: &[Vec<f64>]) -> Option<GroupTest> {
-    let weighed = |group: SampleSummary| Some((group, group.standard_error()?.powi(-2)));
-    let groups = summaries(groups)?.into_iter().map(weighed).collect::<Option<Vec<_>>>()?;
-    let sum = |term: &dyn Fn(&SampleSummary, f64) -> f64| groups.iter().map(|(group, w)| term(group, *w)).sum::<f64>();
+/// Welch's analysis of variance. There is no result unless every group's mean is uncertain.
+pub(crate) fn welch_anova(groups: &[Estimate]) -> Option<GroupTest> {
+    let sum = |term: &dyn Fn(&Estimate, f64) -> f64| groups.iter().map(|g| term(g, 1.0 / g.variance)).sum::<f64>();
     let (k, total) = (groups.len() as f64, sum(&|_, weight| weight));
-    let centre = sum(&|group, weight| weight * group.mean) / total;
-    let unevenness = sum(&|group, weight| (1.0 - weight / total).powi(2) / (group.count - 1) as f64) / (k * k - 1.0);
-    let f =
-        sum(&|group, weight| weight * (group.mean - centre).powi(2)) / (k - 1.0) / (1.0 + 2.0 * (k - 2.0) * unevenness);
+    let centre = sum(&|group, weight| weight * group.value) / total;
+    let unevenness = sum(&|group, weight| (1.0 - weight / total).powi(2) / group.freedom) / (k * k - 1.0);
+    let squares = sum(&|group, weight| weight * difference(group.value, centre).powi(2));
+    let f = squares / (k - 1.0) / (1.0 + 2.0 * (k - 2.0) * unevenness);
     let (between, within) = (k - 1.0, 1.0 / (3.0 * unevenness));
-    (f.is_finite() && within.is_finite()).then(|| GroupTest {
+    (groups.len() > 1 && f.is_finite() && within.is_finite()).then(|| GroupTest {
         statistic: f,
         freedom: (between, Some(within)),
         p: beta_reg(within / 2.0, between / 2.0, within / (within + between * f)),
@@ -138,7 +136,10 @@ pub(crate) fn welch_anova(groups: &[Vec<f64>]) -> Option<GroupTest> {
 pub(crate) fn kruskal_wallis(groups: &[Vec<f64>]) -> Option<GroupTest> {
     let mut all = groups.concat();
     all.sort_by(f64::total_cmp);
-    let rank = |value: &f64| (all.partition_point(|v| v < value) + all.partition_point(|v| v <= value)) as f64 / 2.0;
+    let rank = |&value: &f64| {
+        let below = all.partition_point(|&other| difference(other, value) < 0.0);
+        (below + all.partition_point(|&other| difference(other, value) <= 0.0)) as f64 / 2.0
+    };
     let ranks = Vec::from_iter(groups.iter().map(|group| group.iter().map(rank).collect()));
     let (between, total) = variation(&ranks)?;
     let (h, freedom) = ((all.len() - 1) as f64 * between / total, (groups.len() - 1) as f64);
@@ -174,7 +175,8 @@ pub struct Correlation {
 ///
 /// There is no result unless there are three pairs, all are finite, and both sides vary.
 pub fn correlation(xs: &[f64], ys: &[f64]) -> Option<Correlation> {
-    if xs.len() != ys.len() || xs.len() < 3 {
+    let varies = |values: &[f64]| SampleSummary::of(values).and_then(|all| all.standard_deviation) > Some(0.0);
+    if xs.len() != ys.len() || xs.len() < 3 || !varies(xs) || !varies(ys) {
         return None;
     }
     let centred = |values: &[f64]| mean(values).map(|mean| values.iter().map(|value| value - mean).collect::<Vec<_>>());

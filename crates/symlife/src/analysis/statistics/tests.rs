@@ -2,6 +2,10 @@ use super::*;
 
 const FITNESS: [f64; 8] = [0.91, 0.87, 0.95, 0.93, 0.89, 0.96, 0.84, 0.9];
 
+fn anova(groups: &[Vec<f64>]) -> Option<GroupTest> {
+    welch_anova(&groups.iter().map(|group| Estimate::of(group, 0.0)).collect::<Option<Vec<_>>>()?)
+}
+
 #[track_caller]
 fn assert_close<const N: usize>(ours: [f64; N], scipy: [f64; N]) {
     for (ours, scipy) in ours.into_iter().zip(scipy) {
@@ -55,10 +59,22 @@ fn samples_that_cannot_be_tested_give_no_result() {
 fn groups_that_cannot_be_tested_give_no_result() {
     let (flat, single) = ([vec![1.0; 3], vec![1.0; 3]], [vec![1.0], vec![2.0]]);
     for groups in [&flat[..], &single, &[FITNESS.to_vec()]] {
-        assert!(welch_anova(groups).is_none() && kruskal_wallis(groups).is_none() && omega_squared(groups).is_none());
+        assert!(anova(groups).is_none() && kruskal_wallis(groups).is_none() && omega_squared(groups).is_none());
     }
     // A group without spread leaves only the ranks.
     let one_flat = [vec![1.0; 3], FITNESS.to_vec()];
-    assert!(welch_anova(&one_flat).is_none() && kruskal_wallis(&one_flat).is_some());
+    assert!(anova(&one_flat).is_none() && kruskal_wallis(&one_flat).is_some());
     assert_eq!(holm(&[0.5, 0.125, 0.75, 0.125]), [1.0, 0.5, 1.0, 0.5]);
+}
+
+#[test]
+fn the_last_digit_is_no_evidence() {
+    let (third, next) = (1.0 / 3.0, f64::next_up(1.0 / 3.0));
+    for groups in [[vec![third; 4], vec![next; 4]], [vec![third, third, next], vec![next, next, next.next_up()]]] {
+        assert!(anova(&groups).is_none() && kruskal_wallis(&groups).is_none() && omega_squared(&groups).is_none());
+        assert!(welch_test(&groups[0], &groups[1]).is_none() && hedges_g(&groups[0], &groups[1]).is_none());
+    }
+    assert_eq!(correlation(&[third, third, next, next], &[1.0, 2.0, 3.0, 4.0]), None);
+    let h = |third| kruskal_wallis(&[vec![next; 3], vec![third, third, 0.5]]).unwrap().statistic;
+    assert_eq!(h(third), h(next));
 }
