@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use symlife::pattern::{Pattern, SourceRule, immigration_rule_file, immigration_rule_name};
-use symlife::{Error, Output, Outputs, Result, write_atomically};
+use symlife::{Error, Output, Outputs, Result};
 
 use crate::output;
 
@@ -97,35 +97,4 @@ pub fn format_of<F: Copy>(out: &Path, extensions: &[(&str, F)], choices: &str) -
 
 pub fn is_standard_output(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// Checks the files that these flags name. Returns whether one is standard output.
-pub fn check_targets(flags: &[(&str, Option<&Path>)], json: bool) -> Result<bool> {
-    let mut targets = Targets::new(Outputs::default(), json);
-    flags.iter().try_for_each(|&(flag, path)| targets.claim(flag.trim_start_matches('-'), path, None).map(drop))?;
-    Ok(targets.is_piped())
-}
-
-/// Refuses, before any long work, a folder that could not be made.
-pub fn check_folder(flag: &str, folder: &Path) -> Result<()> {
-    Outputs::check_folder(flag.trim_start_matches('-'), folder)
-}
-
-/// Warns if a flag that always writes one format, given as its extension, names a file of another.
-pub fn warn_of_extension(flag: &str, path: Option<&Path>, format: &str) {
-    const KNOWN: [&str; 12] = ["rle", "cells", "lif", "mc", "gz", "png", "gif", "svg", "html", "csv", "json", "dot"];
-    let Some((path, extension)) = path.and_then(|path| Some((path, path.extension()?))) else { return };
-    if let Some(other) = KNOWN.iter().find(|&&known| known != format && extension.eq_ignore_ascii_case(known)) {
-        let (path, format) = (path.display(), format.to_uppercase());
-        output::warning(format_args!("{flag} {path}: the file will hold {format}, although its name ends in .{other}"));
-    }
-}
-/// Writes a file, or standard output if it is named `-`.
-pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
-    if is_standard_output(path) {
-        return output::bytes(contents);
-    }
-    write_atomically(path, contents)?;
-    output::note(format_args!("Wrote {}", path.display()));
-    Ok(())
 }

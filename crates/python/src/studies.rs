@@ -150,6 +150,7 @@ pub fn report(
     (options.measures, options.patterns, options.rng_seed) = survey.parsed()?;
     (options.title, options.test_mean) = (given.title, given.test_mean);
     options.test = given.test.as_deref().map(parse).transpose()?;
+    Report::check_outputs(&runs, &options, out.as_deref(), figures.as_deref())?;
     interruptible(py, &mut hardware.engine()?, |engine| {
         let report = Report::new(&runs, &options, engine)?;
         let path = report.write(out.as_deref(), figures.as_deref())?;

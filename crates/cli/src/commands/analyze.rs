@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
 use symlife::experiment::{find_started_runs, label_rows};
-use symlife::{Result, Torus, naming};
+use symlife::{Outputs, Result, Torus, naming};
 
 use crate::context::Context;
+use crate::files::{Target, Targets};
 use crate::flags::step_count;
-use crate::{files, output, progress};
+use crate::{output, progress};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = measures_help())]
 pub struct Args {
-    /// Folders of runs, finished or not, or of experiments
+    /// Runs, finished or not, experiments, or folders with runs at any depth
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<PathBuf>,
     /// A measure to take; repeat it, or part names with commas [default: those marked * below]
@@ -77,8 +78,8 @@ fn measures_help() -> String {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
-    files::warn_of_extension("--out", args.out.as_deref(), "csv");
+    let inputs = args.panel.iter().map(OsString::as_os_str).chain(args.patterns.as_deref().map(Path::as_os_str));
+    let out = Targets::new(Outputs::reading(inputs), context.json).claim("out", args.out.as_deref(), Some("csv"))?;
     let mut left_out = Vec::new();
     let runs = find_started_runs(&args.runs, &mut left_out)?;
     let mut request = Request::default();
@@ -105,8 +106,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
     label_rows(&args.runs, &mut found)?;
     found.notes.iter().for_each(output::warning);
-    if !context.json || args.out.is_some() {
-        files::save(args.out.as_deref().unwrap_or(Path::new("-")), found.to_csv().as_bytes())?;
+    if let Some(target) = out.or((!context.json).then_some(Target::StandardOutput)) {
+        target.save(found.to_csv().as_bytes())?;
     }
     if context.json { output::json(&found.rows) } else { Ok(()) }
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use indicatif::HumanCount;
 use symlife::lineage::{Lineage, Milestone};
 use symlife::run::Run;
-use symlife::{Error, Result, naming};
+use symlife::{Error, Outputs, Result, naming};
 
 use crate::context::Context;
-use crate::{files, output};
+use crate::files::{self, Target, Targets};
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,7 +55,8 @@ impl Format {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
+    let target = Targets::new(Outputs::default(), context.json).claim("out", args.out.as_deref(), None)?;
+    let target = target.or((!context.json).then_some(Target::StandardOutput));
     let out = args.out.as_deref().unwrap_or(Path::new("-"));
     let format = args.to.map_or_else(|| Format::of_file(out), Ok)?;
     let individuals: Vec<_> = match Run::exists(&args.individual) {
@@ -72,20 +74,20 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if args.first_parents {
         lineage = lineage.first_parents();
     }
-    if !context.json || args.out.is_some() {
+    if let Some(target) = &target {
         let text = match format {
             Format::Table => table(&lineage, args.all),
             Format::Dot => lineage.to_dot(args.all),
             Format::Csv => lineage.to_phylogeny_csv(),
         };
-        files::save(out, text.as_bytes())?;
+        target.save(text.as_bytes())?;
         if matches!(format, Format::Csv) && lineage.ancestors().iter().any(|ancestor| ancestor.parents.len() > 1) {
             output::note("Some ancestors have two parents. For tools that need a tree, add --first-parents.");
         }
     }
     if let Some(id) = lineage.common_root() {
         let joined = format!(" The CSV joins them under the id {id}, which is no individual's.");
-        let is_joined = matches!(format, Format::Csv) && (!context.json || args.out.is_some());
+        let is_joined = matches!(format, Format::Csv) && target.is_some();
         let (trees, joined) = (lineage.roots().len(), if is_joined { &*joined } else { "" });
         output::note(format_args!("These first parents form {trees} trees, each from a founder of its own.{joined}"));
     }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use clap_mangen::Man;
 use serde_json::json;
-use symlife::{Error, Result, write_atomically};
+use symlife::{Error, Outputs, Result, write_atomically};
 
 use crate::context::Context;
-use crate::{Cli, files, output};
+use crate::{Cli, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,7 +32,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         (man.get_filename(), page)
     };
     if let Some(folder) = &args.out {
-        files::check_folder("--out", folder)?;
+        Outputs::check_folder("out", folder)?;
         std::fs::create_dir_all(folder).map_err(|source| Error::Io { path: folder.clone(), source })?;
         let mut names = Vec::new();
         for (name, page) in std::iter::once(&root).chain(root.get_subcommands()).map(manual) {

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use symlife::Result;
 use symlife::analysis::Measure;
 use symlife::contest::Engine;
 use symlife::report::{Options, Report};
+use symlife::{Outputs, Result};
 
 use crate::context::Context;
-use crate::{files, output, progress};
+use crate::files::Targets;
+use crate::{output, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +20,7 @@ pub struct Args {
     /// The HTML file (- is standard output) [default: report.html, in the folder if only one is named]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Also write each figure and table into this folder, as SVG and CSV
+    /// Also write each figure and table into this folder, as SVG and CSV, in place of those of an earlier report
     #[arg(long, value_name = "FOLDER")]
     figures: Option<PathBuf>,
     /// Play each run's champion against the patterns in this folder, such as Golly's Patterns/Life
@@ -45,21 +46,22 @@ pub fn make(paths: &[impl AsRef<Path>], options: &Options, engine: &Engine) -> R
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let is_piped = files::check_targets(&[("--out", args.out.as_deref())], context.json)?;
-    files::warn_of_extension("--out", args.out.as_deref(), "html");
-    args.figures.iter().try_for_each(|folder| files::check_folder("--figures", folder))?;
+    let mut targets = Targets::new(Outputs::default().studying(&args.runs), context.json);
+    targets.claim("out", args.out.as_deref(), Some("html"))?;
     let mut options = Options::default();
     options.title = args.title;
     options.measures = args.measures;
     options.patterns = args.patterns;
     (options.test, options.test_mean) = (args.test, args.test_mean);
     options.rng_seed = context.rng_seed;
+    let out = args.out.as_deref().filter(|_| !targets.is_piped());
+    Report::check_outputs(&args.runs, &options, out, args.figures.as_deref())?;
     let report = make(&args.runs, &options, &context.engine()?)?;
     report.warnings().iter().for_each(output::warning);
-    if is_piped {
+    if targets.is_piped() {
         args.figures.iter().try_for_each(|folder| report.write_figures(folder))?;
         return report.check_complete().and(output::bytes(report.html().as_bytes()));
     }
-    let path = report.write(args.out.as_deref(), args.figures.as_deref())?.display().to_string();
+    let path = report.write(out, args.figures.as_deref())?.display().to_string();
     report.check_complete().and(if context.json { output::json(&json!({ "path": path })) } else { output::line(path) })
 }

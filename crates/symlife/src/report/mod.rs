@@ -12,6 +12,7 @@
 mod axis;
 mod comparisons;
 mod counters;
+mod destination;
 mod differences;
 mod entries;
 mod explanations;
@@ -41,9 +42,9 @@ use std::path::{Path, PathBuf};
 use crate::analysis::{Measure, Measurements};
 use crate::contest::Engine;
 use crate::error::AtPath;
-use crate::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, pool};
-use crate::files::{remove_partial_files, write_atomically};
+use crate::experiment::{Experiment, pool};
 use crate::{Error, Result};
+use destination::{Claims, Destination};
 use differences::Differences;
 use entries::Entry;
 use groups::Study;
@@ -91,8 +92,7 @@ pub struct Report {
     warnings: Vec<String>,
     /// The runs that it lacks, since they failed.
     failures: usize,
-    /// The folder that it goes to by default, and whether that is an experiment's.
-    home: (PathBuf, bool),
+    destination: Destination,
 }
 
 impl Report {
@@ -144,8 +144,8 @@ impl Report {
         let samples = study.groups.into_iter().flat_map(|group| group.samples);
         measurements.rows = samples.flat_map(|sample| sample.rows).collect();
         measurements.label(entries.into_iter().filter_map(|entry| Some((entry.name, entry.member?.labels))));
-        let home = (only.unwrap_or(Path::new("")).to_owned(), experiment.is_some());
-        Ok(Report { html, files, measurements, warnings, failures, home })
+        let destination = Destination::new(paths, survey.patterns.as_deref());
+        Ok(Report { html, files, measurements, warnings, failures, destination })
     }
 
     /// The page.
@@ -171,29 +171,39 @@ impl Report {
         }
     }
 
+    /// Refuses, before any measure is taken, outputs that [`write`](Self::write) is sure to refuse.
+    pub fn check_outputs(
+        paths: &[impl AsRef<Path>],
+        options: &Options,
+        out: Option<&Path>,
+        figures: Option<&Path>,
+    ) -> Result<()> {
+        let stems = options.measures.iter().map(|measure| measure.name()).chain(["overview"]);
+        let names = Vec::from_iter(stems.map(|stem| format!("{stem}.csv")));
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        Destination::new(paths, options.patterns.as_deref()).claim(out, figures, &names).map(drop)
+    }
+
     /// Writes the page to `out`, and each figure and table into the folder `figures`, as SVG and
-    /// CSV. Returns the page's path.
+    /// CSV. Returns the page's path. It writes nothing if any would replace a file that [`Outputs`](crate::Outputs) guards.
     ///
     /// Without `out`, the page is `report.html` in the one folder that it reports on, or else in the
     /// current one. An experiment's folder then also gets `figures` and `measures.csv`.
     pub fn write(&self, out: Option<&Path>, figures: Option<&Path>) -> Result<PathBuf> {
-        let (home, is_experiment) = &self.home;
-        figures.map(|folder| self.write_figures(folder)).transpose()?;
-        if out.is_none() && *is_experiment {
-            write_atomically(&home.join(MEASURES_FILE), self.measurements.to_csv().as_bytes())?;
-            self.write_figures(&home.join(FIGURES_FOLDER))?;
-        }
-        let path = out.map_or_else(|| home.join(REPORT_FILE), Path::to_owned);
-        path.parent().map(|folder| fs::create_dir_all(folder).at(folder)).transpose()?;
-        write_atomically(&path, self.html.as_bytes())?;
-        Ok(path)
+        let Claims { page, measures, figures } = self.destination.claim(out, figures, &self.names())?;
+        figures.iter().try_for_each(|folder| folder.write(&self.files))?;
+        measures.iter().try_for_each(|file| file.write(self.measurements.to_csv().as_bytes()))?;
+        page.path().parent().map(|folder| fs::create_dir_all(folder).at(folder)).transpose()?;
+        page.write(self.html.as_bytes())?;
+        Ok(page.path().into())
     }
 
     /// Writes each figure and table into `folder`, as SVG and CSV, and removes those of an earlier report.
     pub fn write_figures(&self, folder: &Path) -> Result<()> {
-        fs::create_dir_all(folder).at(folder)?;
-        remove_partial_files(folder);
-        stale::remove(folder, &self.files)?;
-        self.files.iter().try_for_each(|(name, contents)| write_atomically(&folder.join(name), contents.as_bytes()))
+        self.destination.claim_figures(folder, &self.names())?.write(&self.files)
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.files.iter().map(|(name, _)| name.as_str()).collect()
     }
 }

@@ -1,7 +1,11 @@
-//! Finding every run of a folder, and leaving no stale result in one.
+//! Finding every run of a folder, and writing into one without loss or leftovers.
 
 use std::collections::BTreeMap;
 use std::fs;
+
+use symlife::analysis::Measure;
+use symlife::contest::Engine;
+use symlife::report::{Options, Report};
 
 use super::TINY;
 use crate::support::Scratch;
@@ -69,4 +73,38 @@ fn a_grown_experiment_has_the_figures_of_a_fresh_one() {
     scratch.ok("experiment study.toml --out grown");
     assert!(first.keys().any(|name| !figures("fresh").contains_key(name)));
     assert!(figures("grown") == figures("fresh"), "{:?}", figures("grown").keys());
+}
+
+#[test]
+fn no_output_of_a_study_replaces_a_run_or_an_input() {
+    let scratch = Scratch::new();
+    scratch.write("study.toml", format!("{TINY}replicates = 1"));
+    scratch.ok("experiment study.toml --out study");
+    scratch.evolve_tiny("run", "--rng-seed 1");
+    scratch.write("patterns/r.csv", "0,1,1\n1,1,0\n0,1,0\n");
+    let files = ["run/generations.csv", "run/births.csv", "patterns/r.csv", "study/measures.csv", "study/report.html"];
+    let before = files.map(|file| scratch.read(file));
+    for (arguments, cause) in [
+        ("report run --figures run --measure generations", "run's own files"),
+        ("report run --figures run --measure generations --out -", "run's own files"),
+        ("report run --figures study/figures", "experiment's own files"),
+        ("report run --out study/report.html", "experiment's own files"),
+        ("report study --out study/measures.csv", "would hold HTML"),
+        ("analyze study --out study/measures.csv", "experiment's own files"),
+        ("analyze run --patterns patterns --out patterns/r.csv", "also an input"),
+        ("analyze run --panel patterns/r.csv --out patterns/r.csv", "also an input"),
+        ("lineage run:best --out study/measures.csv", "experiment's own files"),
+    ] {
+        let said = scratch.stderr(2, arguments);
+        assert!(said.contains(cause), "{arguments}: {said}");
+    }
+    assert!(!scratch.path("run/analysis").exists(), "a refusal comes before the work");
+
+    // The library guards by itself.
+    let (run, mut options) = (scratch.path("run"), Options::default());
+    options.measures = vec![Measure::Generations];
+    let report = Report::new(&[&run], &options, &Engine::default()).unwrap();
+    assert!(report.write(Some(&run.join("births.csv")), None).is_err() && report.write(None, Some(&run)).is_err());
+    assert!(files.map(|file| scratch.read(file)) == before && !scratch.path("run/overview.csv").exists());
+    scratch.ok("report study --figures study/figures");
 }
