@@ -8,7 +8,7 @@ use symlife::{Genome, Result};
 
 use crate::context::Context;
 use crate::output::printable;
-use crate::progress;
+use crate::progress::{self, Status};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -33,15 +33,16 @@ impl<'a> Standings<'a> {
         settings: &GameSettings,
         names: &'a [String],
         genomes: &[Genome],
-        trials: u64,
+        trials: Option<u64>,
     ) -> Result<Self> {
+        let trials = trials.unwrap_or_else(|| Tournament::default_trials(settings, genomes));
         let (rng_seed, mut engine) = (context.rng_seed_or_draw(), context.engine()?);
         let (monitor, count) = (engine.monitor().clone(), genomes.len() as u64);
         let total = (count * count.saturating_sub(1) / 2).saturating_mul(trials);
-        let (played, ranking) = progress::show_games(monitor, total, "", || {
-            let played = round_robin(&mut engine, settings, genomes, trials, rng_seed)?;
-            Ranking::of(&played, engine.monitor()).map(|ranking| (played, ranking))
-        })?;
+        let play = || round_robin(&mut engine, settings, genomes, trials, rng_seed);
+        let played = progress::show_games(monitor.clone(), total, "", play)?;
+        let status = || Status { done: played.games(), total: 0, message: "ranking".into() };
+        let ranking = progress::show("games", status, || Ranking::of(&played, &monitor))?;
         let rows = Vec::from_iter(ranking.places.iter().map(|&place| {
             let genome = &genomes[place.index];
             Row { name: &names[place.index], place, width: genome.width(), height: genome.height() }

@@ -40,7 +40,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let own = flags::genome_for(settings.rule, &args.genome)?;
     let hill = Hill::of(&own.genome).map_err(|cause| Error::Input(format!("{}: {cause}", own.name)))?;
     let (names, genomes) = hill.entrants(&own.name, &own.genome)?;
-    let standings = Standings::play(context, &settings, &names, &genomes, args.trials)?;
+    let standings = Standings::play(context, &settings, &names, &genomes, Some(args.trials))?;
     let Standings { played, ranking, .. } = &standings;
     let rank = ranking.places.iter().find(|place| place.index == 0).expect("it has played").rank;
 

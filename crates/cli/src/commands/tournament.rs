@@ -31,9 +31,9 @@ pub struct Args {
     /// Pattern files, folders of them, built-in names, apgcodes, RUN:best, RUN:ID or RUN:elite[@GENERATION]
     #[arg(required = true, value_name = "GENOME")]
     genomes: Vec<OsString>,
-    /// Games between each pair
-    #[arg(long, value_name = "N", default_value = "2", value_parser = whole_number::<u64>(1, Tournament::MAX_TRIALS))]
-    trials: u64,
+    /// Games between each pair [default: as many as fit 500,000 games in all, or fewer on large boards]
+    #[arg(long, value_name = "N", value_parser = whole_number::<u64>(1, Tournament::MAX_TRIALS))]
+    trials: Option<u64>,
     /// Leave out genomes with a longer side than this
     #[arg(long, value_name = "N", value_parser = whole_number::<u64>(1, u32::MAX.into()))]
     max_side: Option<u64>,
@@ -170,7 +170,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     } else if !targets.is_piped() {
         output::line(standings.table())?;
         let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
-        output::line(format_args!("{} among {count} genomes{left_out}", counted(result.games(), "game")))?;
+        let (games, trials) = (counted(result.games(), "game"), counted(result.trials(), "trial"));
+        let GameSettings { rule, scoring, .. } = settings;
+        output::line(format_args!(
+            "{games} among {count} genomes: {trials} a pair, {rule}, {scoring} scoring{left_out}"
+        ))?;
         output::line(ranking.verdict())?;
     }
     saved

@@ -180,8 +180,15 @@ fn a_tournament_in_one_box_has_a_page_and_says_how_far_to_trust_it() {
     let page = scratch.read("t.html");
     assert!(page.contains(result["verdict"].as_str().unwrap()) && !page.contains("a&b") && !page.contains("<script"));
     assert_eq!(page.matches("<title>The cells of").count(), 3);
-    assert!(scratch.ok("tournament r-pentomino acorn rabbits --rng-seed 1").contains("is noise"));
+    assert!(scratch.ok("tournament r-pentomino acorn rabbits --trials 2 --rng-seed 1").contains("is noise"));
     assert!(scratch.stderr(2, "tournament acorn glider --box 0x8").contains("write WxH"));
+}
+
+#[test]
+fn the_default_trials_settle_a_small_field() {
+    let field = "r-pentomino b-heptomino pi-heptomino herschel thunderbird glider";
+    let result = Scratch::new().json(&format!("tournament {field} --rng-seed 1"));
+    assert_eq!((&result["trials"], &result["trials_to_settle"]), (&json!(20_000), &Value::Null));
 }
 
 #[test]
@@ -193,7 +200,7 @@ fn the_symbiotic_champion_beats_the_others() {
 
 #[test]
 fn a_fixed_torus_skips_what_does_not_fit() {
-    let result = Scratch::new().json("tournament glider block gosper-glider-gun --torus 25x25");
+    let result = Scratch::new().json("tournament glider block gosper-glider-gun --trials 2 --torus 25x25");
     assert_eq!((&result["games"], &result["skipped"][0]["name"]), (&json!(2), &json!("gosper-glider-gun")));
 }
 

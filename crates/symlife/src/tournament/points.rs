@@ -41,13 +41,16 @@ impl Points {
     /// It is Wilson's, with the variance within contests. That between them is no matter of chance,
     /// and would make the interval too wide wherever opponents differ. With one game a contest the
     /// two cannot be told apart, so both count.
+    ///
+    /// A few games often agree by luck. So the variance is at least what it would be if all had agreed,
+    /// and `DOUBT` more games had varied as much as the score allows. Agresti and Coull add as many.
     pub fn interval(&self) -> (f64, f64) {
         const Z: f64 = 1.959_963_984_540_054;
+        const DOUBT: f64 = 4.0;
         let (n, score) = (self.games() as f64, self.score());
-        let variance = match self.games() - self.contests {
-            0 => squares(self.wins, self.ties, self.losses) / n,
-            freedom => self.squares / freedom as f64,
-        };
+        let freedom = (self.games() - self.contests) as f64;
+        let seen = if freedom > 0.0 { self.squares / freedom } else { 0.0 };
+        let variance = seen.max(score * (1.0 - score) * DOUBT / (DOUBT + freedom));
         let pull = Z * Z / n;
         let centre = (score + pull / 2.0) / (1.0 + pull);
         let radius = Z * (variance / n + pull / (4.0 * n)).sqrt() / (1.0 + pull);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::equilibrium::equilibrium;
 use super::ratings::ratings;
-use super::round_robin::{Standing, Tournament};
+use super::round_robin::{Standing, Tournament, round_numbers};
 use super::triads::Triads;
 use crate::Result;
 use crate::contest::Monitor;
@@ -56,15 +56,12 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    /// Ranks a tournament. With thousands of genomes this takes seconds, and `monitor` can stop it.
+    /// Ranks a tournament. With many thousands of genomes this takes seconds, and `monitor` can stop it.
     pub fn of(played: &Tournament, monitor: &Monitor) -> Result<Ranking> {
         let (standings, score) = (played.standings(), |a, b| played.score(a, b));
-        let ratings = ratings(standings.len(), played.trials, score, monitor)?;
-        let mut seen = HashMap::new();
-        let originals =
-            Vec::from_iter(played.genomes.iter().zip(0..).map(|(genome, index)| *seen.entry(genome).or_insert(index)));
-        // A copy's own games differ from its original's by luck alone, which an equilibrium would reward.
-        let weights = equilibrium(standings.len(), |a, b| score(originals[a], originals[b]), monitor)?;
+        let totals = Vec::from_iter(played.records.iter().map(|record| 2 * record.wins + record.ties));
+        let ratings = ratings(&totals, played.trials, monitor)?;
+        let weights = weights(played, monitor)?;
         let place = |standing @ &Standing { index, wins, ties, losses }: &Standing| Place {
             rank: 1 + standings.partition_point(|better| better.score() > standing.score()),
             index,
@@ -107,6 +104,27 @@ impl Ranking {
     }
 }
 
+/// Each genome's weight in the equilibrium.
+///
+/// Copies have the same cells in the same box, however turned, since every game turns them anew. Their results differ
+/// by luck alone, which an equilibrium would reward. So the first of them stands for all, and they share its weight.
+fn weights(played: &Tournament, monitor: &Monitor) -> Result<Option<Vec<f64>>> {
+    let (mut seen, mut kinds) = (HashMap::new(), Vec::<Vec<usize>>::new());
+    for (index, genome) in played.genomes.iter().enumerate() {
+        let kind = *seen.entry((genome.canonical(), genome.longest_side(), genome.area())).or_insert(kinds.len());
+        kinds.resize(seen.len(), Vec::new());
+        kinds[kind].push(index);
+    }
+    let found = equilibrium(kinds.len(), |a, b| played.score(kinds[a][0], kinds[b][0]), monitor)?;
+    Ok(found.map(|found| {
+        let mut weights = vec![0.0; played.genomes.len()];
+        for (copies, weight) in kinds.iter().zip(found) {
+            copies.iter().for_each(|&index| weights[index] = weight / copies.len() as f64);
+        }
+        weights
+    }))
+}
+
 /// Whether the first of these places is clear of the rest.
 fn is_settled(places: &[Place]) -> bool {
     places[1..].iter().all(|later| later.interval.1 < places[0].interval.0)
@@ -125,5 +143,5 @@ fn trials_to_settle(places: &[Place], trials: u64) -> Option<u64> {
         (reaches > LEVEL).then(|| 2.0 * trials as f64 * (reaches / gap).max(1.0) * (reaches / gap).max(1.0))
     });
     let wanted = wanted.reduce(f64::max)?;
-    (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power))).find(|&round| round as f64 >= wanted)
+    round_numbers().find(|&round| round as f64 >= wanted)
 }

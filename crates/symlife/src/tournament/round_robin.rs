@@ -52,6 +52,23 @@ impl Tournament {
     /// The most trials a pair.
     pub const MAX_TRIALS: u64 = 1_000_000_000;
 
+    /// The games between each pair, where the user gives none: a round number, and at least 2, that keeps the whole
+    /// within 500,000 games and 5 · 10¹¹ cell updates. That is a few seconds of one core.
+    pub fn default_trials(settings: &GameSettings, genomes: &[Genome]) -> u64 {
+        const GAMES: u64 = 500_000;
+        const CELL_UPDATES: u64 = 500_000_000_000;
+        let mut sides = Vec::from_iter(genomes.iter().map(Genome::longest_side));
+        sides.sort_unstable();
+        // Each genome sizes the board against all that are before it.
+        let (mut pairs, mut updates) = (0, 0u64);
+        for (smaller, side) in (0..).zip(sides) {
+            let game = settings.board(side).map_or(0, |(torus, steps)| torus.area() * u64::from(steps.max(1)));
+            (pairs, updates) = (pairs + smaller, updates.saturating_add(game.saturating_mul(smaller)));
+        }
+        let most = (GAMES / pairs.max(1)).min(CELL_UPDATES / updates.max(1));
+        round_numbers().take_while(|&round| round <= most).fold(2, u64::max)
+    }
+
     /// The mean points of genome `row` against genome `column`, and ½ against itself.
     ///
     /// # Panics
@@ -74,6 +91,11 @@ impl Tournament {
         standings
     }
 
+    /// The games between each pair.
+    pub fn trials(&self) -> u64 {
+        self.trials
+    }
+
     /// Games played.
     pub fn games(&self) -> u64 {
         self.half_points.len() as u64 * self.trials
@@ -83,6 +105,11 @@ impl Tournament {
     pub fn cell_updates(&self) -> u64 {
         self.cell_updates
     }
+}
+
+/// 1, 2, 5, 10, 20 and so on.
+pub(super) fn round_numbers() -> impl Iterator<Item = u64> {
+    (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)))
 }
 
 /// Each pair as (red, blue). Red is the later, so a genome added at the end changes no other game.

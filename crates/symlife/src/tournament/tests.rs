@@ -108,9 +108,102 @@ fn no_player_beats_the_equilibrium_of_a_random_matrix() {
 fn ratings_give_back_the_odds_that_made_the_scores() {
     let truth = [-300.0, -50.0, 0.0, 350.0];
     let score = |a: usize, b: usize| 1.0 / (1.0 + 10f64.powf((truth[b] - truth[a]) / 400.0));
-    assert_near(&ratings(4, 100, score, &Monitor::default()).unwrap(), &truth);
-    let unbeaten = ratings(50, 2, |a, b| 2.5 * ladder(a, b) - 0.75, &Monitor::default()).unwrap();
-    assert!(unbeaten.iter().all(|rating| rating.is_finite()) && unbeaten.is_sorted_by(|a, b| a < b));
+    let trials = 1_000_000_000;
+    assert_near(&ratings(&totals(4, trials, score), trials, &Monitor::default()).unwrap(), &truth);
+}
+
+/// Each player's points, doubled, where `score(a, b)` is the mean of a against a player before it.
+fn totals(players: usize, trials: u64, score: impl Fn(usize, usize) -> f64) -> Vec<u64> {
+    let mut totals = vec![0; players];
+    for (a, b) in (0..players).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let taken = (2.0 * trials as f64 * score(a, b)).round() as u64;
+        totals[a] += taken;
+        totals[b] += 2 * trials - taken;
+    }
+    totals
+}
+
+/// The ratings must predict each player's total, with one more tie if some are unbeaten.
+#[track_caller]
+fn assert_fitted(totals: &[u64], trials: u64, has_unbeaten: bool) {
+    let (found, games) = (ratings(totals, trials, &Monitor::default()).unwrap(), trials as f64);
+    let (others, tie) = (totals.len() as f64 - 1.0, f64::from(has_unbeaten));
+    for (total, own) in totals.iter().zip(&found) {
+        let chances = Vec::from_iter(found.iter().map(|other| 1.0 / (1.0 + 10f64.powf((other - own) / 400.0))));
+        let (expected, slope) = (chances.iter().sum::<f64>() - 0.5, chances.iter().map(|p| p * (1.0 - p)).sum::<f64>());
+        let taken = others * (*total as f64 + tie) / (2.0 * (games * others + tie));
+        // Ratings are rounded to 0.001, which is 6e-6 in the logarithm of the odds.
+        let allowed = 1e-5 * (slope - 0.25) + 1e-11;
+        assert!(
+            (expected - taken).abs() < allowed,
+            "{expected} is not {taken}, of {} in {trials} trials",
+            totals.len()
+        );
+    }
+}
+
+#[test]
+fn ratings_fit_long_ladders_and_ladders_of_crowds() {
+    for (players, trials) in [(2, 1), (3, 1_000_000_000), (50, 2), (1000, 1), (600, 10_000)] {
+        assert_fitted(&totals(players, trials, |_, _| 1.0), trials, true);
+    }
+    assert_fitted(&totals(9, 2, |_, _| 0.5), 2, false);
+    for case in 0..60u64 {
+        let (players, trials) = (4 + 3 * case as usize, [1, 2, 50, 100_000][case as usize % 4]);
+        let (crowd, root) = (1 + players / [2, 5, 20][case as usize % 3], Stream::new(case, Purpose::Tournament));
+        let luck = |a: usize, b: usize| (root.at(a as u64).at(b as u64).word() % 101) as f64 / 100.0;
+        assert_fitted(
+            &totals(players, trials, |a, b| if a / crowd > b / crowd { 1.0 } else { luck(a, b) }),
+            trials,
+            true,
+        );
+        assert_fitted(
+            &totals(players, trials, |a, b| if a == b + 1 { 0.5 } else { luck(a, b).max(0.8) }),
+            trials,
+            false,
+        );
+    }
+}
+
+#[test]
+fn turned_copies_are_copies() {
+    let [king, rival] = genomes(["king-5", "champion-1"]);
+    // In a box of 6 the odd margin lies on another side of each turn.
+    for size in ["5x5", "6x6"].map(|size| size.parse::<BoxSize>().unwrap()) {
+        let turns = [1, 4, 6].map(|turn| rival.turned(turn));
+        let field = Vec::from_iter([&king, &rival].into_iter().chain(&turns).map(|genome| size.fit(genome).unwrap()));
+        for rng_seed in 0..10 {
+            let weight = |field: &[Genome]| {
+                let places = ranking(&mut Engine::default(), field, 10, rng_seed).places;
+                places.iter().find(|place| place.index == 0).unwrap().nash.unwrap()
+            };
+            assert_near(&[weight(&field)], &[weight(&field[..2])]);
+        }
+    }
+}
+
+#[test]
+fn the_default_trials_follow_the_pairs_and_their_boards() {
+    let [acorn] = genomes(["acorn"]);
+    let trials = |field: &[Genome]| Tournament::default_trials(&GameSettings::default(), field);
+    let counts = [2, 6, 50, 2000].map(|count| trials(&vec![acorn.clone(); count]));
+    assert_eq!(counts, [500_000, 20_000, 200, 2]);
+    assert_eq!([30, 300].map(|side| trials(&[acorn.padded(side, side).unwrap(), acorn.clone()])), [10_000, 10]);
+}
+
+#[test]
+fn two_games_that_agree_leave_doubt() {
+    let (field, settings) = (genomes(["acorn", "r-pentomino", "block", "glider"]), GameSettings::default());
+    let mut engine = Engine::default();
+    let mut odds = |other| engine.exact_odds(&settings, &field[0], other).unwrap().red_score();
+    let exact = field[1..].iter().map(&mut odds).sum::<f64>() / 3.0;
+    let covers = |&rng_seed: &u64| {
+        let (low, high) = round_robin(&mut engine, &settings, &field, 2, rng_seed).unwrap().records[0].interval();
+        assert!(0.0 <= low && high <= 1.0);
+        (low..=high).contains(&exact)
+    };
+    let covered = (0..1000).filter(covers).count();
+    assert!(covered >= 950, "{covered} of 1,000 hold {exact}");
 }
 
 #[test]
