@@ -8,7 +8,7 @@ use serde_json::json;
 use symlife::naming::{self, NamedGenome};
 use symlife::pattern::Pattern;
 use symlife::picture::Picture;
-use symlife::{Error, Outputs, Result, Rule};
+use symlife::{Error, Outputs, Result};
 
 use crate::context::Context;
 use crate::files::{self, Targets};
@@ -34,7 +34,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// Run-length encoding, which Golly opens. It keeps a dead margin
+    /// Run-length encoding, which Golly opens
     Rle,
     /// Plaintext, in . and O
     #[value(alias = "plaintext")]
@@ -60,12 +60,9 @@ impl Format {
                 "{name} has {live} live cells, and a pattern file holds at most {limit}"
             )));
         }
-        if self == Format::Cells && genome.has_margin() && !genome.has_borders() {
-            output::warning("plaintext loses the dead margin when it is read back: use --to rle to keep the box");
-        }
         Ok(match self {
             Format::Rle => named.to_rle().into(),
-            Format::Cells => genome.to_plaintext(name).into(),
+            Format::Cells => named.to_plaintext().into(),
             Format::Png => Picture::of_genome(genome).to_png(),
             Format::Svg => Picture::of_genome(genome).to_svg(name).into(),
         })
@@ -97,9 +94,6 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     }
     let named = naming::genome(name)?;
     let genome = &named.genome;
-    if let Some(rule) = named.rule.as_ref().filter(|rule| rule.life_like() != Some(Rule::LIFE)) {
-        output::warning(format_args!("{} is for rule {rule}, not Life (B3/S23)", named.name));
-    }
     let converted = format.map(|format| format.write(&named)).transpose()?;
     if let (Some(file), Some(contents)) = (file, &converted) {
         file.save(contents)?;
@@ -120,13 +114,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     } else if let Some(contents) = printed {
         output::bytes(&contents)
     } else if out.is_none() {
-        // The caption is a plaintext comment, so the drawing can be piped into another command.
-        let (width, height, population) = (genome.width(), genome.height(), genome.population());
-        let name = named.name.replace(char::is_control, " ");
-        output::line(format_args!(
-            "! {name}: {width} x {height}, {population} live\n{}",
-            genome.marked_rows().join("\n")
-        ))
+        output::line(named.drawing().trim_end())
     } else {
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use serde_json::json;
-use symlife::pattern::{Bounds, Grid, Pattern};
+use symlife::pattern::{Bounds, Grid, Pattern, SourceRule};
 use symlife::stepping;
 use symlife::{Colour, Error, Outputs, Result, Rule, Torus, naming};
 
@@ -92,6 +92,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         return Ok(());
     }
     output::line(caption(&end, args.steps))?;
+    end.rule().and_then(SourceRule::plaintext_comment).into_iter().try_for_each(output::line)?;
     let side = torus.map_or(width.max(height), |torus| torus.width().max(torus.height()).into());
     match args.out {
         None if side > MAX_DRAWN_SIDE => output::note("Too large to draw here: --out FILE writes it as RLE."),

@@ -40,6 +40,18 @@ impl NamedGenome {
         self.genome.to_rle_naming(self.rule.as_ref().unwrap_or(&SourceRule::LifeLike(Rule::LIFE)))
     }
 
+    /// A plaintext file that keeps the box and the source's rule.
+    pub fn to_plaintext(&self) -> String {
+        self.genome.to_picture(&format!("Name: {}", self.name), self.rule.as_ref())
+    }
+
+    /// The same, with its size in the first line.
+    pub fn drawing(&self) -> String {
+        let NamedGenome { name, genome, rule, .. } = self;
+        let caption = format!(" {name}: {} x {}, {} live", genome.width(), genome.height(), genome.population());
+        genome.to_picture(&caption, rule.as_ref())
+    }
+
     /// A warning, if the source names a rule whose live cells behave otherwise than under this one.
     pub fn rule_warning(&self, played: Rule) -> Option<String> {
         let named = self.rule.as_ref().filter(|named| named.life_like() != Some(played))?;

@@ -6,6 +6,8 @@ use super::immigration_rule_name;
 use crate::text::quoted;
 use crate::{Colour, Rule, Torus};
 
+pub(super) const RULE_COMMENT: &str = "!Rule:";
+
 /// The rule that a file or a run names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,6 +32,17 @@ impl SourceRule {
             LifeLike(rule) | Immigration(rule) | History(rule) | Super(rule) => Some(rule),
             Other(_) => None,
         }
+    }
+
+    /// The same without colours and marks.
+    #[must_use]
+    pub fn plain(&self) -> SourceRule {
+        self.life_like().map_or_else(|| self.clone(), SourceRule::LifeLike)
+    }
+
+    /// The line that names it in a plaintext picture. Life needs none.
+    pub fn plaintext_comment(&self) -> Option<String> {
+        (self.life_like() != Some(Rule::LIFE)).then(|| format!("{RULE_COMMENT} {}", self.plain()))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Bounds, Pattern, SourceRule};
 use crate::{Colour, Error, Genome, Result, Rule};
 
-/// The comment that makes an RLE header's `x` and `y` a genome's box.
+/// The comment that makes an RLE header's `x` and `y`, or a whole picture, a genome's box.
 pub(super) const GENOME_MARK: &str = "symlife-genome";
 
 /// The comment that tells a board that has died out from a file that has lost its cells.
@@ -89,17 +89,26 @@ impl Genome {
 
     /// As [`to_rle`](Self::to_rle), for any rule that a source named. Colours and marks are dropped from it.
     pub(crate) fn to_rle_naming(&self, rule: &SourceRule) -> String {
-        let rule = rule.life_like().map_or_else(|| rule.clone(), SourceRule::LifeLike);
+        let rule = rule.plain();
         let (width, height, body) = (self.width(), self.height(), self.rle_body(LINE_LENGTH));
         format!("#C {GENOME_MARK}\nx = {width}, y = {height}, rule = {rule}\n{body}\n")
     }
 
-    /// A plaintext (`.cells`) file. Unless it has borders, readers crop it to the live cells: see [`has_margin`](Self::has_margin).
+    /// A plaintext (`.cells`) file that keeps the box.
     pub fn to_plaintext(&self, name: &str) -> String {
-        format!("!Name: {}\n{}\n", name.replace(char::is_control, " "), self.marked_rows().join("\n"))
+        self.to_picture(&format!("Name: {name}"), None)
     }
 
-    /// Whether an outermost row or column is dead, so that only RLE keeps the box.
+    /// Plaintext below a comment. Further comments keep a dead margin, and a rule other than Life.
+    pub(crate) fn to_picture(&self, comment: &str, rule: Option<&SourceRule>) -> String {
+        let mut lines = vec![format!("!{}", comment.replace(char::is_control, " "))];
+        lines.extend(rule.and_then(SourceRule::plaintext_comment));
+        lines.extend(self.has_margin().then(|| format!("!{GENOME_MARK}")));
+        lines.extend(self.marked_rows());
+        lines.join("\n") + "\n"
+    }
+
+    /// Whether an outermost row or column is dead.
     pub fn has_margin(&self) -> bool {
         let dead_row = |y| (0..self.width()).all(|x| !self.is_live(x, y));
         let dead_column = |x| (0..self.height()).all(|y| !self.is_live(x, y));

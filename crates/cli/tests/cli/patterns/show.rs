@@ -17,7 +17,7 @@ fn each_sample_gives_its_cells_or_its_cause() {
             assert_eq!((&shown["rows"], &shown["population"]), (&expected["rows"], &expected["population"]), "{file}");
         }
     }
-    assert!(scratch.stderr(0, "show rule_seeds_b2_s.rle").contains("rule B2/S"));
+    assert!(scratch.ok("show rule_seeds_b2_s.rle").contains("!Rule: B2/S"));
     assert_eq!(scratch.stderr(0, "show immigration.rle"), "");
 }
 
@@ -46,15 +46,22 @@ fn the_drawing_reads_back_from_standard_input() {
 }
 
 #[test]
-fn conversions_keep_the_margin_or_warn() {
+fn conversions_keep_the_margin_and_the_rule() {
     let scratch = Scratch::new();
     let rle = "#C symlife-genome\nx = 3, y = 2, rule = B36/S23\nbo!\n";
     scratch.write("a.rle", rle);
     assert_eq!(scratch.ok("show a.rle --to rle"), rle);
     assert_eq!(scratch.json("show a.rle --to rle")["text"], rle);
-    assert!(scratch.stderr(0, "show a.rle --out a.cells").contains("margin"));
-    assert_eq!(scratch.read("a.cells"), "!Name: a.rle\n.O.\n...\n");
-    assert!(!scratch.stderr(0, "show glider --to cells").contains("margin"));
+    scratch.ok("show a.rle --out a.cells");
+    assert_eq!(scratch.read("a.cells"), "!Name: a.rle\n!Rule: B36/S23\n!symlife-genome\n.O.\n...\n");
+    scratch.write("drawing", scratch.ok("show a.rle"));
+    assert_eq!(["a.cells", "drawing"].map(|file| scratch.ok(&format!("show {file} --to rle"))), [rle; 2]);
+    assert_eq!(scratch.ok("show block --to cells"), "!Name: block\nOO\nOO\n");
+    for (rule, body) in [("B36/S23", "3o!"), ("Immigration_B37_S23", "ABA$A!")] {
+        scratch.write("start.rle", format!("x = 3, y = 1, rule = {rule}\n{body}"));
+        scratch.write("stepped", scratch.ok("step start.rle --steps 1"));
+        assert_eq!(scratch.json("show stepped")["rule"], rule);
+    }
     scratch.ok("show a.rle --out a.PNG");
     assert!(fs::read(scratch.path("a.PNG")).unwrap().starts_with(b"\x89PNG"));
     assert!(scratch.ok("show a.rle --to svg").starts_with("<svg"));

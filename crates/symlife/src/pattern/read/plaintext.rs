@@ -2,6 +2,8 @@
 
 use super::lines::{Line, Lines};
 use crate::pattern::cells::{Cells, Fault};
+use crate::pattern::rules::{self, RULE_COMMENT};
+use crate::pattern::write::GENOME_MARK;
 use crate::pattern::{Bounds, Pattern, SourceRule};
 use crate::{Colour, Genome, Rule};
 
@@ -81,12 +83,16 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     let (mut ragged, mut has_dot, mut ink) = (None, false, None);
     let mut out_of_line = None;
     let mut bars = Vec::new();
+    let (mut keeps_box, mut rule) = (false, None);
     for line in lines {
         let row = line.trimmed();
         if row.is_comment() && !(in_hashes && is_hash_row(row)) {
             if first.is_some() && row.after("!Name:").is_some() {
                 return Err(line.fault("a second picture begins here: a file holds one pattern"));
             }
+            keeps_box |= row.text.strip_prefix('!') == Some(GENOME_MARK);
+            // Other programs know no such comment, so one that names no rule is prose.
+            rule = rule.or_else(|| rules::parse(row.after(RULE_COMMENT)?.text).ok().map(|(rule, _)| rule.plain()));
             continue;
         }
         if row.is_blank() {
@@ -132,16 +138,21 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     if let Some(line) = ragged.filter(|_| bars.len() != seams.len() * height as usize) {
         return Err(line.fault("each | must be part of a whole column of them, unless all rows are of one length"));
     }
-    if let Some(line) = first.filter(|_| seams.first() == Some(&0)) {
+    if let Some(line) = first.filter(|_| seams.first() == Some(&0) && !keeps_box) {
         return Err(line.fault("a column of | needs a partner on its left: remove any frame around the picture"));
+    }
+    if let Some(line) = first.filter(|_| ink == Some(Ink::TwoColours)) {
+        let named = rule.map_or(Some(Rule::LIFE), |rule| rule.life_like()).filter(|rule| rule.allows_two_colours());
+        let refusal = || line.fault("two colours need a Life-like rule whose birth counts are odd");
+        rule = Some(SourceRule::Immigration(named.ok_or_else(refusal)?));
     }
     let drawn = Bounds { left: 0, top: 0, width: width as u64, height: height as u64 };
     Ok(Pattern {
-        genome_box: borders.is_some().then_some(drawn),
+        genome_box: (keeps_box || borders.is_some()).then_some(drawn),
         borders,
         seams,
         frame: Some((drawn.width, drawn.height)),
-        rule: (ink == Some(Ink::TwoColours)).then_some(SourceRule::Immigration(Rule::LIFE)),
+        rule,
         ..cells.into_pattern()
     })
 }

@@ -21,11 +21,10 @@ proptest! {
         prop_assert!(rle.lines().all(|line| line.len() <= 70));
         prop_assert_eq!(&parse(rle).to_genome()?, &genome);
         prop_assert_eq!(&Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body())?, &genome);
+        prop_assert_eq!(&parse(genome.to_plaintext("a\nname")).to_genome()?, &genome);
         if genome.population() > 0 {
-            let cropped = parse(genome.to_plaintext("a\nname")).to_genome()?;
-            prop_assert_eq!(cropped == genome, !genome.has_margin());
             let cells: Vec<(i64, i64)> = genome.cells().map(|(x, y)| (i64::from(x) - 9, y.into())).collect();
-            prop_assert_eq!(Pattern::from_apgcode(&format!("xp2_{}", apgcode_body(&cells)))?.to_genome()?, cropped);
+            prop_assert_eq!(Pattern::from_apgcode(&format!("xp2_{}", apgcode_body(&cells)))?.to_genome()?, genome.trimmed());
         }
     }
 
@@ -88,7 +87,7 @@ fn every_two_colour_rule_has_a_name_that_reads_back() {
 #[test]
 fn borders_survive_every_way_of_writing_a_genome() {
     let wide = "O.|".repeat(60);
-    for rows in [&["OO|O.", "|||OO", "O.|.."][..], &["O|", ".|"], &["O.", "||", ".O"], &[&wide, &wide]] {
+    for rows in [&["OO|O.", "|||OO", "O.|.."][..], &["O|", ".|"], &["|O", "|."], &["O.", "||", ".O"], &[&wide, &wide]] {
         let genome = Genome::from_rows(rows).unwrap();
         assert_eq!(Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body()).unwrap(), genome);
         assert_eq!(Pattern::from_genome(&genome).to_genome().unwrap(), genome);
