@@ -103,9 +103,10 @@ class Evolution:
 
     >>> evolution = Evolution(pop_size=10, num_generations=2, rng_seed=1)
     >>> while not evolution.finished:
-    ...     parent = evolution.select()
-    ...     cells = parent.genome.to_numpy() ^ (evolution.random(parent.genome.shape) < 0.05)
-    ...     child = evolution.insert(cells, [parent], "noise")
+    ...     with evolution.birth():
+    ...         parent = evolution.select()
+    ...         cells = parent.genome.to_numpy() ^ (evolution.random(parent.genome.shape) < 0.05)
+    ...         child = evolution.insert(cells, [parent], "noise")
     >>> child.id
     29
 
@@ -114,7 +115,9 @@ class Evolution:
     that are inserted without one.
 
     Its draws follow from `rng_seed` and the birth's number alone. Take all randomness from its
-    methods, and a run repeats exactly, however often it is interrupted.
+    methods, and a run repeats exactly, however often it is interrupted. To go on with the same
+    object after an exception, make each birth in a `birth` block. Without one, close it and open
+    the folder again.
     """
 
     def __init__(
@@ -202,7 +205,7 @@ class Evolution:
         return wrapped(self._native.flip(cells_of(genome)))
 
     def mutate(self, genome: GenomeLike) -> Genome:
-        """Grow, flip or shrink a genome, as layer 2 does. A result that does not `fit` becomes a flip."""
+        """Grow, flip or shrink a genome, as layer 2 does. A result over the area cap becomes a flip."""
         return wrapped(self._native.mutate(cells_of(genome)))
 
     def crossover(self, a: GenomeLike, b: GenomeLike) -> Genome:
@@ -252,11 +255,12 @@ class Evolution:
     ) -> Individual:
         """Put a child in the slot of lowest fitness, or in that of `replace`, and return it with its fitness.
 
-        At most two `parents`, the name of the `operator` and a fusion's `seam` go into the record.
+        At most two `parents`, the name of the `operator` and a fusion's `seam` go into the record. The
+        seam must be a dead column.
         The area cap is not applied: see `fits`. Where there is a `fitness` function, a value given
         here spares the call.
         """
-        with self._birth():
+        with self.birth():
             cells, column = cells_of(child), optional_whole("seam", seam)
             record = _parents(parents), operator, column, None if replace is None else _who(replace)
             (value,) = self._fitness_of([cells], None if fitness is None else [fitness])
@@ -278,7 +282,7 @@ class Evolution:
         Without `replace` they take the slots of lowest fitness, in the order of the slots. So
         `pop_size` children replace a whole generation, and child i takes slot i.
         """
-        with self._birth():
+        with self.birth():
             cells = [cells for _, cells in each_of("children", children)]
             count = len(cells)
 
@@ -296,7 +300,7 @@ class Evolution:
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""
-        with self._birth():
+        with self.birth():
             bred = self._native.breed(None if parent is None else _who(parent))
             return individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
 
@@ -318,8 +322,12 @@ class Evolution:
         return _numbers(given, len(cells))
 
     @contextmanager
-    def _birth(self) -> Iterator[None]:
-        """After an error, all is as it was before the birth began, its draws included."""
+    def birth(self) -> Iterator[None]:
+        """A `with` block for one birth, from `select` to `insert`.
+
+        An exception that leaves it, Ctrl-C included, takes back that birth's draws. The same object
+        then goes on to the run that an unbroken loop gives.
+        """
         try:
             yield
         except BaseException:

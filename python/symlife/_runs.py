@@ -77,8 +77,11 @@ class Run:
         return list(map(individual, self._native.elites([chosen])[0]))
 
     def best(self, generation: int | None = None) -> Genome:
-        """The fittest genome of a generation (default: the last)."""
-        return self.elite(generation)[0].genome
+        """The genome that "RUN:best" names, or the fittest of a given generation.
+
+        In a finished run with fixed opponents, that is the winner of the play-off: the `champion`.
+        """
+        return (individual(self._native.best()) if generation is None else self.elite(generation)[0]).genome
 
     def genome(self, id: int) -> Genome:
         """The genome of one individual."""
@@ -95,8 +98,9 @@ class Run:
         return Champion(json.loads(rest), genome=wrapped(cells))
 
     def lineage(self, of: Individual | int | Iterable[Individual | int] | None = None) -> Lineage:
-        """The ancestry of one or several individuals (default: the best of the last generation)."""
-        traced, dot, phylogeny_csv = self._native.lineage(ids_of("of", self.elite()[0] if of is None else of))
+        """The ancestry of one or several individuals (default: the `best`)."""
+        ids = [self._native.best()[0]] if of is None else ids_of("of", of)
+        traced, dot, phylogeny_csv = self._native.lineage(ids)
         return Lineage(json.loads(traced), dot=dot, phylogeny_csv=phylogeny_csv)
 
     def __fspath__(self) -> str:

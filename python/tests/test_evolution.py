@@ -86,6 +86,16 @@ def noisy_births(evolution, count):
         evolution.insert(cells, parent, "noise")
 
 
+def test_the_best_of_a_run_with_opponents_is_its_champion():
+    noisy = {"against": "acorn", "pop_size": 40, "num_trials": 1, "steps": 40, "num_generations": 1}
+    runs = [symlife.evolve(str(seed), rng_seed=seed, **noisy) for seed in range(4)]
+    for run in runs:
+        champion = run.champion()
+        assert run.best() == champion.genome == symlife.Genome.read(f"{run.path}:best")
+        assert run.best(1) == run.elite()[0].genome and run.lineage() == run.lineage(champion.id)
+    assert any(run.champion().rank > 0 for run in runs)
+
+
 def test_a_callers_operator_is_recorded_and_resumes_exactly(small, tables):
     with symlife.Evolution("whole", num_generations=2, **small) as evolution:
         noisy_births(evolution, 24)

@@ -62,13 +62,15 @@ def test_the_games_of_a_whole_generation_replay():
 
 
 def test_fusion_and_fission_are_building_blocks(small):
-    evolution = symlife.Evolution(**small, fission="seam")
+    evolution = symlife.Evolution(**small)
     left, right = evolution.elite()[:2]
     whole, seam = evolution.fusion(left, right)
     assert (whole.shape, seam) == ((5, 11), 5) and not whole.to_numpy()[:, seam].any()
     child = evolution.insert(whole, [left, right], "fusion", seam=seam, replace=left)
     assert left.id not in [member.id for member in evolution.population()]
-    assert evolution.fission(child).width < 11 and evolution.fission(left) is None
+    assert evolution.fission(left) is None
+    piece = evolution.fission(evolution.fusion(np.ones((5, 5)), np.ones((5, 5)))[0])
+    assert piece.to_numpy().all() and piece.shape == (5, 5) and child.genome == whole
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,8 @@ def test_fusion_and_fission_are_building_blocks(small):
         (lambda evolution: evolution.insert_all(["glider", "block"], fitness=[1]), "each of the 2"),
         (lambda evolution: evolution.insert_all([]), "children"),
         (lambda evolution: evolution.insert("glider", replace=99), "not in the population"),
+        (lambda evolution: evolution.insert("acorn", [0, 1], "fusion", seam=1), "live cell"),
+        (lambda evolution: evolution.insert("acorn", [0], "failed-fusion"), "failed-fusion"),
         (lambda evolution: evolution.rate([1, 2]), "each of the 6"),
         (lambda evolution: evolution.insert("glider", symlife.Evolution(pop_size=2, rng_seed=9).elite()), "migrant"),
     ],
@@ -91,3 +95,32 @@ def test_a_refusal_changes_nothing(call, cause, tables):
         next_generation(evolution)
     generational("undisturbed", 2, fitness=live_cells)
     assert tables("run") == tables("undisturbed")
+
+
+def test_an_exception_within_a_birth_changes_nothing(small, tables):
+    def loop(evolution, stumbles):
+        while not evolution.finished:
+            with evolution.birth():
+                parent = evolution.select()
+                if stumbles and evolution.births == stumbles[0]:
+                    raise KeyboardInterrupt(stumbles.pop(0))
+                evolution.insert(evolution.flip(parent), [parent], "flip")
+
+    with symlife.Evolution("whole", num_generations=2, **small) as evolution:
+        loop(evolution, [])
+    with symlife.Evolution("broken", num_generations=2, **small) as evolution:
+        stumbles = [0, 5, 5]
+        while stumbles:
+            with pytest.raises(KeyboardInterrupt):
+                loop(evolution, stumbles)
+        loop(evolution, [])
+    assert tables("broken") == tables("whole")
+
+
+def test_only_a_callers_code_replays_a_custom_run(tables):
+    generational("run", 1)
+    with pytest.raises(ValueError, match="source custom"):
+        symlife.evolve("again", config="run/run.json")
+    with symlife.Evolution("again", config="run/run.json") as evolution:
+        next_generation(evolution)
+    assert tables("again") == tables("run")

@@ -38,8 +38,9 @@ def test_what_is_left_out_or_ignored_gives_a_warning(small):
     with pytest.warns(UserWarning, match="checkpoint is damaged"):
         assert [run["status"] for run in symlife.experiment(None, "study")] == ["failed", "done"]
     Path("model_parameters.py").write_text("num_trials = 2 * 2\nnum_generations = 1\n")
-    with pytest.warns(UserWarning, match="num_trials"):
+    with pytest.raises(ValueError, match=r"line 1: .* num_trials"):
         symlife.evolve("run", config="model_parameters.py", **small)
+    assert symlife.evolve("run", config="model_parameters.py", num_trials=4, **small).parameters["num_trials"] == 4
 
 
 def test_importing_names_what_is_missing():

@@ -27,11 +27,8 @@ const BRIEF_SIDE: u32 = 64;
 pub struct Request(Option<PathBuf>, Assignments, Vec<Cells>, Vec<Cells>);
 
 impl Request {
-    fn overrides(self, py: Python) -> Result<Overrides> {
-        let mut notes = Vec::new();
-        let read = |path| Overrides::read_noting(path, &mut notes);
-        let mut overrides = self.0.as_deref().map(read).transpose()?.unwrap_or_default();
-        warn(py, notes)?;
+    fn overrides(self) -> Result<Overrides> {
+        let mut overrides = self.0.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
         let mut arguments = Overrides::default();
         self.1.iter().try_for_each(|(name, value)| arguments.set(name, value))?;
         (arguments.from, arguments.against) = (unwrapped(self.2), unwrapped(self.3));
@@ -54,7 +51,7 @@ pub fn evolve(
     progress: Option<Py<PyAny>>,
 ) -> Result<()> {
     let mut engine = hardware.engine()?;
-    let overrides = request.overrides(py)?;
+    let overrides = request.overrides()?;
     let mut writer = py.detach(|| Writer::open(&out, &overrides))?;
     warn(py, writer.evolution().setup().warnings())?;
     let (earlier, total) = (writer.evolution().games(), writer.evolution().setup().total_games());
@@ -172,7 +169,7 @@ impl Evolution {
         given_fitness: bool,
         hardware: Hardware,
     ) -> Result<Evolution> {
-        let (mut overrides, mut engine) = (request.overrides(py)?, hardware.engine()?);
+        let (mut overrides, mut engine) = (request.overrides()?, hardware.engine()?);
         overrides.given_fitness = given_fitness;
         let home = interruptible(py, &mut engine, |engine| match &out {
             Some(out) => Ok(Home::Folder(Writer::open_custom(out, &overrides, engine)?.into())),

@@ -69,6 +69,10 @@ impl Run {
         Ok(Cells(self.0.individual(id)?.genome))
     }
 
+    fn best(&self, py: Python) -> Result<Member> {
+        Ok(member(interruptible(py, &mut Engine::default(), |engine| self.0.best(engine))?))
+    }
+
     fn champion(&self, py: Python, hardware: Hardware) -> Result<(Cells, String)> {
         let (strength, champion) = interruptible(py, &mut hardware.engine()?, |engine| {
             let champion = self.0.champion(engine)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::evolution::{Overrides, canonical_name};
 use crate::settings::parse_toml;
 use crate::text::read_text;
-use crate::{Error, Genome, Result, import, naming};
+use crate::{Error, Genome, Result, import, naming, run};
 
 /// Room for a `run.json` with thousands of large genomes.
 const MAX_BYTES: u64 = 64 << 20;
@@ -15,31 +15,28 @@ impl Overrides {
     /// executed), or a `run.json`, whose run it replays.
     ///
     /// In TOML, `from` and `against` are lists of genome names. A path in them may start from the
-    /// file's folder.
+    /// file's folder. A parameter that `model_parameters.py` computes must be [set](Self::set) afterwards.
     pub fn read(path: &Path) -> Result<Overrides> {
-        Overrides::read_noting(path, &mut Vec::new())
-    }
-
-    /// As [`read`](Self::read), with a warning for each parameter whose line is skipped.
-    pub fn read_noting(path: &Path, warnings: &mut Vec<String>) -> Result<Overrides> {
         let text = read_text(path, MAX_BYTES)?;
         let located = |cause: Error| Error::Input(format!("{}: {cause}", path.display()));
         if text.trim_start().starts_with('{') {
-            return Ok(Overrides::from(&crate::run::replayed_setup(&text).map_err(located)?));
+            return run::replaying(&text, path).map_err(located);
         }
         // The second test finds a renamed copy, or one that comes through a pipe.
         let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"))
             || line_of(&text, "log_directory").is_some();
-        let table = match is_python {
-            true => import::read_model_parameters(&text, &path.display().to_string(), warnings)?,
-            false => parse_toml(&text).map_err(located)?,
+        let (table, unread) = match is_python {
+            true => import::read_model_parameters(&text, &path.display().to_string())?,
+            false => (parse_toml(&text).map_err(located)?, Default::default()),
         };
-        Overrides::from_entries(&table, path.parent().unwrap_or(Path::new(""))).map_err(|(key, cause)| {
-            match line_of(&text, key) {
-                Some(line) => Error::Input(format!("{}, line {line}: {cause}", path.display())),
-                None => located(cause),
-            }
-        })
+        let at_its_line = |(key, cause)| match line_of(&text, key) {
+            Some(line) => Error::Input(format!("{}, line {line}: {cause}", path.display())),
+            None => located(cause),
+        };
+        let mut overrides =
+            Overrides::from_entries(&table, path.parent().unwrap_or(Path::new(""))).map_err(at_its_line)?;
+        (overrides.as_published, overrides.unread) = (is_python, unread);
+        Ok(overrides)
     }
 
     /// An error comes with its key.

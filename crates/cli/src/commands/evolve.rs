@@ -81,10 +81,7 @@ impl clap::FromArgMatches for ParameterFlags {
 impl Args {
     /// What the user asked for, and the genomes that flags named.
     fn overrides(&self, context: &Context) -> Result<(Overrides, Vec<NamedGenome>)> {
-        let mut warnings = Vec::new();
-        let read = |path| Overrides::read_noting(path, &mut warnings);
-        let mut overrides = self.config.as_deref().map(read).transpose()?.unwrap_or_default();
-        warnings.iter().for_each(output::warning);
+        let mut overrides = self.config.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
         self.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
         let (mut flags, mut named) = (Overrides::default(), Vec::new());
         self.parameters.0.iter().try_for_each(|(name, value)| flags.set(name, value))?;
@@ -221,9 +218,9 @@ impl Report {
 }
 
 fn closing_text(run: &Run, champion: &Champion, strength: Option<Strength>) -> String {
-    let Champion { id, rank, genome, .. } = champion;
+    let genome = &champion.genome;
     let path = run.path().display().to_string();
-    let name = if *rank == 0 { format!("{path}:best") } else { format!("{path}:{id}") };
+    let name = format!("{path}:best");
     let (generation, width, height) = (run.last_generation().unwrap_or(0), genome.width(), genome.height());
     let mut lines = vec![format!(
         "The best genome of generation {generation} is {name} ({width} x {height}, {} live cells).\n",

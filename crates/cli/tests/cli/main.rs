@@ -7,6 +7,7 @@ mod games;
 mod gpu;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod locks;
+mod model;
 mod outputs;
 mod patterns;
 mod replay;

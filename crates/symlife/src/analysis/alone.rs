@@ -107,7 +107,10 @@ pub(super) fn roles(subject: &Subject, monitor: &Monitor, found: &mut Measuremen
     subject.caching(cache, found, |cache, found| {
         for (generation, birth) in subject.fusions(Measure::Roles, found)? {
             // The mutation that follows a fusion with borders can take its seam, or the whole of one part.
-            let Some(seam) = birth.seam.filter(|&seam| (1..birth.genome.width() - 1).contains(&seam)) else {
+            // A stored run of a caller's own may name a live column.
+            let parts_it =
+                |&seam: &u32| (1..birth.genome.width() - 1).contains(&seam) && birth.genome.is_dead_column(seam);
+            let Some(seam) = birth.seam.filter(parts_it) else {
                 subject.note_unknown(Measure::Roles, "the seam of each fusion", found);
                 continue;
             };

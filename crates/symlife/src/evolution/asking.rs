@@ -43,7 +43,7 @@ impl Evolution {
             let child = self.breed();
             self.propose(vec![child]).expect("the model's own children can be played");
         }
-        let mut contests = Vec::with_capacity(self.state.population.len());
+        let mut contests = Vec::with_capacity(self.due().1);
         for Newcomer { id, genome } in self.newcomers().take(self.due().0) {
             let contest = self.setup.contests_of(id, genome);
             if self.setup.plays_itself() {

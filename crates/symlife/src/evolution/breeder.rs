@@ -1,5 +1,7 @@
 //! Selection, and the four layers that make a child.
 
+use std::collections::BTreeMap;
+
 use super::{Child, Operator, Parameters, Population, Ranked, operators};
 use crate::random::Stream;
 use crate::{Error, Genome, Result};
@@ -109,22 +111,26 @@ impl Breeder<'_> {
     }
 
     fn select_slot(&mut self) -> usize {
-        self.tournament((0..self.population.len()).collect())
+        self.tournament(self.population.len(), |slot| slot)
     }
 
-    fn tournament(&mut self, mut slots: Vec<usize>) -> usize {
-        let size = self.parameters.tournament_size as usize;
-        for drawn in 0..size {
-            let pick = drawn + self.stream.below(slots.len() - drawn);
-            slots.swap(drawn, pick);
-        }
-        self.population.fittest(&slots[..size]).expect("tournament_size is at least 1")
+    /// The fittest of those drawn from a list of `count` slots, where `slot_at` gives each entry.
+    fn tournament(&mut self, count: usize, slot_at: impl Fn(usize) -> usize) -> usize {
+        // The first steps of a shuffle, which keeps only the entries that it has moved.
+        let mut moved = BTreeMap::new();
+        let draw = |drawn: usize| {
+            let pick = drawn + self.stream.below(count - drawn);
+            let displaced = moved.get(&drawn).copied().unwrap_or(drawn);
+            slot_at(moved.insert(pick, displaced).unwrap_or(pick))
+        };
+        let slots = Vec::from_iter((0..self.parameters.tournament_size as usize).map(draw));
+        self.population.fittest(&slots).expect("tournament_size is at least 1")
     }
 
     fn mate_slot(&mut self, id: u64, genome: &Genome) -> Option<usize> {
         let Population { ids, genomes, sketches, .. } = self.population;
         let &Parameters { min_similarity, max_similarity, .. } = self.parameters;
-        let (area, (shape, cells)) = (genome.area(), genome.sketch());
+        let area = genome.area();
         let is_in_range = |similarity| (min_similarity..=max_similarity).contains(&similarity);
         // A sketch tells all of a genome of one word, and of another whether it is too far off.
         let may_mate: [bool; 65] = std::array::from_fn(|different| {
@@ -132,19 +138,16 @@ impl Breeder<'_> {
             if area <= 64 { is_in_range(most) } else { most >= min_similarity }
         });
         // Other shapes and borders have similarity 0, which the range may include, but they cannot be crossed.
-        let near = sketches.iter().map(|other| (other.0 == shape) & may_mate[(other.1 ^ cells).count_ones() as usize]);
-        let mates = near.enumerate().filter(|&(slot, is_near)| {
-            let has_same_borders = || !self.parameters.borders || genome.has_borders_of(&genomes[slot]);
-            is_near
-                && ids[slot] != id
-                && has_same_borders()
+        let mut mates = sketches.near(genome, &may_mate);
+        mates.retain(|&slot| {
+            ids[slot] != id
+                && (!self.parameters.borders || genome.has_borders_of(&genomes[slot]))
                 && (area <= 64 || is_in_range(genome.similarity(&genomes[slot])))
         });
-        let mates = Vec::from_iter(mates.map(|(slot, _)| slot));
         if mates.len() <= self.parameters.tournament_size as usize {
             return self.population.fittest(&mates);
         }
-        Some(self.tournament(mates))
+        Some(self.tournament(mates.len(), |index| mates[index]))
     }
 
     fn mutation_within_cap(&mut self, genome: &Genome) -> (Operator, Option<Genome>) {

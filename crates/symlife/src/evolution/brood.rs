@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Child, Population, Setup};
+use super::{Child, Operator, Population, Setup};
 use crate::{Error, Result};
 
 /// Children who wait for their contests. Each meets those who stay, and its elder siblings.
@@ -32,6 +32,16 @@ impl Brood {
         }
         children.iter_mut().for_each(|child| child.genome = setup.in_model(&child.genome));
         children.iter().try_for_each(|child| check(setup, first_id, child))?;
+        let is_living = |parent: Option<u64>| parent.and_then(|id| population.slot_of(id)).is_some();
+        let escapes_test = |child: &Child| {
+            child.operator == Operator::Fusion
+                && !(children.len() == 1 && is_living(child.parent_a) && is_living(child.parent_b))
+        };
+        if setup.parameters.immediate_symbiosis_flag && children.iter().any(escapes_test) {
+            return Err(Error::Input(
+                "immediate_symbiosis_flag tests each fusion, so one must be born alone, of two parents in the population".into(),
+            ));
+        }
         let mut named = Vec::new();
         for id in children.iter().filter_map(|child| child.replaces) {
             let refusal = |problem| Error::Input(format!("individual {id} cannot be replaced: {problem}"));
@@ -61,6 +71,12 @@ fn check(setup: &Setup, first_id: u64, child: &Child) -> Result<()> {
     }
     if let Some(seam) = child.seam.filter(|&seam| seam >= child.genome.width()) {
         return refuse(format!("seam is {seam}: the child has {} columns", child.genome.width()));
+    }
+    if let Some(seam) = child.seam.filter(|&seam| !child.genome.is_dead_column(seam)) {
+        return refuse(format!("seam is {seam}, and that column has a live cell: a seam is a dead column"));
+    }
+    if child.operator == Operator::FailedFusion {
+        return refuse("the operator is failed-fusion, which only the test of a fusion gives: insert a fusion".into());
     }
     if let Some(cause) = setup.parameters.borders.then(|| child.genome.invalidity()).flatten() {
         return refuse(format!("a child is not valid with borders: {cause}"));

@@ -35,6 +35,7 @@ mod parameters;
 mod playing;
 mod population;
 mod setup;
+mod sketches;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -43,6 +44,7 @@ pub use birth::{Birth, Child, Operator};
 pub use breeder::Breeder;
 pub(crate) use brood::Broods;
 pub use champion::Champion;
+pub(crate) use champion::Finals;
 pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer};
 
 use super::parameters::canonical_name;
 use super::value::{excerpt, json_text};
-use super::{Parameters, Setup};
+use super::{FusionAcceptance, Parameters, Setup};
 use crate::{Error, Genome, Result, draw_rng_seed};
 
 /// About how many games decide a fitness against fixed opponents, as against a default population.
@@ -26,6 +27,12 @@ pub struct Overrides {
     pub against: Vec<Genome>,
     /// See [`Setup::given_fitness`]. A run that has it must be given it again to be resumed.
     pub given_fitness: bool,
+    /// Whether a new run takes what is not given from [`Parameters::published`].
+    pub(crate) as_published: bool,
+    /// The parameters that a file sets in a way that cannot be read, each with the refusal unless it is given anew.
+    pub(crate) unread: BTreeMap<&'static str, String>,
+    /// The `run.json` that these come from, if its run had a caller's own children.
+    pub(crate) custom_run: Option<PathBuf>,
 }
 
 impl Overrides {
@@ -56,10 +63,21 @@ impl Overrides {
         self.set(name, value)
     }
 
+    /// Takes those of these parameters that are not given from `others`.
+    pub(crate) fn fill_in(&mut self, names: &[&str], others: &Parameters) {
+        for (name, text) in others.texts().into_iter().filter(|(name, _)| names.contains(name)) {
+            self.values.entry(name).or_insert(text);
+        }
+    }
+
     /// Adds what `later` gives, which wins where both give something.
     pub fn merge(&mut self, later: Overrides) {
+        self.values.retain(|name, _| !later.unread.contains_key(name));
         self.values.extend(later.values);
-        self.rng_seed = later.rng_seed.or(self.rng_seed);
+        self.rng_seed = later.rng_seed.or(self.rng_seed.filter(|_| !later.unread.contains_key("rng_seed")));
+        self.unread.extend(later.unread);
+        self.as_published |= later.as_published;
+        self.custom_run = later.custom_run.or(self.custom_run.take());
         self.given_fitness |= later.given_fitness;
         for (ours, theirs) in [(&mut self.from, later.from), (&mut self.against, later.against)] {
             if !theirs.is_empty() {
@@ -86,8 +104,29 @@ impl Overrides {
     }
 
     fn seeded_setup(&self, rng_seed: u64) -> Result<Setup> {
-        let mut setup = self.applied_to(&Setup::new(Parameters::default(), rng_seed))?;
+        let defaults = if self.as_published { Parameters::published() } else { Parameters::default() };
+        let mut setup = self.applied_to(&Setup::new(defaults, rng_seed))?;
+        if let Some(index) = self.from.iter().position(Genome::has_borders)
+            && !self.values.contains_key("borders")
+        {
+            return Err(Error::Input(format!(
+                "genome {} of from has borders: set borders to true to keep them, or to false to make them dead cells",
+                index + 1
+            )));
+        }
         let parameters = &mut setup.parameters;
+        if parameters.fusion_acceptance == FusionAcceptance::Strict
+            && self.values.contains_key("fusion_acceptance")
+            && !self.values.contains_key("immediate_symbiosis_flag")
+        {
+            return Err(Error::Input(
+                "fusion_acceptance is strict, but no fusion is tested without immediate_symbiosis_flag".into(),
+            ));
+        }
+        // In Model-S the ramp is as long as the run, and its file could not tell how long that is.
+        if self.unread.contains_key("num_generations") && !self.values.contains_key("area_ramp_generations") {
+            parameters.area_ramp_generations = parameters.num_generations;
+        }
         if !self.values.contains_key("elite_size") {
             parameters.elite_size = parameters.elite_size.min(parameters.pop_size);
         }
@@ -100,6 +139,10 @@ impl Overrides {
 
     /// `base` with these changes, unchecked.
     pub(crate) fn applied_to(&self, base: &Setup) -> Result<Setup> {
+        let is_given = |name| self.values.contains_key(name) || name == "rng_seed" && self.rng_seed.is_some();
+        if let Some((_, refusal)) = self.unread.iter().find(|&(&name, _)| !is_given(name)) {
+            return Err(Error::Input(refusal.clone()));
+        }
         let mut parameters = base.parameters.clone();
         self.values.iter().try_for_each(|(name, text)| parameters.set(name, text))?;
         let given = |ours: &Vec<Genome>, base: &Vec<Genome>| if ours.is_empty() { base.clone() } else { ours.clone() };

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::value::{Value, excerpt, json_text};
 use crate::contest::{GameSettings, Scoring};
@@ -147,12 +147,12 @@ parameters! {
     prob_fusion: f64 = 0.005,
     /// Whether the partner's cells are shuffled before fusion: the paper's control.
     fusion_test_flag: bool = false,
-    /// Where fission cuts: as the original program did, or at the sparsest column or first border, as its author meant.
-    fission: Fission = Fission::Published,
+    /// Where fission cuts: at the sparsest column or first border, as the papers say; or where the original program did.
+    fission: Fission = Fission::Seam,
     /// Whether a fusion must prove fitter than its parts, or be followed by a child of layer 3: the journal's mutualism.
     immediate_symbiosis_flag: bool = false,
-    /// That test: against the left part, with a failed whole left in place, as the original program did; or against both, and undone.
-    fusion_acceptance: FusionAcceptance = FusionAcceptance::Published,
+    /// That test: against both parts, and undone if it fails; or as in the original program, against the left part, with a failed whole left in place.
+    fusion_acceptance: FusionAcceptance = FusionAcceptance::Strict,
     /// Whether a fusion's partners stay apart behind an inherited border: the model of 2022.
     borders: bool = false,
     /// Whether a symbiote's fitness is penalised if a partner grows as much alone. It needs borders.
@@ -207,6 +207,30 @@ impl Parameters {
     pub const MAX_TRIALS: u32 = 30_000;
     /// The largest `num_generations`.
     pub const MAX_GENERATIONS: u32 = 100_000_000;
+
+    /// The parameters behind Turney's published numbers: the defaults, with the two slips of his program.
+    pub fn published() -> Parameters {
+        Parameters { fission: Fission::Published, fusion_acceptance: FusionAcceptance::Published, ..Self::default() }
+    }
+
+    /// Reads those of a stored run or experiment. Format 1 lacks `fusion_acceptance`, and means `published`.
+    pub(crate) fn deserialize_stored<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Parameters, D::Error> {
+        let mut values = serde_json::Map::deserialize(deserializer)?;
+        values.entry("fusion_acceptance").or_insert("published".into());
+        Parameters::deserialize(values).map_err(serde::de::Error::custom)
+    }
+
+    /// These, with the default for a `fission` or `fusion_acceptance` that the run never uses.
+    pub(crate) fn in_effect(&self) -> Parameters {
+        let (mut effective, defaults) = (self.clone(), Parameters::default());
+        if self.layer != 4 || self.prob_fission == 0.0 {
+            effective.fission = defaults.fission;
+        }
+        if self.layer != 4 || !self.immediate_symbiosis_flag {
+            effective.fusion_acceptance = defaults.fusion_acceptance;
+        }
+        effective
+    }
 
     /// Every parameter, with its meaning and default.
     pub fn describe() -> Vec<ParameterInfo> {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::sketches::Sketches;
 use super::{Child, Parameters, Setup};
 use crate::{Genome, Rule, roles};
 
@@ -63,8 +64,7 @@ pub(crate) struct Population {
     pub matrix: Vec<u16>,
     /// Each slot's fitness, if the caller gives it.
     pub given: Vec<f64>,
-    /// Each genome's [`Genome::sketch`], side by side, so that the search for mates seldom reads a genome.
-    pub(super) sketches: Vec<(u32, u64)>,
+    pub(super) sketches: Sketches,
     /// Under `mutual_benefit_flag`, what each slot's fitness is multiplied by.
     factors: Vec<f64>,
     penalty: Option<Penalty>,
@@ -100,7 +100,7 @@ impl Population {
             factors: genomes.iter().filter_map(|genome| Some(penalty?.factor_of(genome))).collect(),
             penalty,
             ids: (0..slots as u64).collect(),
-            sketches: genomes.iter().map(Genome::sketch).collect(),
+            sketches: Sketches::new(&genomes),
             genomes,
             given: vec![0.0; if setup.given_fitness { slots } else { 0 }],
             totals: vec![u64::from(tie) * contests as u64; slots],
@@ -137,7 +137,8 @@ impl Population {
 
     /// Puts a child in a slot, and gives the id of the individual that it replaces.
     pub fn put(&mut self, slot: usize, id: u64, child: &Child) -> u64 {
-        (self.genomes[slot], self.sketches[slot]) = (child.genome.clone(), child.genome.sketch());
+        self.genomes[slot] = child.genome.clone();
+        self.sketches.set(slot, &child.genome);
         if let Some(fitness) = child.fitness {
             self.given[slot] = fitness;
         }

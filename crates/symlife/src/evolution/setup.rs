@@ -1,6 +1,6 @@
 //! Everything that decides a run.
 
-use super::{FusionAcceptance, Parameters};
+use super::Parameters;
 use crate::contest::Contest;
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
@@ -140,9 +140,6 @@ impl Setup {
             if layer != 4 && is_on {
                 warnings.push(format!("{name} has no effect in layer {layer}, since only layer 4 has fusion"));
             }
-        }
-        if self.parameters.fusion_acceptance != FusionAcceptance::Published && !is_tested {
-            warnings.push("fusion_acceptance has no effect without immediate_symbiosis_flag".into());
         }
         if self.parameters.mutual_benefit_flag == (self.parameters.mutual_benefit_penalty_factor == 1.0) {
             warnings.push(

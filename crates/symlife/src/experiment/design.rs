@@ -32,8 +32,8 @@ pub(super) struct Variant {
     pub name: String,
     pub replicates: u32,
     pub overrides: Overrides,
-    /// The parameters whose values its name states.
-    pub grid_keys: Vec<&'static str>,
+    /// The parameters whose values its name stands for, each with the table that sets it.
+    pub own_keys: Vec<(&'static str, &'static str)>,
 }
 
 impl Design {
@@ -89,7 +89,7 @@ impl Design {
         let grid: Table = take(&mut table, "grid", "a table of lists, under [grid]")?.unwrap_or_default();
 
         let unnamed =
-            Variant { name: String::new(), replicates: 12, overrides: Overrides::default(), grid_keys: Vec::new() };
+            Variant { name: String::new(), replicates: 12, overrides: Overrides::default(), own_keys: Vec::new() };
         let mut shared = unnamed.with(table, folder)?;
         let rng_seed = shared.overrides.rng_seed.take();
         let mut configurations = if named.is_empty() { vec![shared.clone()] } else { Vec::new() };
@@ -99,7 +99,9 @@ impl Design {
                 return Err(Error::Input(format!("configurations.{name} is {value}: it must be a table, {place}")));
             };
             check_name(&name)?;
-            configurations.push(Variant { name, ..within(place, shared.with(table, folder))? });
+            let own_keys =
+                table.keys().filter_map(|key| Some((canonical_name(key).ok()?, "this configuration"))).collect();
+            configurations.push(Variant { name, own_keys, ..within(place, shared.with(table, folder))? });
         }
         for (key, values) in &grid {
             configurations = within("[grid]", multiply(&configurations, key, values, folder))?;
@@ -160,7 +162,7 @@ fn multiply(configurations: &[Variant], key: &str, values: &Value, folder: &Path
     for configuration in configurations {
         for value in values {
             let mut variant = configuration.with(Table::from_iter([(key.to_owned(), value.clone())]), folder)?;
-            variant.grid_keys.extend(canonical_name(key).ok());
+            variant.own_keys.extend(canonical_name(key).ok().map(|key| (key, "[grid]")));
             let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
             let text = text.replace(|c: char| !c.is_alphanumeric() && c != '.' && c != '-', "_");
             let comma = if configuration.name.is_empty() { "" } else { "," };

@@ -10,7 +10,7 @@ use super::folder::check_name;
 use super::options::Options;
 use crate::analysis::Survey;
 use crate::error::within;
-use crate::evolution::{Overrides, Parameters, Setup, canonical_name};
+use crate::evolution::{Fission, FusionAcceptance, Overrides, Parameters, Setup, canonical_name};
 use crate::{Error, Genome, Result, draw_rng_seed};
 
 pub(super) const FORMAT_VERSION: u32 = 2;
@@ -23,6 +23,8 @@ pub(super) struct Manifest {
     pub rng_seed: u64,
     /// What was given beside the file, and holds until it is given anew.
     given: Given,
+    #[serde(default = "Defaults::published")]
+    defaults: Defaults,
     #[serde(flatten)]
     pub survey: Survey,
     /// The last field, so that all before it can be read alone.
@@ -43,6 +45,33 @@ struct Given {
     survey: Survey,
 }
 
+/// The defaults that the experiment was started with, so that a configuration which is added later has the same model.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Defaults {
+    fission: Fission,
+    fusion_acceptance: FusionAcceptance,
+}
+
+impl Defaults {
+    fn of(&Parameters { fission, fusion_acceptance, .. }: &Parameters) -> Defaults {
+        Defaults { fission, fusion_acceptance }
+    }
+
+    /// Those of an experiment that records none.
+    fn published() -> Defaults {
+        Defaults::of(&Parameters::published())
+    }
+
+    fn fill(self, overrides: &mut Overrides) {
+        let Defaults { fission, fusion_acceptance } = self;
+        // The test is given with its switch, since configurations without it may share a `fusion_acceptance`.
+        overrides.fill_in(
+            &["fission", "fusion_acceptance", "immediate_symbiosis_flag"],
+            &Parameters { fission, fusion_acceptance, ..Parameters::default() },
+        );
+    }
+}
+
 /// The parameter that a `KEY=VALUE` sets.
 fn key_of(assignment: &str) -> Option<&'static str> {
     canonical_name(assignment.split('=').next()?).ok()
@@ -52,6 +81,7 @@ fn key_of(assignment: &str) -> Option<&'static str> {
 pub(super) struct Configuration {
     pub name: String,
     pub replicates: u32,
+    #[serde(deserialize_with = "Parameters::deserialize_stored")]
     parameters: Parameters,
     #[serde(default, with = "crate::run::genomes", skip_serializing_if = "Vec::is_empty")]
     from: Vec<Genome>,
@@ -68,14 +98,27 @@ impl Configuration {
         }
     }
 
-    fn new(variant: Variant, given: &Given, stored: Option<&Configuration>) -> Result<Configuration> {
-        let Variant { name, replicates, mut overrides, grid_keys } = variant;
-        let is_in_grid = |assignment: &&String| key_of(assignment).is_some_and(|key| grid_keys.contains(&key));
-        if let Some(assignment) = given.set.iter().find(is_in_grid).filter(|_| stored.is_none()) {
-            let advice = "drop it, or take that key out of the grid";
-            return Err(Error::Input(format!("{assignment} was given, but [grid] varies that parameter: {advice}")));
+    fn new(
+        variant: Variant,
+        given: &Given,
+        defaults: Defaults,
+        stored: Option<&Configuration>,
+    ) -> Result<Configuration> {
+        let Variant { name, replicates, mut overrides, own_keys } = variant;
+        for assignment in &given.set {
+            let own = own_keys.iter().rfind(|(key, _)| Some(*key) == key_of(assignment));
+            if let Some((key, table)) = own.filter(|_| stored.is_none()) {
+                return Err(Error::Input(format!(
+                    "{assignment} was given, but {table} sets {key}, so the name would mislead: drop it, or change {key} in a file"
+                )));
+            }
+            overrides.assign(assignment)?;
         }
-        given.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
+        stored.map_or(defaults, |stored| Defaults::of(&stored.parameters)).fill(&mut overrides);
+        // What becomes of its founders' borders was decided when it was started.
+        if stored.is_some() {
+            overrides.fill_in(&["borders"], &Parameters::default());
+        }
         if overrides.rng_seed.is_some() {
             let advice = "each run's follows from the experiment's, which is `rng_seed` or at the top of the file";
             return Err(Error::Input(format!("a configuration cannot set rng_seed: {advice}")));
@@ -129,7 +172,7 @@ impl Manifest {
                 name: configuration.name.clone(),
                 replicates: configuration.replicates,
                 overrides,
-                grid_keys: Vec::new(),
+                own_keys: Vec::new(),
             }
         };
         let configurations = self.configurations.iter().map(variant).collect();
@@ -158,9 +201,13 @@ impl Manifest {
         };
         let recorded = stored.iter().flat_map(|stored| &stored.configurations);
         let recorded: HashMap<_, _> = recorded.map(|configuration| (&configuration.name, configuration)).collect();
+        let defaults = stored.map_or_else(|| Defaults::of(&Parameters::default()), |stored| stored.defaults);
         let configuration = |variant: &Variant| {
             let stored = recorded.get(&variant.name).copied();
-            within(format_args!("configuration {}", variant.name), Configuration::new(variant.clone(), &given, stored))
+            within(
+                format_args!("configuration {}", variant.name),
+                Configuration::new(variant.clone(), &given, defaults, stored),
+            )
         };
         // Dropping a recorded configuration would hide its runs from the status and the report.
         let names: HashSet<_> = design.configurations.iter().map(|variant| &variant.name).collect();
@@ -173,6 +220,7 @@ impl Manifest {
             title: design.title.clone(),
             rng_seed,
             given,
+            defaults,
             survey,
             configurations,
             notes: Vec::new(),

@@ -37,6 +37,11 @@ impl Genome {
         if self.has_borders() { self.with_borders(|_, _| false) } else { self.clone() }
     }
 
+    /// Whether this column has no live cell, as a seam must not.
+    pub(crate) fn is_dead_column(&self, x: u32) -> bool {
+        (0..self.height()).all(|y| !self.is_live(x, y))
+    }
+
     /// Whether this column is border from top to bottom.
     pub(crate) fn is_seam(&self, x: u32) -> bool {
         (0..self.height()).all(|y| self.is_border(x, y))

@@ -57,7 +57,7 @@ pub(super) fn read(text: &str) -> Result<Log, String> {
             return Err(format!("this is not a whole Model-S log: it has no line {needed} = …"));
         }
     }
-    let mut parameters = Parameters::default();
+    let mut parameters = Parameters::published();
     let mut rng_seed = None;
     let known = Parameters::describe();
     for (name, value) in &table {

@@ -1,4 +1,4 @@
-//! Just enough of Python's syntax to find top-level `name = literal` statements.
+//! Just enough of Python's syntax to find top-level `name = literal` statements, and the names that others set.
 
 use std::collections::BTreeMap;
 
@@ -101,42 +101,112 @@ fn split_assignment(mut statement: &str) -> (Vec<&str>, &str) {
     (names, statement)
 }
 
-/// The top-level assignments of literals, or of earlier names' numbers, to public names, in order. `computed` gets the names whose
-/// last value is no literal, with their lines.
-pub(super) fn assignments(mut text: &str, computed: &mut BTreeMap<String, usize>) -> Result<Vec<Assignment>, String> {
-    let mut found = Vec::new();
-    let mut line = 1;
-    while !text.is_empty() {
-        let (statements, rest) = logical_line(text).map_err(|fault| format!("line {line}: {fault}"))?;
-        let first_word = text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
-        if !text.starts_with([' ', '\t']) && !BLOCKS.contains(&first_word) {
-            for statement in &statements {
-                let (names, value) = split_assignment(statement);
-                if let Some(name) = names.last().filter(|_| value.trim().is_empty()) {
-                    return Err(format!("line {line}: {name} has no value"));
-                }
-                if found.len() + names.len() > MAX_ASSIGNMENTS || names.len() > 1 && value.len() > 1000 {
-                    return Err(format!("line {line}: too many assignments: the limit is {MAX_ASSIGNMENTS}"));
-                }
-                let earlier = || {
-                    found
-                        .iter()
-                        .rfind(|(_, name, _): &&Assignment| name == value.trim() && !computed.contains_key(name))
-                };
-                if let Some(value) =
-                    literal(value).or_else(|| Some(earlier()?.2.clone()).filter(|value| !value.is_str()))
-                {
-                    for name in names {
-                        computed.remove(name);
-                        found.push((line, name.into(), value.clone()));
-                    }
-                } else {
-                    computed.extend(names.into_iter().map(|name| (name.into(), line)));
-                }
-            }
-        }
-        line += text[..text.len() - rest.len()].matches('\n').count();
-        text = rest;
+/// A statement with its strings emptied, so that what is left is code.
+fn code(mut statement: &str) -> String {
+    let mut code = String::new();
+    while let Some(start) = statement.find(['"', '\'']) {
+        code = code + &statement[..start] + "''";
+        statement = string_length(&statement[start..]).map_or("", |length| &statement[start + length..]);
     }
-    Ok(found)
+    code + statement
+}
+
+fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').filter(|word| !word.is_empty())
+}
+
+/// The names that any statement may bind, from its [`code`].
+fn bound_names(code: &str) -> Vec<&str> {
+    let (bytes, mut names) = (code.as_bytes(), Vec::new());
+    let (mut start, mut depth) = (0, 0usize);
+    let mut is_header = words(code).next().is_some_and(|word| BLOCKS.contains(&word));
+    for (at, &byte) in bytes.iter().enumerate() {
+        let (before, is_before_equals) = (&bytes[..at], bytes.get(at + 1) == Some(&b'='));
+        let compares = || match before {
+            [.., b'<', b'<'] | [.., b'>', b'>'] => false,
+            _ => is_before_equals || before.last().is_some_and(|last| b"=!<>:".contains(last)),
+        };
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            b':' if is_before_equals => names.extend(words(&code[..at]).next_back()),
+            b':' if depth == 0 && is_header => (start, is_header) = (at + 1, false),
+            b'=' if depth == 0 && !compares() => {
+                names.extend(words(&code[start..at]));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    let mut is_binding = false;
+    for word in words(code) {
+        match word {
+            "for" | "import" | "as" | "del" => is_binding = true,
+            "in" => is_binding = false,
+            _ => names.extend(is_binding.then_some(word)),
+        }
+    }
+    names
+}
+
+/// Whether a statement can bind names that it does not spell, from its [`code`].
+fn binds_unseen(code: &str) -> bool {
+    let imports_all = code.trim_end().strip_suffix('*').is_some_and(|rest| rest.trim_end().ends_with("import"));
+    imports_all || words(code).any(|word| ["exec", "execfile", "globals", "locals", "vars", "setattr"].contains(&word))
+}
+
+/// What a file sets.
+#[derive(Default)]
+pub(super) struct Module {
+    /// The top-level assignments of literals, or of earlier names' numbers, to public names, in order.
+    pub assignments: Vec<Assignment>,
+    /// The names whose last value only Python could tell, each with its line and its statement's code.
+    pub computed: BTreeMap<String, (usize, String)>,
+}
+
+impl Module {
+    pub fn read(mut text: &str) -> Result<Module, String> {
+        let (mut module, mut line) = (Module::default(), 1);
+        while !text.is_empty() {
+            let at_line = |fault: &str| format!("line {line}: {fault}");
+            let (statements, rest) = logical_line(text).map_err(at_line)?;
+            let first_word = text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or("");
+            let is_top_level = !text.starts_with([' ', '\t']) && !BLOCKS.contains(&first_word);
+            for statement in &statements {
+                module.add(statement, line, is_top_level).map_err(|fault| at_line(&fault))?;
+            }
+            line += text[..text.len() - rest.len()].matches('\n').count();
+            text = rest;
+        }
+        Ok(module)
+    }
+
+    fn add(&mut self, statement: &str, line: usize, is_top_level: bool) -> Result<(), String> {
+        let (names, value) = if is_top_level { split_assignment(statement) } else { (Vec::new(), statement) };
+        if let Some(name) = names.last().filter(|_| value.trim().is_empty()) {
+            return Err(format!("{name} has no value"));
+        }
+        let too_many = || Err(format!("too many assignments: the limit is {MAX_ASSIGNMENTS}"));
+        if self.assignments.len() + names.len() > MAX_ASSIGNMENTS || names.len() > 1 && value.len() > 1000 {
+            return too_many();
+        }
+        let earlier = || {
+            let name = Some(value.trim()).filter(|name| !names.is_empty() && !self.computed.contains_key(*name))?;
+            Some(self.assignments.iter().rfind(|earlier| earlier.1 == name)?.2.clone()).filter(|value| !value.is_str())
+        };
+        if let Some(value) = literal(value).or_else(earlier) {
+            for name in names {
+                self.computed.remove(name);
+                self.assignments.push((line, name.into(), value.clone()));
+            }
+            return Ok(());
+        }
+        let code = code(statement);
+        if binds_unseen(&code) {
+            return Err("this statement could set any parameter, and the file is not executed: write the values".into());
+        }
+        let compact: String = code.split_whitespace().flat_map(str::chars).take(80).collect();
+        self.computed.extend(bound_names(&code).into_iter().map(|name| (name.into(), (line, compact.clone()))));
+        if self.computed.len() > MAX_ASSIGNMENTS { too_many() } else { Ok(()) }
+    }
 }

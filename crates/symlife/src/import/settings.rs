@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use super::python::{self, Assignment};
+use super::python::{Assignment, Module};
 use crate::evolution::canonical_name;
 use crate::{Error, Result};
 
 /// What has no bearing on a run.
 const IGNORED: [&str; 2] = ["log_directory", "experiment_type_name"];
+/// How the original computes `run_length`.
+const RUN_LENGTHS: [&str; 2] = ["run_length=num_generations*pop_size", "run_length=pop_size*num_generations"];
 
 pub(super) struct Settings {
     /// Our parameters, and `rng_seed`.
@@ -72,24 +74,53 @@ pub(super) fn translate(assignments: Vec<Assignment>) -> Settings {
 }
 
 /// The parameters that a `model_parameters.py` sets, and `rng_seed`, without running it. `source` names it in errors.
-pub(crate) fn read_model_parameters(text: &str, source: &str, warnings: &mut Vec<String>) -> Result<Table> {
+/// Beside them come those that it leaves in doubt, each with the refusal for a user who does not give it.
+pub(crate) fn read_model_parameters(text: &str, source: &str) -> Result<(Table, BTreeMap<&'static str, String>)> {
     let refusal = |fault: &str| Error::Input(format!("{source}, {fault}"));
-    let mut computed = BTreeMap::new();
-    let assignments = python::assignments(text, &mut computed).map_err(|fault| refusal(&fault))?;
-    for (name, line) in computed.iter().filter(|(name, _)| *name == "random_seed" || canonical_name(name).is_ok()) {
-        warnings.push(format!("{source}, line {line}: {name} is computed, so the line is skipped: write its value"));
+    let Module { mut assignments, computed } = Module::read(text).map_err(|fault| refusal(&fault))?;
+    let mut unread = BTreeMap::new();
+    for (name, (line, code)) in &computed {
+        let ours = match name.as_str() {
+            "run_length" if !RUN_LENGTHS.contains(&code.as_str()) => Some("num_generations"),
+            // Neither could be given as a value.
+            "from" | "against" => None,
+            _ => canonical_name(name).ok(),
+        };
+        let fault = |ours| {
+            format!(
+                "{source}, line {line}: only Python could tell what this makes of {name}, and the file is not executed: write {ours} = VALUE, unindented, in its place, or give {ours} beside the file"
+            )
+        };
+        unread.extend(ours.map(|ours| (ours, fault(ours))));
     }
-    if assignments.is_empty() {
+    if assignments.is_empty() && unread.is_empty() {
         return Err(Error::Input(format!("{source} sets no parameter: it needs unindented lines like pop_size = 200")));
     }
-    let says_which = assignments.iter().any(|(_, name, _)| name == "borders");
-    let Settings { table, unsupported } = translate(assignments);
-    if !says_which && table.contains_key("borders") {
-        warnings.push(format!(
-            "{source} is taken as the model of 2022, with borders: add the line borders = 0 if it is not"
-        ));
+    let sets = |wanted: &str| assignments.iter().any(|(_, name, _)| name == wanted);
+    let (says_which, has_elite, has_ramp) = (sets("borders"), sets("elite_size"), sets("area_ramp_generations"));
+    assignments.retain(|(_, name, _)| name != "run_length" || !computed.contains_key(name));
+    let Settings { mut table, unsupported } = translate(assignments);
+    if let Some(fault) = unsupported.first() {
+        return Err(refusal(fault));
     }
-    unsupported.first().map_or(Ok(table), |fault| Err(refusal(fault)))
+    let may_keep_all = table.contains_key("borders") || computed.contains_key("elite_size") && !has_elite;
+    if may_keep_all
+        && !says_which
+        && table.contains_key("immediate_symbiosis_flag")
+        && !table.contains_key("mutual_benefit_flag")
+    {
+        let doubt = "an elite of the whole population marks the model of June 2022, which has borders, but the journal's can have one too";
+        unread
+            .entry("borders")
+            .or_insert(format!("{source} may be of two models, since {doubt}: set borders to true or false"));
+    }
+    if unread.contains_key("num_generations") && !has_ramp {
+        table.remove("area_ramp_generations");
+    }
+    // An earlier value is not the one that Python would end with, and other names are the file's own.
+    table
+        .retain(|name, _| canonical_name(name).map_or(!computed.contains_key(name), |ours| !unread.contains_key(ours)));
+    Ok((table, unread))
 }
 
 #[cfg(test)]
@@ -97,13 +128,14 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> String {
-        let table = read_model_parameters(text, "m.py", &mut Vec::new());
-        table.map_or_else(|cause| cause.to_string(), |table| table.to_string().trim().replace('\n', "; "))
+        let table = read_model_parameters(text, "m.py");
+        table.map_or_else(|cause| cause.to_string(), |(table, _)| table.to_string().trim().replace('\n', "; "))
     }
 
     #[test]
     fn the_originals_names_become_ours() {
-        let text = "random_seed = -1\nlog_directory = 'a#b'\nnum_generations = 7\nrun_length = num_generations * 2";
+        let text =
+            "random_seed = -1\nlog_directory = 'a#b'\nnum_generations = 7\nrun_length = num_generations * pop_size";
         assert_eq!(read(text), "num_generations = 7; area_ramp_generations = 7");
         assert_eq!(read("random_seed = 0"), "rng_seed = 0");
         assert_eq!(
@@ -117,7 +149,9 @@ mod tests {
         let journal = "pop_size = 200\nelite_size = 50\nimmediate_symbiosis_flag = 1";
         assert_eq!(read(journal), "pop_size = 200; elite_size = 50; immediate_symbiosis_flag = 1");
         let june = "pop_size = 200\nelite_size = pop_size\nimmediate_symbiosis_flag = 0";
-        assert_eq!(read(june), "pop_size = 200; elite_size = 200; immediate_symbiosis_flag = 0; borders = true");
+        assert_eq!(read(june), "pop_size = 200; elite_size = 200; immediate_symbiosis_flag = 0");
+        assert!(read_model_parameters(june, "m.py").unwrap().1["borders"].contains("two models"));
+        assert!(read_model_parameters(&format!("{june}\nborders = 1"), "m.py").unwrap().1.is_empty());
         assert_eq!(read("mutual_benefit_flag = 0"), "mutual_benefit_flag = 0; borders = true");
         assert_eq!(read("mutual_benefit_flag = 0\nborders = 0"), "mutual_benefit_flag = 0; borders = 0");
     }
@@ -150,7 +184,51 @@ q = r"C:\logs"
 r = inf
 _private = 1
 "#;
-        assert_eq!(read(text), r"b = 2; i = -0.85; j = 1000; k = 1000; l = 9; o = 200; q = 'C:\logs'");
+        assert_eq!(read(text), r"i = -0.85; j = 1000; k = 1000; l = 9; o = 200; q = 'C:\logs'");
+    }
+
+    #[test]
+    fn every_way_to_set_a_parameter_is_noticed_and_no_way_to_read_one() {
+        let unread = |statement: &str| {
+            let (table, unread) = read_model_parameters(&format!("pop_size = 6\n{statement}"), "m.py").unwrap();
+            assert_eq!(table.contains_key("pop_size"), !unread.contains_key("pop_size"), "{statement}");
+            Vec::from_iter(unread.into_keys())
+        };
+        for statement in [
+            "pop_size *= 2",
+            "pop_size <<= 1",
+            "pop_size = 2*3",
+            "pop_size: int = 2*3",
+            "if True:\n    pop_size = 8",
+            "if a == 1: pop_size = 8",
+            "if a: b = 1; pop_size = 8",
+            "a, pop_size = 1, 8",
+            "[a, pop_size] = b",
+            "print(pop_size := 8)",
+            "for pop_size in (8, 9): pass",
+            "from mine import a, pop_size",
+            "del pop_size",
+        ] {
+            assert_eq!(unread(statement), ["pop_size"], "{statement}");
+        }
+        for statement in [
+            "assert pop_size >= 2 and pop_size == 6 and pop_size != 1",
+            "if pop_size <= 2: a = 1",
+            "a = dict(pop_size=8)",
+            "a.pop_size = 8",
+            "print('pop_size = 8, exec')",
+            "for a in range(pop_size): pass",
+            "pop_size *= 2\npop_size = 8",
+            "run_length = num_generations * pop_size",
+        ] {
+            assert!(unread(statement).is_empty(), "{statement}");
+        }
+        assert_eq!(unread("run_length = 2 * pop_size"), ["num_generations"]);
+        assert_eq!(unread("random_seed = int(time())"), ["rng_seed"]);
+        assert_eq!(
+            unread("pop_size *= 2\nelite_size = pop_size\nimmediate_symbiosis_flag = 0"),
+            ["borders", "elite_size", "pop_size"]
+        );
     }
 
     #[test]
@@ -160,6 +238,8 @@ _private = 1
             ("a = 1\nb = '''\n\n", "line 2: a string"),
             ("a = 1\nb = (\n\n", "line 2: a bracket"),
             ("pop_size =", "line 1: pop_size has no value"),
+            ("a = 1\nfrom mine import *", "line 2: this statement could set any"),
+            ("a = 1\nglobals().update(mine)", "line 2: this statement could set any"),
             ("print('hello')", "sets no parameter"),
         ] {
             assert!(read(text).contains(cause), "{text}: {}", read(text));

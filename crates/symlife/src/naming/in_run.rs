@@ -77,6 +77,9 @@ pub fn ids_in_run(run: &Run, wanted: &str) -> Result<Vec<u64>> {
     if wanted == "champion" {
         return Ok(vec![run.champion(&mut Engine::default())?.id]);
     }
+    if wanted == "best" && run.last_generation().is_some() {
+        return Ok(vec![run.best(&mut Engine::default())?.id]);
+    }
     let malformed = || {
         Error::Input("after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION, :champion or :ID".into())
     };

@@ -8,7 +8,7 @@
 
 use crate::analysis::Measure::{self, *};
 use crate::contest::Scoring;
-use crate::evolution::Parameters;
+use crate::evolution::{Fission, FusionAcceptance, Parameters};
 use crate::run::{self, Run};
 
 /// The published runs of each configuration.
@@ -57,11 +57,14 @@ pub(super) const SHUFFLED: Source = Source::Growth(4);
 pub(super) const MUTUALISM: Source = Source::Growth(5);
 
 impl Source {
-    /// The published configuration that a run has, whatever its length.
+    /// The published configuration that a run has, whatever its length and its [`corrections`].
     pub fn of(run: &Run) -> Option<Source> {
-        let &Parameters { layer, num_generations, fusion_test_flag, scoring, .. } = run.parameters();
-        let plain = Parameters { layer, num_generations, fusion_test_flag, scoring, ..Parameters::default() };
-        let is = |parameters: Parameters| *run.parameters() == Parameters { num_generations, ..parameters };
+        let &Parameters { layer, num_generations, fusion_test_flag, scoring, fission, fusion_acceptance, .. } =
+            run.parameters();
+        let plain = Parameters { layer, fusion_test_flag, scoring, ..Parameters::default() };
+        let is = |parameters: Parameters| {
+            *run.parameters() == Parameters { num_generations, fission, fusion_acceptance, ..parameters }
+        };
         match (scoring, layer as usize, fusion_test_flag) {
             _ if run.source() == run::Source::Custom => None,
             _ if !run.from().is_empty() || !run.against().is_empty() => None,
@@ -166,6 +169,18 @@ impl Source {
         let pairs = [(0, 1, 5.0e-6), (0, 2, 4.1e-5), (0, 3, 2.8e-10), (1, 2, 0.28), (1, 3, 3.4e-6), (2, 3, 2.3e-7)];
         pairs.into_iter().find(|&(low, high, _)| (low, high) == (a.min(b), a.max(b))).map(|(.., p)| p)
     }
+}
+
+/// How a run's model differs from the program that gave the published values.
+pub(super) fn corrections(run: &Run) -> Vec<&'static str> {
+    let ours = run.parameters().in_effect();
+    let his =
+        Parameters { fission: Fission::Published, fusion_acceptance: FusionAcceptance::Published, ..ours.clone() }
+            .in_effect();
+    let fission = "fission cuts at the seam, where his program cuts elsewhere (fission = seam)";
+    let test = "a whole must beat both parts, where his program asks for one (fusion_acceptance = strict)";
+    let differences = [(ours.fission != his.fission, fission), (ours.fusion_acceptance != his.fusion_acceptance, test)];
+    differences.into_iter().filter_map(|(differs, how)| differs.then_some(how)).collect()
 }
 
 /// Table 4: when layer 4 and layer 4 shuffled were compared, and Welch's p.

@@ -29,6 +29,9 @@ pub(super) struct Status {
     pub cell_updates: u128,
     /// In the order of [`Table::ALL`].
     pub tables: [Extent; 3],
+    /// The rank that won that generation's play-off, if it has been played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winner: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -181,6 +184,6 @@ impl Checkpoint {
 impl Status {
     pub fn of(evolution: &Evolution, tables: [Extent; 3]) -> Status {
         let (games, cell_updates) = (evolution.games(), evolution.cell_updates());
-        Status { generation: evolution.generation(), games, cell_updates, tables }
+        Status { generation: evolution.generation(), games, cell_updates, tables, winner: None }
     }
 }

@@ -23,7 +23,7 @@ pub(super) const FORMAT_VERSION: u32 = 2;
 
 pub(super) fn damaged(file: &Path, problem: impl Display) -> Error {
     Error::Failed(format!(
-        "{} is damaged: {problem}. It was left as it is. Restore it from a copy, or replay the run in a new folder by giving an intact run.json as the config",
+        "{} is damaged: {problem}. It was left as it is. Restore it from a copy, or make it again in a new folder. If evolve made it, an intact run.json as the config replays it",
         file.display()
     ))
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{FORMAT_VERSION, MANIFEST, check_version, damaged, has_checkpoint};
 use crate::error::AtPath;
-use crate::evolution::{Parameters, Setup};
+use crate::evolution::{Overrides, Parameters, Setup};
 use crate::files::write_atomically;
 use crate::{Error, Genome, Result, text};
 
@@ -33,6 +33,7 @@ pub(super) struct Manifest {
     pub source: Source,
     /// An imported run may have none.
     pub rng_seed: Option<u64>,
+    #[serde(deserialize_with = "Parameters::deserialize_stored")]
     pub parameters: Parameters,
     #[serde(with = "genomes")]
     pub from: Vec<Genome>,
@@ -83,11 +84,15 @@ impl Manifest {
     }
 }
 
-/// The setup in the text of a `run.json`.
-pub(crate) fn replayed_setup(text: &str) -> Result<Setup> {
+/// What replays the run whose `run.json`, at `path`, has this text.
+pub(crate) fn replaying(text: &str, path: &Path) -> Result<Overrides> {
     let refusal =
         |cause| Error::Input(format!("parameters come in TOML or in a run's run.json, and this is neither: {cause}"));
-    Ok(serde_json::from_str::<Manifest>(text).map_err(refusal)?.setup())
+    let manifest: Manifest = serde_json::from_str(text).map_err(refusal)?;
+    let mut overrides = Overrides::from(&manifest.setup());
+    overrides.rng_seed = manifest.rng_seed;
+    overrides.custom_run = (manifest.source == Source::Custom).then(|| path.into());
+    Ok(overrides)
 }
 
 /// Genomes as a list of `width`, `height` and `rle`.

@@ -3,8 +3,7 @@
 use super::rows;
 use super::table::Table;
 use crate::contest::{Engine, Question, Scheme, Tally, play_round};
-use crate::evolution::{Champion, Evolution, GenerationSummary, Ranked, Setup};
-use crate::random::{Purpose, Stream};
+use crate::evolution::{Champion, Evolution, Finals, GenerationSummary, Ranked, Setup};
 use crate::{Error, Result};
 
 /// An evolution with the tables that a [`Writer`](super::Writer) would write, and the elite of each generation.
@@ -55,9 +54,8 @@ impl MemoryRun {
     /// As [`Run::champion`](super::Run::champion).
     pub fn champion(&self, engine: &mut Engine) -> Result<Champion> {
         let elite = self.elites.last().ok_or_else(|| Error::Input("the run has no complete generation yet".into()))?;
-        let setup = self.evolution.setup();
-        let stream = Stream::new(setup.rng_seed, Purpose::Champion).at(self.elites.len() as u64 - 1);
-        Champion::of(elite, &setup.against, &setup.parameters.game(), self.evolution.games(), stream, engine)
+        let finals = Finals::new(self.evolution.setup(), self.elites.len() as u32 - 1, elite, self.evolution.games());
+        finals.champion(finals.winner(engine)?, engine)
     }
 
     /// The name of each table's file, and its text.

@@ -36,7 +36,7 @@ mod writer;
 pub(crate) use folder::{EXPERIMENT_FILE, check_unused, holds_experiment};
 pub(crate) use imported::write_imported;
 pub use manifest::Source;
-pub(crate) use manifest::{genomes, replayed_setup};
+pub(crate) use manifest::{genomes, replaying};
 pub use memory::MemoryRun;
 pub use reader::Run;
 pub use search::{SearchResult, StoredSearch};

@@ -10,9 +10,8 @@ use super::manifest::{Manifest, Source};
 use super::rows::{self, Member};
 use super::table::Table;
 use crate::contest::Engine;
-use crate::evolution::{Birth, Broods, Champion, GenerationSummary, Parameters, Ranked, Setup};
+use crate::evolution::{Birth, Broods, Champion, Finals, GenerationSummary, Parameters, Ranked, Setup};
 use crate::lock::Lock;
-use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
 
 /// A run as it stood at its last checkpoint. Open it again to see what a writer has added since.
@@ -193,8 +192,23 @@ impl Run {
 
     /// The best of the last complete generation, scored in fresh games. The result depends on the run alone.
     pub fn champion(&self, engine: &mut Engine) -> Result<Champion> {
-        let generation = self.last_generation().unwrap_or(0);
-        let stream = Stream::new(self.rng_seed().unwrap_or(0), Purpose::Champion).at(generation.into());
-        Champion::of(&self.elite(generation)?, self.against(), &self.parameters().game(), self.games(), stream, engine)
+        let (setup, generation) = (self.setup(), self.last_generation().unwrap_or(0));
+        let elite = self.elite(generation)?;
+        Finals::new(&setup, generation, &elite, self.games()).champion(self.winner(&elite, engine)?, engine)
+    }
+
+    /// What `RUN:best` names: the [champion](Self::champion) of a finished run, and else the fittest so far.
+    /// It plays games only for a play-off whose winner is not on record.
+    pub fn best(&self, engine: &mut Engine) -> Result<Ranked> {
+        let mut elite = self.elite(self.last_generation().unwrap_or(0))?;
+        let rank = if self.is_finished() { self.winner(&elite, engine)? } else { 0 };
+        Ok(elite.swap_remove(rank))
+    }
+
+    /// The champion's rank in the last elite.
+    fn winner(&self, elite: &[Ranked], engine: &mut Engine) -> Result<usize> {
+        let play =
+            || Finals::new(&self.setup(), self.last_generation().unwrap_or(0), elite, self.games()).winner(engine);
+        self.status.winner.filter(|&rank| rank < elite.len()).map_or_else(play, Ok)
     }
 }

@@ -12,7 +12,7 @@ use crate::evolution::{Birth, Child, Evolution, Overrides, Parameters, Ranked};
 use crate::{Error, Genome, Result};
 
 /// The run in `tests/data/format-1`, which has 2 generations.
-const SMALL: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.15 prob_fission=0.15";
+const SMALL: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.15 prob_fission=0.15 fission=published";
 
 /// The tables of births and of elites have several blocks each.
 const LONG: &str = "rng_seed=1 pop_size=4 num_generations=400 num_trials=7 steps=9 torus=30x15 prob_fusion=0.1";
@@ -88,8 +88,8 @@ fn seeded_results_are_pinned() {
         "layer=1",
         "layer=2",
         "layer=3",
-        "layer=4",
-        "layer=4 fusion_test_flag=true fission=seam scoring=total rule=B37/S23",
+        "layer=4 fission=published",
+        "layer=4 fusion_test_flag=true scoring=total rule=B37/S23",
     ]
     .map(|variant| {
         let scratch = Scratch::new();
@@ -110,7 +110,8 @@ fn a_stored_run_of_format_1_opens_and_extends() {
 }
 
 /// The run in `tests/data/format-2/borders`, which has 2 generations.
-const BORDERED: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.4 max_area_first=200 borders=true immediate_symbiosis_flag=true";
+const BORDERED: &str = "rng_seed=7 pop_size=8 elite_size=3 steps=12 prob_fusion=0.4 max_area_first=200 borders=true immediate_symbiosis_flag=true \
+    fission=published fusion_acceptance=published";
 
 #[test]
 fn a_stored_run_with_borders_and_failed_fusions_opens_and_extends() {
@@ -391,4 +392,37 @@ fn an_imported_run_leaves_unknown_fields_empty() {
     assert!(import().is_err() && scratch.refusal("").to_string().contains("source import"));
     scratch.edit("run.json", |bytes| *bytes = String::from_utf8_lossy(bytes).replace("B3/", "B37/").into());
     assert!(Run::open(scratch.path()).unwrap_err().to_string().contains("run.json is damaged"));
+}
+
+#[test]
+fn the_best_of_a_finished_run_is_its_champion_whether_or_not_the_play_off_is_on_record() {
+    let upsets = (0..4).filter(|seed| {
+        let mut given = overrides(&format!("rng_seed={seed} pop_size=40 num_trials=1 steps=40 num_generations=1"));
+        given.against = vec![crate::naming::built_in("acorn").unwrap()];
+        let (recorded, unrecorded) = (Scratch::new(), Scratch::new());
+        evolve(recorded.path(), &given, &mut engine()).unwrap();
+        let mut writer = Writer::open(unrecorded.path(), &given).unwrap();
+        (0..2).for_each(|_| writer.advance(&mut engine()).unwrap());
+        let champion = Run::open(unrecorded.path()).unwrap().champion(&mut engine()).unwrap();
+        for (scratch, plays) in [(&recorded, false), (&unrecorded, true)] {
+            let (run, mut engine) = (Run::open(scratch.path()).unwrap(), engine());
+            assert_eq!((run.best(&mut engine).unwrap().id, engine.monitor().games() > 0), (champion.id, plays));
+            assert_eq!(run.champion(&mut engine).unwrap(), champion);
+        }
+
+        drop(Writer::open(recorded.path(), &overrides("num_generations=2")).unwrap());
+        let unfinished = Run::open(recorded.path()).unwrap();
+        assert_eq!(unfinished.best(&mut engine()).unwrap(), unfinished.elite(1).unwrap()[0]);
+        champion.rank > 0
+    });
+    assert!(upsets.count() > 0);
+}
+
+#[test]
+fn a_champion_too_large_to_shuffle_at_once_keeps_its_score() {
+    let large = "s_xspan=300 s_yspan=300 torus=604x301 steps=6 scoring=total";
+    let run = Scratch::new();
+    let run = run.evolve(&format!("rng_seed=1 pop_size=2 layer=1 num_generations=0 {large}")).unwrap();
+    let champion = run.champion(&mut engine()).unwrap();
+    assert_eq!((champion.score, champion.games), (0.7, 100));
 }

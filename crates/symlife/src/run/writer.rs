@@ -12,7 +12,7 @@ use super::rows;
 use super::table::Table;
 use crate::contest::{Engine, Question, Scheme, Tally, drive, play_round};
 use crate::error::AtPath;
-use crate::evolution::{Birth, Breeder, Child, Evolution, Overrides, Setup};
+use crate::evolution::{Birth, Breeder, Child, Evolution, Finals, Overrides, Setup};
 use crate::lock::Lock;
 use crate::{Error, Result};
 
@@ -127,7 +127,23 @@ impl Writer {
         self.check_breeds()?;
         drive(engine, std::slice::from_mut(&mut self))?;
         self.save()?;
+        self.record_play_off(engine)?;
         Run::open(&self.path)
+    }
+
+    /// Keeps the winner with the last checkpoint, so that to name `RUN:best` takes no games.
+    fn record_play_off(&mut self, engine: &mut Engine) -> Result<()> {
+        if self.manifest.against.is_empty() {
+            return Ok(());
+        }
+        let saved = Checkpoint::read(&self.folder, &self.manifest)?;
+        let Some(mut status) = saved.map(|saved| saved.status).filter(|status| status.winner.is_none()) else {
+            return Ok(());
+        };
+        let generation = status.generation.unwrap_or(0);
+        let elite = Run::open(&self.folder)?.elite(generation)?;
+        status.winner = Some(Finals::new(self.evolution.setup(), generation, &elite, status.games).winner(engine)?);
+        checkpoint::write(&self.folder, &self.lock, status, &self.manifest, Some(self.evolution.state()))
     }
 
     /// Selection and the operators, for the next birth of a [custom](Self::open_custom) run.
@@ -254,6 +270,12 @@ impl Drop for Writer {
 /// The manifest that the folder has, and the one that it is to have.
 fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Manifest>, Manifest)> {
     let Some(stored) = Manifest::read(path)? else {
+        if let Some(file) = overrides.custom_run.as_ref().filter(|_| source != Source::Custom) {
+            return Err(Error::Input(format!(
+                "{} has source custom, so only the program that supplied its children can replay it",
+                file.display()
+            )));
+        }
         let setup = overrides.setup()?;
         if setup.given_fitness && source != Source::Custom {
             return Err(Error::Input(

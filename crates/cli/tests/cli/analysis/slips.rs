@@ -141,17 +141,14 @@ fn smaller_totals_are_forgotten_and_configurations_are_kept() {
 fn a_flag_cannot_flatten_the_grid() {
     let scratch = Scratch::new();
     scratch.write("grid.toml", format!("{TINY}[grid]\nlayer = [1, 2]"));
-    assert_says(&scratch, 2, "experiment grid.toml --out out --set layer=3", "layer=3 was given, but [grid] varies");
+    assert_says(&scratch, 2, "experiment grid.toml --out out --set layer=3", "layer=3 was given, but [grid] sets");
     assert!(!scratch.path("out").exists());
 }
 
 #[test]
 fn evolve_tells_what_it_does_not_follow() {
     let scratch = Scratch::new();
-    scratch.write("m.py", format!("{TINY}num_trials = 2*2\nrun_length = 3 * 6\nlayer = 1 + 1\nlayer = 2\n"));
-    let said = scratch.stderr(0, "evolve --config m.py --out run --threads 1");
-    assert!(said.contains("line 7: num_trials is computed") && said.matches("computed").count() == 1, "{said}");
-
+    scratch.evolve_tiny("run", "");
     let mut overrides = Overrides::default();
     overrides.set("num_generations", 5).unwrap();
     drop(Writer::open(scratch.path("run"), &overrides).unwrap());

@@ -79,6 +79,11 @@ fn children_that_cannot_be_born_change_nothing() {
     for (cause, brood) in [
         ("there are 0 children", vec![]),
         ("there are 9 children", brood.clone()),
+        (
+            "has a live cell",
+            vec![Child { seam: Some(1), ..Child::of(genome("O.O/OOO"), Operator::Fusion, None, None) }],
+        ),
+        ("failed-fusion", vec![Child { operator: Operator::FailedFusion, ..brood[0].clone() }]),
         ("not in the population", vec![replacing(8)]),
         ("another child replaces it", vec![replacing(2), replacing(2)]),
         ("comes from games", vec![Child { fitness: Some(1.0), ..brood[0].clone() }]),

@@ -117,11 +117,12 @@ fn borders_change_no_game_and_count_only_in_their_model() {
         overrides.from = vec![genome(rows), genome(".OO/OO./.O.")];
         overrides.setup().and_then(|setup| Evolution::new(setup, &mut engine()))
     };
-    let [with, without] = ["borders=true", ""].map(|model| founded(model, "OOO|O/..O|O/.O.|O").unwrap());
+    let [with, without] = ["borders=true", "borders=false"].map(|model| founded(model, "OOO|O/..O|O/.O.|O").unwrap());
     assert_eq!(with.scores().unwrap(), without.scores().unwrap());
     assert!(with.population()[0].genome.has_borders() && !without.population()[0].genome.has_borders());
     for (assignments, rows, cause) in [
         ("borders=true", "O|.", "genome 1 of from is not valid with borders: a partner has no live cell"),
+        ("", "O|O", "genome 1 of from has borders"),
         ("borders=true", "|O", "top-left"),
         ("borders=true fusion_test_flag=true", "O", "wreck"),
         ("mutual_benefit_flag=true", "O", "needs borders"),

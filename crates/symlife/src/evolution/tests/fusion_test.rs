@@ -76,3 +76,14 @@ fn a_pause_between_the_two_children_undoes_both() {
     }
     assert!(pauses > 0);
 }
+
+#[test]
+fn no_fusion_goes_untested_in_silence() {
+    assert!(overrides("fusion_acceptance=strict").setup().unwrap_err().to_string().contains("no fusion is tested"));
+    let mut evolution = founded("strict");
+    let whole = |parents: &[u64]| Child::new(genome("OO.OO"), Operator::Fusion, parents).unwrap();
+    for children in [vec![whole(&[0])], vec![whole(&[0, 1]); 2]] {
+        assert!(evolution.propose(children).unwrap_err().to_string().contains("born alone, of two parents"));
+    }
+    evolution.propose(vec![whole(&[0, 1])]).unwrap();
+}

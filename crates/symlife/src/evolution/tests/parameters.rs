@@ -110,8 +110,10 @@ fn toml_reads_the_same_however_it_was_saved() {
 #[test]
 fn the_originals_parameters_are_read_and_not_run() {
     let text = "log_directory = 'logs'\nexperiment_type_num = 2\nnum_generations = 7\nrandom_seed = 3\n\
-                assert experiment_type_num > 0\nrun_length = num_generations * 200\nfusion_test_flag = 0\n";
-    let expected = overrides("layer=2 num_generations=7 area_ramp_generations=7 rng_seed=3");
+                assert experiment_type_num > 0\nrun_length = num_generations * pop_size\nfusion_test_flag = 0\n";
+    let expected = overrides(
+        "layer=2 num_generations=7 area_ramp_generations=7 rng_seed=3 fission=published fusion_acceptance=published",
+    );
     assert_eq!(read(text).unwrap().setup().unwrap(), expected.setup().unwrap());
 }
 
