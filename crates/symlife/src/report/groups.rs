@@ -49,7 +49,8 @@ impl Sample {
         let (a, b) = (&self.run, &other.run);
         self.configuration == other.configuration
             && (a.source() == run::Source::Custom) == (b.source() == run::Source::Custom)
-            && (a.parameters(), a.from(), a.against()) == (b.parameters(), b.from(), b.against())
+            && (a.parameters().in_effect(), a.from(), a.against())
+                == (b.parameters().in_effect(), b.from(), b.against())
     }
 }
 
@@ -122,7 +123,7 @@ impl Group {
 
     /// Its parameters that are not those of `base`, as `name = value`.
     pub fn changes(&self, base: &Parameters) -> Vec<(&'static str, String)> {
-        let pairs = self.run().parameters().texts().into_iter().zip(base.texts());
+        let pairs = self.run().parameters().in_effect().texts().into_iter().zip(base.in_effect().texts());
         pairs.filter(|(ours, base)| ours != base).map(|(ours, _)| ours).collect()
     }
 }
@@ -177,8 +178,9 @@ impl Study {
     pub fn shuffling(&self) -> Option<[&Group; 2]> {
         self.groups.iter().find_map(|shuffled| {
             let is_shuffled = shuffled.run().parameters().layer == 4 && shuffled.run().parameters().fusion_test_flag;
-            let plain = Parameters { fusion_test_flag: false, ..shuffled.run().parameters().clone() };
-            let unshuffled = self.groups.iter().find(|group| is_shuffled && *group.run().parameters() == plain)?;
+            let plain = Parameters { fusion_test_flag: false, ..shuffled.run().parameters().in_effect() };
+            let unshuffled =
+                self.groups.iter().find(|group| is_shuffled && group.run().parameters().in_effect() == plain)?;
             Some([unshuffled, shuffled])
         })
     }

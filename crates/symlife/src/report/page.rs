@@ -30,6 +30,9 @@ fn agreement(study: &Study, overview: &Table) -> Markup {
         @if study.groups.iter().any(|group| group.source.is_some()) {
             " Turney's " span.published { "published value" } " stands below ours."
         }
+        @for group in study.groups.iter().filter(|group| group.source.is_some()) {
+            @for correction in published::corrections(group.run()) { " In " (group.name) ", " (correction) "." }
+        }
         @if study.groups.iter().any(|group| group.source.is_some() && !group.is_comparable()) {
             " " strong {
                 "His runs ended at generation " (published::LAST)
@@ -126,7 +129,7 @@ fn add_the_papers_sections(page: &mut Page, study: &Study) {
     let overview = comparisons::overview(study);
     page.section("Results", agreement(study, &overview), |page| page.tables([overview]));
     let lead = "Each line is the mean over a group's runs, and its band one standard deviation between them. \
-        A dashed line is Turney's mean for the same parameters. Figures and tables carry the numbers of their counterparts in the 2020 paper.";
+        A dashed line is Turney's mean for the same parameters, but for any difference that Results names. Figures and tables carry the numbers of their counterparts in the 2020 paper.";
     page.section("Evolution", lead, |page| page.drawings(plots::evolution(study).into_iter().map(Figure::draw)));
     page.section("Tests", "The paper's own tests. Each run counts as one observation.", |page| {
         html! {
