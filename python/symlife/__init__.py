@@ -10,8 +10,8 @@ built-in such as "acorn", an apgcode, or "RUN:best". Tables are lists of rows, w
 
 Bad input raises `ValueError` or `TypeError`, and a locked or damaged run `RuntimeError`. Long calls
 release the GIL and answer Ctrl-C. They take `threads` (default: SLURM_CPUS_PER_TASK, else all
-cores), `backend` ("auto", "scalar", "avx2", "avx512", "neon" or "gpu") and `gpu_device` (a part of
-a GPU's name), which never change a result.
+cores), `backend` ("auto", "scalar", "avx2", "avx512", "neon" or "gpu") and `gpu_device` (a GPU's
+index in `backends()`, such as "1", or a part of its name), which never change a result.
 """
 
 from ._evolution import Evolution, evolve, parameters

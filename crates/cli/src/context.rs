@@ -23,8 +23,8 @@ pub struct Context {
     /// What plays the games: auto, scalar, avx2, avx512, neon or gpu [default: auto]
     #[arg(long, global = true, value_name = "NAME")]
     pub backend: Option<Backend>,
-    /// Play on the GPU that has this in its name [default: the fastest kind]
-    #[arg(long, global = true, value_name = "NAME")]
+    /// Play on the GPU of this index in symlife backends, or with this in its name [default: the fastest kind]
+    #[arg(long, global = true, value_name = "INDEX|NAME")]
     pub gpu_device: Option<String>,
     /// Compute every cell of every game, as the benchmark does for comparison
     #[arg(long, global = true, hide = true)]

@@ -29,25 +29,46 @@ impl Adapter {
         self.0.get_info().name
     }
 
+    /// What it is reached through. On Windows a card is listed once for Vulkan and once for Direct3D 12.
+    pub fn api(&self) -> &'static str {
+        match self.0.get_info().backend {
+            wgpu::Backend::Vulkan => "Vulkan",
+            wgpu::Backend::Metal => "Metal",
+            wgpu::Backend::Dx12 => "Direct3D 12",
+            other => other.to_str(),
+        }
+    }
+
     /// Whether it is a program on the CPU, and so slower than the CPU's own kernels.
     pub fn is_software(&self) -> bool {
         self.0.get_info().device_type == DeviceType::Cpu
     }
 
-    /// The first whose name has this part, in any letter case, or without one the first that is hardware.
-    pub(crate) fn choose(part: Option<&str>) -> Result<Adapter, String> {
+    /// The one that a user's text stands for, or without any the first that is hardware.
+    pub(crate) fn choose(wanted: Option<&str>) -> Result<Adapter, String> {
         let all = Adapter::all();
-        let is_wanted = |adapter: &&Adapter| match part {
-            Some(part) => adapter.name().to_lowercase().contains(&part.to_lowercase()),
-            None => !adapter.is_software(),
+        let index = match wanted {
+            Some(wanted) => position(&Vec::from_iter(all.iter().map(Adapter::name)), wanted),
+            None => all.iter().position(|adapter| !adapter.is_software()),
         };
-        all.iter().find(is_wanted).cloned().ok_or_else(|| {
-            let names = Vec::from_iter(all.iter().map(Adapter::name)).join(", ");
-            match part {
+        index.map(|index| all[index].clone()).ok_or_else(|| {
+            let listed = |(index, adapter): (usize, &Adapter)| format!("{index}: {} ({})", adapter.name(), adapter.api());
+            let names = Vec::from_iter(all.iter().enumerate().map(listed)).join(", ");
+            match wanted {
                 _ if all.is_empty() => "no GPU was found: it needs a driver for Vulkan, Metal or Direct3D 12".into(),
-                Some(part) => format!("no GPU has {part:?} in its name: there is {names}"),
+                Some(wanted) => format!("no GPU has {wanted:?} as its index or in its name: there is {names}"),
                 None => format!("the only GPU is software, and slower than the CPU: to use {names} anyway, name it with `gpu_device`"),
             }
         })
+    }
+}
+
+/// The device of this index, or else the first whose name has this part in any letter case, such as `4090`.
+pub(crate) fn position(names: &[String], wanted: &str) -> Option<usize> {
+    match wanted.parse::<usize>() {
+        Ok(index) if index < names.len() => Some(index),
+        // An index that is too large must not find some other card by a digit of its name.
+        Ok(..100) => None,
+        _ => names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())),
     }
 }

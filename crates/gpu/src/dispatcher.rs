@@ -11,11 +11,9 @@ use wgpu::BufferUsages as Usage;
 
 use crate::kernel::Kernel;
 use crate::piece::{MAX_GAMES, MAX_WORDS, Piece, Record};
+use crate::tuner::{FIRST_WORK, Timing};
 
 const IN_FLIGHT: usize = 2;
-/// Desktop drivers reset a device that is busy for two seconds, so a dispatch's work is tuned to last about this long.
-const AIM: Duration = Duration::from_millis(100);
-const FIRST_WORK: u64 = 1 << 22;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Job {
@@ -32,6 +30,8 @@ pub struct Shared {
     pub work: AtomicU64,
     /// Why the device can no longer be used.
     pub fault: OnceLock<String>,
+    #[cfg(test)]
+    pub drops_dispatches: std::sync::atomic::AtomicBool,
 }
 
 /// The buffers of one dispatch.
@@ -46,7 +46,8 @@ struct Slot {
 struct Flight {
     slot: Slot,
     jobs: Vec<Job>,
-    work: u64,
+    /// The pieces of all the jobs.
+    piece: Piece,
     bytes: u64,
     /// There is none if the device is lost.
     submission: Option<wgpu::SubmissionIndex>,
@@ -59,6 +60,8 @@ struct Dispatcher {
     queue: wgpu::Queue,
     layout: wgpu::BindGroupLayout,
     pipelines: Vec<(Kernel, wgpu::ComputePipeline)>,
+    /// That of the last dispatch. Metal reports one that it has dropped as done, so each result must hold its number.
+    serial: u32,
     shared: Arc<Shared>,
 }
 
@@ -82,7 +85,8 @@ pub fn start(device: wgpu::Device, queue: wgpu::Queue) -> std::io::Result<(Sende
     };
     let entries = Vec::from_iter(entries.into_iter().zip(0..).map(entry));
     let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-    let mut dispatcher = Dispatcher { device, queue, layout, pipelines: Vec::new(), shared: Arc::clone(&shared) };
+    let mut dispatcher =
+        Dispatcher { device, queue, layout, pipelines: Vec::new(), serial: 0, shared: Arc::clone(&shared) };
     let (sender, jobs) = mpsc::channel();
     std::thread::Builder::new().name("symlife-gpu".into()).spawn(move || dispatcher.serve(&jobs))?;
     Ok((sender, shared))
@@ -125,7 +129,7 @@ impl Dispatcher {
         };
         let games = buffer(MAX_GAMES * size_of::<Record>(), Usage::STORAGE | Usage::COPY_DST);
         let shapes = buffer(4 * MAX_WORDS, Usage::STORAGE | Usage::COPY_DST);
-        let outputs = buffer(4 * MAX_WORDS, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST);
+        let outputs = buffer(4 * MAX_WORDS, Usage::STORAGE | Usage::COPY_SRC);
         let bound = [&games, &shapes, &outputs].into_iter().zip(0..);
         let entries = Vec::from_iter(
             bound.map(|(buffer, binding)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }),
@@ -172,12 +176,12 @@ impl Dispatcher {
                 waiting.push_back(job);
             }
         }
+        self.serial = self.serial.checked_add(1).unwrap_or(1);
+        all.number(self.serial);
         let (pipeline, bytes) = (self.pipeline(all.kernel), 4 * all.output_words as u64);
         self.queue.write_buffer(&slot.games, 0, bytemuck::cast_slice(&all.records));
         self.queue.write_buffer(&slot.shapes, 0, bytemuck::cast_slice(&all.shapes));
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        // A game that was never played then shows no steps, and not an earlier game's.
-        encoder.clear_buffer(&slot.outputs, 0, Some(bytes));
         {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);
@@ -185,9 +189,13 @@ impl Dispatcher {
             pass.dispatch_workgroups(all.records.len() as u32, 1, 1);
         }
         encoder.copy_buffer_to_buffer(&slot.outputs, 0, &slot.readable, 0, bytes);
+        #[cfg(test)]
+        if self.shared.drops_dispatches.load(Relaxed) {
+            encoder = self.device.create_command_encoder(&Default::default());
+        }
         let (submission, (sender, mapped)) = (self.queue.submit([encoder.finish()]), mpsc::channel());
         slot.readable.map_async(wgpu::MapMode::Read, ..bytes, move |result| _ = sender.send(result));
-        Flight { slot, jobs, work: all.work, bytes, submission, mapped, since: Instant::now() }
+        Flight { slot, jobs, piece: all, bytes, submission, mapped, since: Instant::now() }
     }
 
     fn land(&self, flight: &Flight) -> Result<(), String> {
@@ -197,15 +205,14 @@ impl Dispatcher {
         if let Some(fault) = self.shared.fault.get() {
             return Err(fault.clone());
         }
-        let (taken, work) = (flight.since.elapsed(), self.shared.work.load(Relaxed));
-        if taken > 2 * AIM {
-            self.shared.work.store((work / 2).max(FIRST_WORK / 4), Relaxed);
-        } else if taken < AIM / 2 && flight.work >= work / 2 {
-            self.shared.work.store(2 * work, Relaxed);
-        }
-
+        let taken = flight.since.elapsed();
         let view = flight.slot.readable.get_mapped_range(..flight.bytes).map_err(|cause| cause.to_string())?;
         let mut words: &[u32] = bytemuck::cast_slice(&view);
+        if !flight.piece.is_answered_by(words) {
+            return Err("it dropped a dispatch, and reported it as done".into());
+        }
+        let timing = Timing { asked: flight.piece.work, played: flight.piece.work_played(words), taken };
+        self.shared.work.store(timing.tuned(self.shared.work.load(Relaxed)), Relaxed);
         for job in &flight.jobs {
             let _ =
                 job.reply.send(words.split_off(..job.piece.output_words).expect("each job has its output").to_vec());

@@ -21,6 +21,7 @@ struct Game {
     red_place: u32,
     blue: u32,
     blue_place: u32,
+    serial: u32,
 }
 
 @group(0) @binding(0) var<storage, read> games: array<Game>;
@@ -29,6 +30,8 @@ struct Game {
 
 // Asking whether a game has settled takes a second barrier, so it is done only this often.
 const STEPS_IN_A_BLOCK = 8u;
+// As in piece.rs.
+const RESULT_WORDS = 5u;
 
 var<workgroup> cells: array<vec2<u32>, 2u * WORDS>;
 var<workgroup> last_change: atomic<u32>;
@@ -195,12 +198,14 @@ fn play(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     let slice = min(game.steps, game.rule_and_slice >> 18u);
     var step = 0u;
+    var played = 0u;
     while step < slice {
         var changed = 0u;
         if strip.first < strip.end {
             changed = step_strip(strip, game.rule_and_slice, step % 2u * WORDS);
         }
         step++;
+        played++;
         if step % STEPS_IN_A_BLOCK != 0u {
             workgroupBarrier();
         } else {
@@ -220,8 +225,8 @@ fn play(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let word = cells[step % 2u * WORDS + row + column];
         counts += countOneBits(word);
         if step < game.steps {
-            outputs[game.output + 3u + row + column] = word.x ^ word.y;
-            outputs[game.output + 3u + strip.area + row + column] = word.y;
+            outputs[game.output + RESULT_WORDS + row + column] = word.x ^ word.y;
+            outputs[game.output + RESULT_WORDS + strip.area + row + column] = word.y;
         }
     }
     atomicAdd(&live_count, counts.x);
@@ -232,5 +237,7 @@ fn play(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         outputs[game.output] = atomicLoad(&live_count) - blue;
         outputs[game.output + 1u] = blue;
         outputs[game.output + 2u] = step;
+        outputs[game.output + 3u] = played;
+        outputs[game.output + 4u] = game.serial;
     }
 }

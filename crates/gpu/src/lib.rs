@@ -5,6 +5,9 @@ mod dispatcher;
 mod kernel;
 mod piece;
 mod self_test;
+#[cfg(test)]
+mod tests;
+mod tuner;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -36,7 +39,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// The device with this part in its name, or else the best that is hardware. It is opened and tested once.
+    /// The device with this index or this part in its name, or else the best that is hardware. It is opened and tested once.
     pub fn open(part: Option<&str>) -> Result<Arc<Gpu>, String> {
         static OPENED: Mutex<Vec<(Option<String>, Arc<Gpu>)>> = Mutex::new(Vec::new());
         let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);

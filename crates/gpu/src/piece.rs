@@ -9,12 +9,19 @@ use crate::kernel::{Kernel, words};
 /// What one dispatch can hold.
 pub const MAX_GAMES: usize = 1 << 15;
 pub const MAX_WORDS: usize = 1 << 20;
-/// Red's count, blue's, and the steps that were really taken.
-const RESULT_WORDS: usize = 3;
+/// Red's count, blue's, the step that it has reached, the steps that it played to get there, and its record's serial.
+const RESULT_WORDS: usize = 5;
+const PLAYED: usize = 3;
+const SERIAL: usize = 4;
 
-/// `Game` in `game.wgsl`: the sides, the steps left, the rule and the slice, where its output goes, and for each colour
-/// where its shape is and its place.
-pub type Record = [u32; 8];
+/// `Game` in `game.wgsl`: the sides, the steps left, the rule and the slice, where its output goes, for each colour
+/// where its shape is and its place, and the serial number of its dispatch.
+pub type Record = [u32; 9];
+
+/// Words times steps. A board of fewer words still takes a whole workgroup, and setting it out counts as a step.
+fn work(words: u32, steps: u32) -> u64 {
+    u64::from(words.max(64)) * u64::from(steps + 1)
+}
 
 /// Where a game starts from.
 pub enum Opening<'a> {
@@ -57,13 +64,30 @@ impl Piece {
 
     pub fn append(&mut self, other: &Piece) {
         let (output, shapes) = (self.output_words as u32, self.shapes.len() as u32);
-        let moved = |&[sides, steps, rule, to, red, red_place, blue, blue_place]: &Record| {
-            [sides, steps, rule, to + output, red + shapes, red_place, blue + shapes, blue_place]
+        let moved = |&[sides, steps, rule, to, red, red_place, blue, blue_place, serial]: &Record| {
+            [sides, steps, rule, to + output, red + shapes, red_place, blue + shapes, blue_place, serial]
         };
         self.records.extend(other.records.iter().map(moved));
         self.shapes.extend(&other.shapes);
         self.output_words += other.output_words;
         self.work += other.work;
+    }
+
+    pub fn number(&mut self, serial: u32) {
+        self.records.iter_mut().for_each(|[.., own]| *own = serial);
+    }
+
+    /// Whether every game's result comes from this piece, and not from an earlier dispatch through the same buffers.
+    pub fn is_answered_by(&self, output: &[u32]) -> bool {
+        self.records.iter().all(|&[_, _, _, to, .., serial]| output[to as usize + SERIAL] == serial)
+    }
+
+    /// The part of its work that was done before its games settled.
+    pub fn work_played(&self, output: &[u32]) -> u64 {
+        let played = |&[sides, _, _, to, ..]: &Record| {
+            work((sides & 0xFFFF).div_ceil(32) * (sides >> 16), output[to as usize + PLAYED])
+        };
+        self.records.iter().map(played).sum()
     }
 }
 
@@ -125,10 +149,10 @@ impl Packer {
             red_place,
             blue,
             blue_place,
+            0,
         ]);
         self.piece.output_words += RESULT_WORDS + if slice < steps { 2 * plane } else { 0 };
-        // A board of fewer words still takes a whole workgroup.
-        self.piece.work += plane.max(64) as u64 * u64::from(slice + 1);
+        self.piece.work += work(plane as u32, slice);
         self.tickets.push(Ticket { index, torus, steps, slice, output });
     }
 
@@ -151,7 +175,7 @@ impl Ticket {
     /// Records the game's end, or gives what is left of it.
     pub fn redeem<'a>(self, output: &[u32], ends: &mut [Counts]) -> Result<Option<Game<'a>>, String> {
         let Ticket { index, torus, steps, slice, .. } = self;
-        let (&[red, blue, taken], planes) =
+        let (&[red, blue, taken, _, _], planes) =
             output[self.output..].split_first_chunk().expect("each game has its result");
         if taken == steps {
             ends[index] = Counts { red, blue };

@@ -80,6 +80,71 @@ fn recorded_games_end_with_their_counts() {
     assert!(taken >= 45);
 }
 
+/// A board that is live up to its edges, and differs with `variant`.
+fn soup(torus: Torus, variant: u32) -> Board {
+    let mut board = Board::new(torus);
+    let mut state = u64::from(variant) << 40 | u64::from(torus.width()) << 20 | u64::from(torus.height());
+    for (x, y) in (0..torus.height()).flat_map(|y| (0..torus.width()).map(move |x| (x, y))) {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        board.set(x, y, [Some(Colour::Red), Some(Colour::Blue), None, None, None][(state >> 33) as usize % 5]);
+    }
+    board
+}
+
+/// Plays on each torus with both circuits: a game alone in its dispatch, and then all games in one batch.
+fn sweep(tori: &[Torus], games_on_each: u32) {
+    // Few steps leave something alive on a tiny board, and 9 pass the test for a settled game.
+    let games_on = |&torus: &Torus| (0..games_on_each).map(move |at| (soup(torus, at), [2, 9, 1, 3][at as usize % 4]));
+    let (gpu, games, stop) = (gpu(), Vec::from_iter(tori.iter().flat_map(games_on)), AtomicBool::new(false));
+    for rule in [Rule::LIFE, "B1357/S0238".parse().unwrap()] {
+        let together = play(&gpu, rule, &games, &stop).unwrap();
+        assert_eq!(together.len(), games.len());
+        for (at, (game @ (board, steps), counts)) in (0..).zip(games.iter().zip(together)) {
+            let (expected, torus) = (reference::advance(rule, board, *steps).counts(), board.torus());
+            assert_eq!(counts, expected, "{rule} on {torus}, {steps} steps, in a batch");
+            if at % games_on_each == 0 {
+                let alone = play(&gpu, rule, std::slice::from_ref(game), &stop).unwrap();
+                assert_eq!(alone, [expected], "{rule} on {torus}, {steps} steps, alone");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_small_torus_is_stepped_right() {
+    let tori = (1..=34).flat_map(|width| (1..=34).map(move |height| Torus::new(width, height).unwrap()));
+    sweep(&Vec::from_iter(tori), 4);
+}
+
+#[test]
+fn both_sides_of_each_boundary_between_layouts_are_stepped_right() {
+    let (gpu, torus) = (gpu(), |width, height| Torus::new(width, height).unwrap());
+    let mut tori = Vec::new();
+    // A workgroup of 64 or 256 threads has 3, 2 or 1 strips down, or none, on either side of the larger of these.
+    for across in [1, 2, 3, 4, 21, 22, 32, 33, 64, 65, 85, 86, 128, 129, 256] {
+        let tallest = (1..).take_while(|&height| gpu.takes(torus(32 * across, height))).last().unwrap();
+        // A strip gains a row, the small workgroup's memory is full, and the large one's is.
+        let strips = [64 / across, 256 / across];
+        let limits = [1, strips[0], 2 * strips[0], 512 / across, strips[1], 3 * strips[1], tallest];
+        let mut heights = Vec::from_iter(limits.into_iter().flat_map(|limit| [limit, limit + 1]));
+        heights.retain(|height| (1..=tallest).contains(height));
+        heights.sort_unstable();
+        heights.dedup();
+        // The last word of a row has one cell, all but one, or all.
+        for width in [32 * across - 31, 32 * across - 1, 32 * across] {
+            tori.extend(heights.iter().map(|&height| torus(width, height)));
+        }
+    }
+    assert!(!gpu.takes(torus(32 * 256 + 1, 1)));
+    sweep(&tori, 2);
+}
+
+#[test]
+fn a_batch_of_more_games_than_a_dispatch_holds_keeps_their_order() {
+    let torus = Torus::new(5, 3).unwrap();
+    check(Rule::LIFE, &Vec::from_iter((0..=1 << 15).map(|variant| (soup(torus, variant), variant % 2))));
+}
+
 #[test]
 fn every_block_of_nine_cells_is_stepped_right() {
     let mut games = vec![(Board::new("243x81".parse().unwrap()), 1); 9];
@@ -114,6 +179,17 @@ const PENTADECATHLON: &str = "5$7.B4.B$5.2B.4B.2B$7.B4.B";
 #[test]
 fn a_game_of_more_steps_than_lavapipe_has_loop_turns_is_played_whole() {
     check(Rule::LIFE, &[(board("33x16", PENTADECATHLON), 70_001), (board("20x14", "2A"), 3)]);
+}
+
+#[test]
+fn a_game_ends_right_on_either_side_of_the_steps_of_one_dispatch() {
+    // A strip of n rows gets 50,000 / (n + 3) steps. The second board needs the large workgroup, with n = 3.
+    for (torus, slice) in [("33x16", 12_500), ("33x257", 8333)] {
+        let gpu = gpu();
+        let games = Vec::from_iter((slice - 1..=slice + 1).map(|steps| (board(torus, PENTADECATHLON), steps)));
+        let expected = games.iter().map(|(board, steps)| reference::advance(Rule::LIFE, board, steps % 15).counts());
+        assert_eq!(play(&gpu, Rule::LIFE, &games, &AtomicBool::new(false)).unwrap(), Vec::from_iter(expected));
+    }
 }
 
 #[test]

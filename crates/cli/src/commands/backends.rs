@@ -32,8 +32,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         Some([]) => lines.push("GPU: none was found".into()),
         Some(gpus) => lines.extend(gpus.iter().map(|gpu| {
             format!(
-                "GPU: {}{}",
+                "GPU {}: {}, through {}{}",
+                gpu.index,
                 gpu.name,
+                gpu.api,
                 if gpu.software { " (software: used only if --gpu-device names it)" } else { "" }
             )
         })),

@@ -78,6 +78,23 @@ mod built_in {
     }
 
     #[test]
+    fn each_device_is_listed_with_its_api_and_is_chosen_by_its_index() {
+        let scratch = Scratch::new();
+        let (gpus, listed) = (scratch.json("backends")["gpus"].take(), scratch.ok("backends"));
+        let gpus = gpus.as_array().unwrap();
+        assert!(!gpus.is_empty());
+        for (index, gpu) in gpus.iter().enumerate() {
+            let [name, api] = ["name", "api"].map(|key| gpu[key].as_str().unwrap());
+            assert!(
+                gpu["index"] == index && listed.contains(&format!("GPU {index}: {name}, through {api}")),
+                "{listed}"
+            );
+            assert_eq!(scratch.json(&format!("play block glider --trials 2 --gpu-device {index}"))["device"], name);
+        }
+        assert!(scratch.stderr(2, &format!("play block glider --gpu-device {}", gpus.len())).contains("as its index"));
+    }
+
+    #[test]
     #[cfg(unix)]
     fn a_signal_saves_the_run() {
         use crate::support::{Background, wait_until};

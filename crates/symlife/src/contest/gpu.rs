@@ -12,8 +12,12 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GpuDevice {
+    /// Its place in the list, from 0, by which `gpu_device` can choose it.
+    pub index: usize,
     /// As its driver gives it.
     pub name: String,
+    /// What it is reached through: `Vulkan`, `Metal` or `Direct3D 12`.
+    pub api: &'static str,
     /// Whether it is a program on the CPU. Such a one is used only when it is named.
     pub software: bool,
 }
@@ -22,11 +26,9 @@ impl GpuDevice {
     /// Those of this machine, the likely fastest first, or `None` without the Cargo feature `gpu`.
     pub fn all() -> Option<Vec<GpuDevice>> {
         #[cfg(feature = "gpu")]
-        return Some(Vec::from_iter(
-            symlife_gpu::Adapter::all()
-                .iter()
-                .map(|adapter| GpuDevice { name: adapter.name(), software: adapter.is_software() }),
-        ));
+        return Some(Vec::from_iter(symlife_gpu::Adapter::all().iter().enumerate().map(|(index, adapter)| {
+            GpuDevice { index, name: adapter.name(), api: adapter.api(), software: adapter.is_software() }
+        })));
         #[cfg(not(feature = "gpu"))]
         None
     }
