@@ -158,6 +158,9 @@ impl Population {
 
     /// The `count` slots of lowest fitness but for those `taken`, in their order. Of equals, the first are taken.
     pub fn weakest(&self, count: usize, taken: &[usize]) -> Vec<usize> {
+        if count == 1 && taken.is_empty() && self.given.is_empty() && self.factors.is_empty() {
+            return vec![first_least(&self.totals)];
+        }
         if count == 1 && taken.is_empty() {
             return Vec::from_iter((0..self.len()).min_by(|&a, &b| self.order(a, b)));
         }
@@ -214,4 +217,18 @@ impl Population {
         };
         slots.iter().map(closest).sum::<f64>() / slots.len() as f64
     }
+}
+
+/// The place of the first least total.
+fn first_least(totals: &[u64]) -> usize {
+    const BLOCK: usize = 32;
+    let mut first = 0;
+    for (start, block) in (0..).step_by(BLOCK).zip(totals.chunks(BLOCK)) {
+        // A lower total wraps and sets the top bit, which vector instructions can tell of a whole block.
+        let least = totals[first];
+        if block.iter().fold(0, |signs, total| signs | total.wrapping_sub(least)) >> 63 == 1 {
+            first = (start..start + block.len()).min_by_key(|&slot| totals[slot]).unwrap_or(first);
+        }
+    }
+    first
 }

@@ -7,35 +7,64 @@ const BLOCK: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sketches {
-    shapes: Vec<u32>,
-    words: Vec<u64>,
+    whole: Vec<(u32, u64)>,
+    /// Each word folded once more, for a first look.
+    halves: Vec<u32>,
+}
+
+fn half(word: u64) -> u32 {
+    (word ^ word >> 32) as u32
 }
 
 impl Sketches {
     pub fn new(genomes: &[Genome]) -> Sketches {
-        let (shapes, words) = genomes.iter().map(Genome::sketch).unzip();
-        Sketches { shapes, words }
+        let whole = Vec::from_iter(genomes.iter().map(Genome::sketch));
+        Sketches { halves: whole.iter().map(|&(_, word)| half(word)).collect(), whole }
     }
 
     pub fn set(&mut self, slot: usize, genome: &Genome) {
-        (self.shapes[slot], self.words[slot]) = genome.sketch();
+        self.whole[slot] = genome.sketch();
+        self.halves[slot] = half(self.whole[slot].1);
     }
 
     /// The slots of this genome's shape whose words differ from its own in a number of bits that is `allowed`.
     pub fn near(&self, genome: &Genome, allowed: &[bool; 65]) -> Vec<usize> {
         let (shape, word) = genome.sketch();
-        let Some(most) = allowed.iter().rposition(|&is_allowed| is_allowed) else { return Vec::new() };
-        let different = |other: &u64| u64::from((other ^ word).count_ones());
-        let mut slots = Vec::new();
-        for (first, block) in (0..).step_by(BLOCK).zip(self.words.chunks(BLOCK)) {
-            // A difference of at most `most` wraps, and sets the top bit.
-            let signs = block.iter().fold(0, |signs, other| signs | different(other).wrapping_sub(most as u64 + 1));
-            if signs >> 63 == 1 {
-                let is_near =
-                    |&slot: &usize| (self.shapes[slot] == shape) & allowed[different(&self.words[slot]) as usize];
-                slots.extend((first..first + block.len()).filter(is_near));
-            }
+        let too_many = allowed.iter().rposition(|&is_allowed| is_allowed).map_or(0, |most| most as u32 + 1);
+        let may_be_near = |block: &[u32; BLOCK]| {
+            block.iter().fold(false, |any, other| any | ((other ^ half(word)).count_ones() < too_many))
+        };
+        let is_near = |&slot: &usize| {
+            let (other_shape, other) = self.whole[slot];
+            (other_shape == shape) & allowed[(other ^ word).count_ones() as usize]
+        };
+        let (mut slots, blocks) = (Vec::new(), self.halves.as_chunks().0);
+        for (index, _) in blocks.iter().enumerate().filter(|(_, block)| may_be_near(block)) {
+            slots.extend((index * BLOCK..(index + 1) * BLOCK).filter(is_near));
         }
+        slots.extend((blocks.len() * BLOCK..self.whole.len()).filter(is_near));
         slots
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{Purpose, Stream};
+
+    #[test]
+    fn the_first_look_hides_no_slot() {
+        let mut stream = Stream::new(1, Purpose::Founder);
+        let mut random = |slot: u32| Genome::from_fn(7, 5 + slot % 3 * 4, |_, _| stream.chance(0.1)).unwrap();
+        let genomes = Vec::from_iter((0..100).map(&mut random));
+        let sketches = Sketches::new(&genomes);
+        for (genome, most) in genomes.iter().zip((0..14).cycle()) {
+            let (allowed, (shape, word)) = (std::array::from_fn(|bits| (1..=most).contains(&bits)), genome.sketch());
+            let is_near = |(other_shape, other): (u32, u64)| {
+                other_shape == shape && allowed[(other ^ word).count_ones() as usize]
+            };
+            let expected = Vec::from_iter((0..100).filter(|&slot| is_near(genomes[slot].sketch())));
+            assert_eq!(sketches.near(genome, &allowed), expected);
+        }
     }
 }
