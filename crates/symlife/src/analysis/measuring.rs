@@ -6,6 +6,7 @@ use super::opponents::Opponents;
 use super::subject::Subject;
 use super::{Measure, Measurements, Request, alone, ciao, duels, records, strength};
 use crate::contest::Engine;
+use crate::error::within;
 use crate::run::Run;
 use crate::{Error, Result};
 
@@ -70,40 +71,7 @@ impl Analysis {
             }
             for measure in self.request.chosen() {
                 engine.monitor().check()?;
-                match measure {
-                    Measure::Area | Measure::Density | Measure::Diversity | Measure::Similarity => {
-                        records::summary(&subject, measure, &mut found)
-                    }
-                    Measure::Fusions => records::fusions(&subject, &mut found)?,
-                    Measure::FusionBenefit => records::fusion_benefit(&subject, &mut found)?,
-                    Measure::Live | Measure::Partners | Measure::Symbiotes => {
-                        records::mean(&subject, measure, &mut found)?
-                    }
-                    Measure::Management | Measure::Mutualism | Measure::Interaction => {
-                        alone::traits(&subject, measure, engine.monitor(), &mut found)?
-                    }
-                    Measure::PastWinnersTop10 => duels::lead_of_ten(&subject, engine, &mut found)?,
-                    Measure::Activity => records::activity(&subject, &mut found)?,
-                    Measure::Distinct => records::distinct(&subject, &mut found)?,
-                    Measure::Score => records::score(&subject, &mut found)?,
-                    Measure::Strength => strength::measure(&subject, engine, &mut found)?,
-                    Measure::Fitness | Measure::Generations | Measure::Versus | Measure::Designed => {
-                        duels::mean_points(&subject, measure, engine, &mut found)?
-                    }
-                    Measure::Progress | Measure::ProgressLow | Measure::ProgressHigh => {
-                        duels::progress(&subject, measure, engine, &mut found)?
-                    }
-                    Measure::PastWinners | Measure::Ciao | Measure::Nash | Measure::Intransitivity => {
-                        ciao::measure(&subject, measure, engine, &mut found)?
-                    }
-                    Measure::Productivity
-                    | Measure::AshDiversity
-                    | Measure::EliteAshDiversity
-                    | Measure::AshObjects
-                    | Measure::ProductivityShuffled
-                    | Measure::AshDiversityShuffled => alone::ash(&subject, measure, engine.monitor(), &mut found)?,
-                    Measure::Roles => alone::roles(&subject, engine.monitor(), &mut found)?,
-                }
+                within(subject.run.path().display(), take(measure, &subject, engine, &mut found))?;
             }
         }
         Ok(found)
@@ -111,5 +79,73 @@ impl Analysis {
 
     fn subject(&self, index: usize) -> Result<Subject<'_>> {
         Subject::new(&self.runs[index], &self.request, self.against.get(index), &self.opponents)
+    }
+}
+
+fn take(measure: Measure, subject: &Subject, engine: &mut Engine, found: &mut Measurements) -> Result<()> {
+    match measure {
+        Measure::Area | Measure::Density | Measure::Diversity | Measure::Similarity => {
+            records::summary(subject, measure, found)
+        }
+        Measure::Fusions => records::fusions(subject, found)?,
+        Measure::FusionBenefit => records::fusion_benefit(subject, found)?,
+        Measure::Live | Measure::Partners | Measure::Symbiotes => records::mean(subject, measure, found)?,
+        Measure::Management | Measure::Mutualism | Measure::Interaction => {
+            alone::traits(subject, measure, engine.monitor(), found)?
+        }
+        Measure::PastWinnersTop10 => duels::lead_of_ten(subject, engine, found)?,
+        Measure::Activity => records::activity(subject, found)?,
+        Measure::Distinct => records::distinct(subject, found)?,
+        Measure::Score => records::score(subject, found)?,
+        Measure::Strength => strength::measure(subject, engine, found)?,
+        Measure::Fitness | Measure::Generations | Measure::Versus | Measure::Designed => {
+            duels::mean_points(subject, measure, engine, found)?
+        }
+        Measure::Progress | Measure::ProgressLow | Measure::ProgressHigh => {
+            duels::progress(subject, measure, engine, found)?
+        }
+        Measure::PastWinners | Measure::Ciao | Measure::Nash | Measure::Intransitivity => {
+            ciao::measure(subject, measure, engine, found)?
+        }
+        Measure::Productivity
+        | Measure::AshDiversity
+        | Measure::EliteAshDiversity
+        | Measure::AshObjects
+        | Measure::ProductivityShuffled
+        | Measure::AshDiversityShuffled => alone::ash(subject, measure, engine.monitor(), found)?,
+        Measure::Roles => alone::roles(subject, engine.monitor(), found)?,
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evolution::{Birth, Operator, Parameters, Ranked};
+    use crate::naming::built_in;
+    use crate::run::write_imported;
+
+    /// Measures a run of one acorn, which is on record as a fusion whose seam is live.
+    fn measure(folder: &Path, torus: &str, measure: Measure) -> Result<Measurements> {
+        let (genome, mut parameters) = (built_in("acorn").unwrap(), Parameters::default());
+        parameters.set("torus", torus)?;
+        let operator = Some(Operator::Fusion);
+        let birth = Birth { generation: Some(0), operator, seam: Some(1), ..Birth::unknown(0, genome.clone()) };
+        write_imported(folder, &parameters, None, &[birth], &[(0, vec![Ranked { id: 0, fitness: 0.5, genome }])])?;
+        Analysis::new(&[folder], &Request { measures: vec![measure], ..Request::default() })?
+            .measure(&mut Engine::default())
+    }
+
+    #[test]
+    fn a_live_seam_on_record_counts_as_unknown() {
+        let found = measure(tempfile::tempdir().unwrap().path(), "30x15", Measure::Roles).unwrap();
+        assert!(found.rows.is_empty() && found.notes.concat().contains("the seam of each fusion"), "{:?}", found.notes);
+    }
+
+    #[test]
+    fn a_run_that_cannot_be_measured_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let message = measure(folder.path(), "14x6", Measure::Fitness).unwrap_err().to_string();
+        assert!(message.starts_with(&folder.path().display().to_string()) && message.contains("14x6"), "{message}");
     }
 }
