@@ -20,8 +20,8 @@ use crate::progress;
   replicates = 12
   num_generations = 50
 
-  [configurations.seam]
-  fission = \"seam\"
+  [configurations.sexual]
+  layer = 3
 
   [grid]
   mutation_rate = [0.01, 0.02]")]
@@ -38,7 +38,7 @@ pub struct Args {
     /// Generations of each run, in all
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<u32>,
-    /// Set a parameter in every configuration
+    /// Set a parameter in every configuration. It is refused for one that a configuration or the grid sets
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Take a measure beside the usual ones; see `analyze --help`

@@ -42,6 +42,29 @@ fn published_values_stand_beside_the_papers_parameters() {
 }
 
 #[test]
+fn the_page_says_where_a_run_departs_from_the_published_program() {
+    let scratch = Scratch::new();
+    let departures = |run: &str, flags: &str| {
+        scratch.ok(&format!("evolve --out {run} --generations 0 --rng-seed 1 {flags}"));
+        scratch.ok(&format!("report {run}"));
+        let page = scratch.read(&format!("{run}/report.html"));
+        assert!(page.contains("published value"));
+        ["(fission = seam)", "(fusion_acceptance = strict)"].map(|departure| page.contains(departure))
+    };
+    assert_eq!(departures("default", ""), [true, false]);
+    assert_eq!(departures("tested", "--immediate-symbiosis-flag --fission published"), [false, true]);
+}
+
+#[test]
+fn a_parameter_that_is_never_used_parts_no_group() {
+    let scratch = Scratch::new();
+    scratch.evolve_tiny("runs/1", "--rng-seed 1 --layer 3");
+    scratch.evolve_tiny("runs/2", "--rng-seed 2 --layer 3 --fission published --fusion-acceptance published");
+    scratch.ok("report runs --figures figures");
+    assert_eq!(scratch.csv_column("figures/figure-6-fitness.csv", "runs"), ["2"; 4]);
+}
+
+#[test]
 fn names_stay_text() {
     let scratch = Scratch::new();
     scratch.write("patterns/&lt;.cells", ".OO\nOO.\n.O.\n");
