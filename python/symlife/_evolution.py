@@ -28,16 +28,21 @@ def parameters() -> Rows:
 
 
 def _request(
-    config: PathLike | None, from_: Genomes | None, against: Genomes | None, given: dict[str, object]
+    config: PathLike | None,
+    from_: Genomes | None,
+    against: Genomes | None,
+    given: dict[str, object],
+    engine: _symlife._Hardware,
 ) -> _symlife._Request:
     if "from" in given and from_ is not None:
         raise TypeError("from and from_ are one argument: give one of them")
+    names = [_symlife.Names(engine), _symlife.Names(engine)]
     founders, opponents = (
-        [] if genomes is None else [cells for _, cells in each_of(name, genomes)]
-        for name, genomes in [("from_", given.pop("from", from_)), ("against", against)]
+        [] if genomes is None else [cells for _, cells in each_of(name, genomes, own)]
+        for name, genomes, own in [("from_", given.pop("from", from_), names[0]), ("against", against, names[1])]
     )
     given["rng_seed"] = _arguments.seed(given["rng_seed"])
-    return _arguments.optional_path("config", config), _arguments.assignments(given), founders, opponents
+    return _arguments.optional_path("config", config), _arguments.assignments(given), founders, opponents, names
 
 
 def evolve(
@@ -62,8 +67,9 @@ def evolve(
     with the share that is done. Every parameter of the model is an argument:
     """
     folder = _arguments.path("out", out)
-    request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed})
-    _symlife.evolve(folder, request, hardware(threads, backend, gpu_device), _arguments.callback("progress", progress))
+    engine = hardware(threads, backend, gpu_device)
+    request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed}, engine)
+    _symlife.evolve(folder, request, engine, _arguments.callback("progress", progress))
     return Run(folder)
 
 
@@ -134,17 +140,26 @@ class Evolution:
         gpu_device: str | None = None,
         **parameters: object,
     ) -> None:
-        request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed})
+        engine = hardware(threads, backend, gpu_device)
+        request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed}, engine)
         if fitness is not None and not callable(fitness):
             raise TypeError(f"fitness is {fitness!r}: it must be a function of a list of genomes")
         folder, self._fitness = _arguments.optional_path("out", out), fitness
-        self._native = _symlife.Evolution(folder, request, fitness is not None, hardware(threads, backend, gpu_device))
+        self._native = _symlife.Evolution(folder, request, fitness is not None, engine)
+        self._source: _symlife._Source = (
+            "a member of the population",
+            self.parameters["rule"],
+            self.parameters["scoring"],
+        )
         try:
             if self._native.generation is None:
                 self.rate()
         except BaseException:
             self.close()
             raise
+
+    def _individual(self, member: _symlife._Member) -> Individual:
+        return individual(member, self._source)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -178,11 +193,11 @@ class Evolution:
 
     def population(self) -> list[Individual]:
         """Every individual, by slot."""
-        return list(map(individual, self._native.population()))
+        return list(map(self._individual, self._native.population()))
 
     def elite(self) -> list[Individual]:
         """The `elite_size` fittest, best first."""
-        return list(map(individual, self._native.elite()))
+        return list(map(self._individual, self._native.elite()))
 
     def scores(self) -> NDArray[np.float64]:
         """The mean points of slot i against slot j at [i, j]. A row's mean is that slot's fitness."""
@@ -193,12 +208,12 @@ class Evolution:
 
     def select(self) -> Individual:
         """The fittest of `tournament_size` individuals drawn at random."""
-        return individual(self._native.select())
+        return self._individual(self._native.select())
 
     def select_mate(self, parent: Individual | int) -> Individual | None:
         """Select among the others whose similarity to `parent` is in the range for mating, if there are any."""
         mate = self._native.select_mate(_who(parent))
-        return None if mate is None else individual(mate)
+        return None if mate is None else self._individual(mate)
 
     def flip(self, genome: GenomeLike) -> Genome:
         """Flip each cell with probability `mutation_rate`, and one cell if that flipped none."""
@@ -264,7 +279,7 @@ class Evolution:
             cells, column = cells_of(child), optional_whole("seam", seam)
             record = _parents(parents), operator, column, None if replace is None else _who(replace)
             (value,) = self._fitness_of([cells], None if fitness is None else [fitness])
-            return individual(self._native.insert([(cells, *record, value)])[0])
+            return self._individual(self._native.insert([(cells, *record, value)])[0])
 
     def insert_all(
         self,
@@ -296,13 +311,13 @@ class Evolution:
                 each("replace", replace, None, _who),
                 self._fitness_of(cells, fitness),
             )
-            return list(map(individual, self._native.insert(list(zip(cells, *columns, strict=True)))))
+            return list(map(self._individual, self._native.insert(list(zip(cells, *columns, strict=True)))))
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""
         with self.birth():
             bred = self._native.breed(None if parent is None else _who(parent))
-            return individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
+            return self._individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
 
     def rate(self, fitness: ArrayLike | None = None) -> None:
         """Give every slot a new fitness: these values, or those of the `fitness` function.

@@ -22,28 +22,37 @@ class Genome:
     `cells` is an array of 0 and 1 of any dtype, indexed [y, x], or a list of rows of "." and "O",
     with "|" for a border between partners.
     A genome never changes. It can be compared, hashed and pickled, and draws itself in a notebook.
+    One that comes from a file, a run or a search plays under that source's rule and scoring, unless others are given.
 
     >>> Genome([[0, 1, 1], [1, 1, 0], [0, 1, 0]]) == Genome.read("r-pentomino")
     True
     """
 
-    __slots__ = ("_cells",)
+    __slots__ = ("_cells", "_source")
     _cells: _symlife.Cells
+    _source: _symlife._Source | None
 
     def __init__(self, cells: ArrayLike | Genome) -> None:
         if isinstance(cells, str | os.PathLike):
             raise TypeError(f"Genome takes an array: for a name or a file, use Genome.read({str(cells)[:60]!r})")
-        self._cells = cells_of(cells)
+        self._cells, self._source = cells_of(cells), source_of(cells)
 
     @staticmethod
     def read(name: PathLike) -> Genome:
         """The genome in a pattern file, or of a built-in name, an apgcode, "RUN:best" or "RUN:ID"."""
-        return wrapped(cells_of(_arguments.path("name", name)))
+        source, cells, _ = only_named(name, None)
+        return wrapped(cells, source)
 
     @staticmethod
     def parse(text: str) -> Genome:
         """The genome in the text of a pattern, such as RLE pasted from a forum."""
-        return wrapped(_symlife.Cells.parse(text))
+        cells, rule = _symlife.Cells.parse(text)
+        return wrapped(cells, ("the parsed text", rule, None))
+
+    @property
+    def rule(self) -> str | None:
+        """The rule that its file, run or search names. Comparisons of genomes ignore it."""
+        return self._source[1] if self._source else None
 
     @property
     def width(self) -> int:
@@ -96,15 +105,16 @@ class Genome:
 
     def trimmed(self) -> Genome:
         """The genome without its dead margin. One with no live cell becomes a single dead cell."""
-        return wrapped(self._cells.trimmed())
+        return wrapped(self._cells.trimmed(), self._source)
 
     def padded(self, width: int, height: int) -> Genome:
         """The genome in the middle of a larger box. An odd column or row of margin goes to the right or below."""
-        return wrapped(self._cells.padded(_arguments.whole("width", width), _arguments.whole("height", height)))
+        sides = _arguments.whole("width", width), _arguments.whole("height", height)
+        return wrapped(self._cells.padded(*sides), self._source)
 
     def canonical(self) -> Genome:
         """The one form of all genomes that differ only by turning and margin."""
-        return wrapped(self._cells.canonical())
+        return wrapped(self._cells.canonical(), self._source)
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """A new array of 0 and 1, indexed [y, x]."""
@@ -112,9 +122,9 @@ class Genome:
 
         return np.ndarray(self.shape, np.uint8, self._cells.bytes())
 
-    def to_rle(self, rule: str = "B3/S23") -> str:
-        """The text of an RLE file that Golly opens, and that keeps the dead margin."""
-        return self._cells.to_rle(rule)
+    def to_rle(self, rule: str | None = None) -> str:
+        """The text of an RLE file that Golly opens, and that keeps the dead margin and, by default, the rule."""
+        return self._cells.to_rle(rule or self.rule or "B3/S23")
 
     def to_svg(self) -> str:
         """A picture of it, as SVG."""
@@ -136,8 +146,9 @@ class Genome:
             raise ValueError("a genome's array is always a copy")
         return self.to_numpy().astype(dtype or "uint8", copy=False)
 
-    def __reduce__(self) -> tuple[type[Genome], tuple[list[str]]]:
-        return Genome, (self.marked_rows,)
+    def __reduce__(self) -> tuple[object, ...]:
+        state = [(None, {"_source": self._source})] if self.rule else []
+        return Genome, (self.marked_rows,), *state
 
     def __eq__(self, other: object) -> bool:
         return self._cells == other._cells if isinstance(other, Genome) else NotImplemented
@@ -164,32 +175,50 @@ if TYPE_CHECKING:
     Genomes: TypeAlias = GenomeLike | Iterable[GenomeLike]
 
 
-def wrapped(cells: _symlife.Cells) -> Genome:
+def wrapped(cells: _symlife.Cells, source: _symlife._Source | None = None) -> Genome:
     genome = Genome.__new__(Genome)
-    genome._cells = cells
+    genome._cells, genome._source = cells, source
     return genome
 
 
-def individual(member: tuple[int, float, _symlife.Cells]) -> Individual:
-    return Individual(member[0], member[1], wrapped(member[2]))
+def individual(member: tuple[int, float, _symlife.Cells], source: _symlife._Source | None = None) -> Individual:
+    return Individual(member[0], member[1], wrapped(member[2], source))
+
+
+def source_of(genome: object) -> _symlife._Source | None:
+    own = genome.genome if isinstance(genome, Individual) else genome
+    return own._source if isinstance(own, Genome) else None
 
 
 def is_name(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def only_named(name: object, rule: str | None) -> tuple[_symlife.Cells, list[int]]:
-    """The one genome of a name, and its seams. It warns if the source is meant for another rule."""
-    found, skipped = _symlife.named(_arguments.path("name", name), rule)
+def _read(
+    name: str, names: _symlife.Names | None, skips: bool = False
+) -> list[tuple[_symlife._Source, _symlife.Cells, list[int]]]:
+    found, skipped = (names or _symlife.Names((None, None, None))).read(name, skips)
+    _arguments.warn(skipped)
+    return found
+
+
+def only_named(name: object, names: _symlife.Names | None) -> tuple[_symlife._Source, _symlife.Cells, list[int]]:
+    """The one genome of a name: its source, cells and seams."""
+    found = _read(_arguments.path("name", name), names)
     if len(found) != 1:
         raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use a file, RUN:best or RUN:ID")
-    _, cells, seams, warning = found[0]
-    _arguments.warn([*skipped, warning])
-    return cells, seams
+    return found[0]
 
 
-def cells_of(genome: object, rule: str | None = None) -> _symlife.Cells:
-    """The one genome that an argument stands for."""
+def note_source(genome: object, names: _symlife.Names) -> None:
+    if source := source_of(genome):
+        names.add(source)
+
+
+def cells_of(genome: object, names: _symlife.Names | None = None) -> _symlife.Cells:
+    """The one genome that an argument stands for. `names` learns of its source."""
+    if names:
+        note_source(genome, names)
     if isinstance(genome, Genome):
         return genome._cells
     if isinstance(genome, Individual):
@@ -197,29 +226,28 @@ def cells_of(genome: object, rule: str | None = None) -> _symlife.Cells:
     if isinstance(genome, list | tuple) and genome and all(isinstance(row, str) for row in genome):
         return _symlife.Cells.from_rows(list(genome))
     if is_name(genome):
-        return only_named(genome, rule)[0]
+        return only_named(genome, names)[1]
     states = _arguments.states(genome, 1, MAX_SIDE)
     return _symlife.Cells(states.shape[1], states.shape[0], states.tobytes())
 
 
-def each_of(argument: str, genomes: object, rule: str | None = None) -> list[tuple[str | None, _symlife.Cells]]:
-    """The genomes of an argument that takes several, each with its name if it has one."""
+def each_of(
+    argument: str, genomes: object, names: _symlife.Names | None = None, *, skips: bool = False
+) -> list[tuple[str | None, _symlife.Cells]]:
+    """The genomes of an argument that takes several, each with its name if it has one.
+
+    If `skips`, the files of a folder that are no genomes are left out with a warning.
+    """
     if getattr(genomes, "ndim", None) == 3 and getattr(genomes, "size", 0):
         states = _arguments.states(genomes, 1, MAX_SIDE, stacked=True)
         return [(None, cells) for cells in _symlife.Cells.stack(states.shape[2], states.shape[1], states.tobytes())]
     is_one = isinstance(genomes, Individual) or getattr(genomes, "ndim", None) == 2
     found: list[tuple[str | None, _symlife.Cells]] = []
     for genome in [genomes] if is_one else _arguments.several(argument, genomes):
-        if isinstance(genome, Genome):
-            found.append((None, genome._cells))
-        elif is_name(genome):
-            name = _arguments.path(argument, genome)
-            named, skipped = _symlife.named(name, rule)
-            # The members of an elite share their rule, and one warning.
-            _arguments.warn(skipped + [warning for *_, warning in (named if os.path.isdir(name) else named[:1])])
-            found += [(member, cells) for member, cells, *_ in named]
+        if is_name(genome):
+            found += [(source[0], cells) for source, cells, _ in _read(_arguments.path(argument, genome), names, skips)]
         else:
-            found.append((None, cells_of(genome)))
+            found.append((None, cells_of(genome, names)))
     if not found:
         raise ValueError(f"{argument} is empty: it needs at least one genome")
     return found

@@ -68,6 +68,9 @@ class Tournament(Record):
     settled_places: int
     trials_to_settle: int | None
     intransitivity: float | None
+    trials: int
+    rule: str
+    scoring: str
     games: int
     cell_updates: int
     rng_seed: int
@@ -98,6 +101,8 @@ class Findings(Record):
     reply: Record | None
     reply_to_champion: Record | None
     oversight: Record | None
+    rule: str
+    scoring: str
     founder: int | None
     path: str
     rng_seed: int

@@ -53,6 +53,7 @@ class Run:
         self._folder = self.path.absolute()
         self._native = _symlife.Run(str(self._folder))
         vars(self).update(json.loads(self._native.status()), cell_updates=self._native.cell_updates())
+        self._source: _symlife._Source = f"a genome of {self.path}", self.parameters["rule"], self.parameters["scoring"]
 
     def births(self) -> Rows:
         """The rows of births.csv, for the complete generations. What is unknown is None."""
@@ -74,18 +75,20 @@ class Run:
     def elite(self, generation: int | None = None) -> list[Individual]:
         """The elite of a generation (default: the last), best first."""
         chosen = (self.generations or 0) if generation is None else whole("generation", generation)
-        return list(map(individual, self._native.elites([chosen])[0]))
+        return [individual(member, self._source) for member in self._native.elites([chosen])[0]]
 
     def best(self, generation: int | None = None) -> Genome:
         """The genome that "RUN:best" names, or the fittest of a given generation.
 
         In a finished run with fixed opponents, that is the winner of the play-off: the `champion`.
         """
-        return (individual(self._native.best()) if generation is None else self.elite(generation)[0]).genome
+        return (
+            individual(self._native.best(), self._source) if generation is None else self.elite(generation)[0]
+        ).genome
 
     def genome(self, id: int) -> Genome:
         """The genome of one individual."""
-        return wrapped(self._native.genome(id_of(id)))
+        return wrapped(self._native.genome(id_of(id)), self._source)
 
     def champion(
         self, *, threads: int | None = None, backend: str | None = None, gpu_device: str | None = None
@@ -95,7 +98,7 @@ class Run:
         It plays the run's fixed opponents if there are any, and else shuffles of itself.
         """
         cells, rest = self._native.champion(hardware(threads, backend, gpu_device))
-        return Champion(json.loads(rest), genome=wrapped(cells))
+        return Champion(json.loads(rest), genome=wrapped(cells, self._source))
 
     def lineage(self, of: Individual | int | Iterable[Individual | int] | None = None) -> Lineage:
         """The ancestry of one or several individuals (default: the `best`)."""

@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import TypeAlias, final
 
 _Assignments: TypeAlias = list[tuple[str, str]]
+_Game: TypeAlias = tuple[_Assignments, Names]
 _Hardware: TypeAlias = tuple[int | None, str | None, str | None]
 _Member: TypeAlias = tuple[int, float, Cells]
 _Newborn: TypeAlias = tuple[Cells, list[_Who], str, int | None, _Who | None, float | None]
 _Progress: TypeAlias = Callable[[float], object] | None
-_Request: TypeAlias = tuple[str | None, _Assignments, list[Cells], list[Cells]]
+_Request: TypeAlias = tuple[str | None, _Assignments, list[Cells], list[Cells], list[Names]]
+_Source: TypeAlias = tuple[str, str | None, str | None]
 _Survey: TypeAlias = tuple[list[str], str | None, int | None]
-_Terms: TypeAlias = tuple[int, int | None, _Assignments]
-_Wanted: TypeAlias = tuple[str, list[Cells], list[Cells], str, bool, _Assignments]
+_Terms: TypeAlias = tuple[int, int | None, _Game]
+_Wanted: TypeAlias = tuple[str | None, list[Cells], list[Cells], str | None, bool | None, _Assignments, Names]
 _Who: TypeAlias = tuple[int, Cells | None]
 
 __all__ = [
@@ -21,6 +23,7 @@ __all__ = [
     "Bred",
     "Cells",
     "Evolution",
+    "Names",
     "Run",
     "analyze",
     "backends",
@@ -33,7 +36,6 @@ __all__ = [
     "hill",
     "import_model_s",
     "main",
-    "named",
     "parameters",
     "play",
     "replay",
@@ -56,7 +58,7 @@ class Cells:
     @staticmethod
     def from_rows(rows: list[str]) -> Cells: ...
     @staticmethod
-    def parse(text: str) -> Cells: ...
+    def parse(text: str) -> tuple[Cells, str | None]: ...
     @property
     def width(self) -> int: ...
     @property
@@ -76,6 +78,13 @@ class Cells:
     def to_png(self) -> builtins.bytes: ...
     def __eq__(self, value: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+@final
+class Names:
+    def __new__(cls, hardware: _Hardware) -> Names: ...
+    def read(self, name: str, skips: bool) -> tuple[list[tuple[_Source, Cells, list[int]]], list[str]]: ...
+    def add(self, source: _Source) -> None: ...
+    def rule(self, given: str | None) -> str: ...
 
 @final
 class Bred:
@@ -131,17 +140,19 @@ class Run:
     def lineage(self, ids: list[int]) -> tuple[str, str, str]: ...
 
 def main(arguments: list[str]) -> int: ...
-def named(name: str, rule: str | None) -> tuple[list[tuple[str, Cells, list[int], str | None]], list[str]]: ...
 def play(
-    red: Cells, blue: Cells, trials: int | None, rng_seed: int | None, game: _Assignments, hardware: _Hardware
+    red: Cells, blue: Cells, trials: int | None, rng_seed: int | None, game: _Game, hardware: _Hardware
 ) -> str: ...
 def search(
-    out: str, wanted: _Wanted | None, games: int | None, rng_seed: int | None, hardware: _Hardware, progress: _Progress
+    out: str, wanted: _Wanted, games: int | None, rng_seed: int | None, hardware: _Hardware, progress: _Progress
 ) -> str: ...
 def hill(name: str, genome: Cells) -> tuple[str, list[str], list[Cells]]: ...
 def backends(benchmark: bool, hardware: _Hardware) -> str: ...
 def tournament(
-    genomes: list[Cells], terms: _Terms, standings: dict[str, object] | None, hardware: _Hardware
+    genomes: list[Cells],
+    terms: tuple[int | None, int | None, _Game],
+    standings: dict[str, object] | None,
+    hardware: _Hardware,
 ) -> tuple[bytearray, str]: ...
 def step(
     start: str | tuple[int, bytes], steps: int, rule: str | None, torus: str | None, hardware: _Hardware

@@ -54,11 +54,44 @@ def test_bad_arguments_are_refused_by_name(name, value, error):
         symlife.play("acorn", "glider", **{name: value})
 
 
-def test_a_file_for_another_rule_gives_a_warning():
-    Path("high.rle").write_text("x = 3, y = 1, rule = B36/S23\n3o!")
-    with pytest.warns(UserWarning, match="B36/S23") as caught:
-        symlife.play("high.rle", "glider", 1)
-    assert caught[0].filename == __file__
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda genome, **rule: symlife.play(genome, "acorn", 50, rng_seed=1, **rule).red_score,
+        lambda genome, **rule: symlife.tournament([genome, "acorn"], 50, rng_seed=1, **rule).scores.tolist(),
+        lambda genome, **rule: symlife.hill(genome, 20, rng_seed=1, **rule).scores.tolist(),
+        lambda genome, **rule: symlife.score_matrix([genome], 50, against="acorn", rng_seed=1, **rule).tolist(),
+        lambda genome, **rule: symlife.games(genome, "acorn", 5, rng_seed=1, **rule).red.tolist(),
+        lambda genome, **rule: symlife.census(genome, max_steps=300, **rule),
+        lambda genome, **rule: symlife.roles(genome, 3, steps=300, **rule),
+        lambda genome, **rule: symlife.step(genome, 300, **rule).population,
+    ],
+)
+def test_a_genome_plays_under_the_rule_of_its_file(call):
+    Path("h.rle").write_text("x = 8, y = 3, rule = B37/S23\n3o2b3o$obo2bobo$obo2bo!")
+    read = symlife.Genome.read("h.rle")
+    bare = read.to_numpy()
+    assert call(bare) != call(bare, rule="B37/S23")
+    for genome in "h.rle", read, pickle.loads(pickle.dumps(read.trimmed())), symlife.Genome.parse(read.to_rle()):
+        assert call(genome) == call(bare, rule="B37/S23")
+        assert call(genome, rule="B3/S23") == call(bare)
+
+
+def test_runs_and_searches_hand_on_their_rule_and_scoring():
+    found = symlife.search("s", "3x3", against="glider", rule="B37/S23", scoring="total", games=6000, steps=5)
+    run = symlife.evolve("r", against=found.champion.genome, pop_size=2, generations=0, steps=5)
+    with symlife.Evolution(from_=run.best(), pop_size=2, steps=5) as evolution:
+        member = evolution.elite()[0]
+    for genome in "s:champion", found.champion.genome, run.best(), run.genome(0), run.champion().genome, member:
+        odds = symlife.play(genome, "acorn", 1)
+        assert (odds.rule, odds.scoring) == ("B37/S23", "total")
+    with pytest.raises(ValueError, match="B37/S23, and the parsed text for B3/S23.*rule="):
+        symlife.play(run.best(), symlife.Genome.parse("x = 3, y = 1, rule = Life\n3o!"))
+
+
+def test_a_tournament_has_the_default_trials_of_the_command(command):
+    printed = command("tournament glider block blinker --steps 1")
+    assert symlife.tournament(["glider", "block", "blinker"], steps=1).trials == printed["trials"] == 100_000
 
 
 def test_a_score_matrix_agrees_with_the_tournament_command(command):

@@ -48,7 +48,7 @@ impl Request {
         let size: BoxSize = size.parse().map_err(|_| refusal("box", "it must be a size, such as 8x8"))?;
 
         let mut goal = Goal::new(size);
-        goal.settings = self.terms.settings()?;
+        goal.settings = self.terms.settings(&PageGenome::sources(&[&self.against])?)?;
         goal.objective =
             given(&self.objective).unwrap_or("points").parse().map_err(|cause| refusal("objective", cause))?;
         goal.from = kings.into_iter().map(|king| king.genome).filter(|king| size.fit(king).is_ok()).collect();

@@ -45,7 +45,8 @@ impl Request {
     }
 
     fn duel(&self) -> Result<Duel> {
-        let (settings, red, blue) = (self.terms.settings()?, self.red.genome()?, self.blue.genome()?);
+        let settings = self.terms.settings(&PageGenome::sources(&[&self.red, &self.blue])?)?;
+        let (red, blue) = (self.red.genome()?, self.blue.genome()?);
         let (torus, steps) = board_for(&settings, &red, &blue)?;
         Replay::check_size(torus, steps).map_err(|cause| refusal("torus", cause))?;
         if torus.area() * u64::from(steps) > MAX_GAME {

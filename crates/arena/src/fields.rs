@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use symlife::contest::GameSettings;
+use symlife::contest::{GameSettings, Sources};
 use symlife::{Error, Genome, Result, Torus};
 
 pub fn refusal(field: &str, cause: impl Display) -> Error {
@@ -58,14 +58,16 @@ impl Terms {
         Terms { rule, scoring, torus, steps, width_factor, height_factor, time_factor }
     }
 
-    pub fn settings(&self) -> Result<GameSettings> {
+    /// An empty rule or scoring is that of the genomes.
+    pub fn settings(&self, sources: &Sources) -> Result<GameSettings> {
         fn parsed<T: FromStr<Err: Display>>(field: &str, text: &str) -> Result<Option<T>> {
             given(text).map(|text| text.parse().map_err(|cause| refusal(field, cause))).transpose()
         }
+        let at = |field| move |cause: Error| refusal(field, cause.worded(|_| "the game’s settings".into()));
         let mut settings = GameSettings::default();
-        settings.rule = parsed("rule", &self.rule)?.unwrap_or(settings.rule);
+        settings.rule = sources.game_rule(parsed("rule", &self.rule)?).map_err(at("rule"))?;
         settings.validate().map_err(|cause| refusal("rule", cause))?;
-        settings.scoring = parsed("scoring", &self.scoring)?.unwrap_or(settings.scoring);
+        settings.scoring = sources.scoring(parsed("scoring", &self.scoring)?).map_err(at("scoring"))?;
         settings.torus = parsed("torus", &self.torus)?;
         settings.steps = given(&self.steps).map(|text| whole_number("steps", text, 0..=50_000)).transpose()?;
         for (field, text, factor) in [

@@ -7,12 +7,12 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use symlife::contest::Engine;
+use symlife::contest::{Engine, GameSettings, Sources};
 use symlife::evolution::Birth;
 use symlife::naming::{self, BuiltIn, NamedGenome};
 use symlife::pattern::Pattern;
 use symlife::run::Run;
-use symlife::{Error, Genome, Result, Rule};
+use symlife::{Error, Genome, Result};
 
 use crate::Arena;
 use crate::folder::{Contents, Folder};
@@ -31,6 +31,8 @@ pub struct PageGenome {
     rows: Vec<String>,
     /// The rule that its file or run names.
     pub rule: Option<String>,
+    /// The scoring of its run.
+    scoring: Option<String>,
     pub origin: Option<Origin>,
     pub seams: Vec<u32>,
 }
@@ -57,18 +59,28 @@ impl PageGenome {
     }
 
     fn of_pattern(name: &str, pattern: &Pattern) -> Result<PageGenome> {
-        let NamedGenome { genome, rule, seams, .. } = NamedGenome::from_pattern(name, pattern)?;
+        let named = NamedGenome::from_pattern(name, pattern)?;
+        let (rule, NamedGenome { genome, seams, .. }) = (named.rule_name(), named);
         check_size(name, genome.width().into(), genome.height().into())?;
-        let rule = rule.map(|rule| rule.life_like().map_or_else(|| rule.to_string(), |rule| rule.to_string()));
         Ok(PageGenome { rule, seams, ..PageGenome::new(name, &genome) })
     }
 
-    pub fn of_individual(run_name: &str, rule: Rule, id: u64, genome: &Genome) -> PageGenome {
+    pub fn of_individual(run_name: &str, game: &GameSettings, id: u64, genome: &Genome) -> PageGenome {
         PageGenome {
-            rule: Some(rule.to_string()),
+            rule: Some(game.rule.to_string()),
+            scoring: Some(game.scoring.to_string()),
             origin: Some(Origin { run: run_name.to_owned(), id }),
             ..PageGenome::new(&format!("{run_name}:{id}"), genome)
         }
+    }
+
+    /// What these genomes' files and runs say about their games.
+    pub fn sources(genomes: &[&PageGenome]) -> Result<Sources> {
+        let mut sources = Sources::default();
+        for PageGenome { name, rule, scoring, .. } in genomes {
+            sources.add(name, rule.as_deref(), scoring.as_deref().map(str::parse).transpose().map_err(Error::Input)?);
+        }
+        Ok(sources)
     }
 
     pub fn genome(&self) -> Result<Genome> {
@@ -85,9 +97,9 @@ pub enum Source {
     Text(String),
 }
 
-pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<PageGenome> {
+pub fn read(arena: &Arena, engine: &mut Engine, source: Source) -> Result<PageGenome> {
     match source {
-        Source::Name(name) => resolve(arena.folder.as_ref(), &name),
+        Source::Name(name) => resolve(arena.folder.as_ref(), &name, engine),
         Source::Text(text) => {
             let title = titles::in_text(&text).unwrap_or("pasted pattern");
             PageGenome::of_pattern(title, &Pattern::parse(&text, "the pasted text")?)
@@ -96,7 +108,7 @@ pub fn read(arena: &Arena, _: &mut Engine, source: Source) -> Result<PageGenome>
 }
 
 /// The cells of a link first, so that a link means the same in every folder; then as the commands do.
-fn resolve(folder: Option<&Folder>, name: &str) -> Result<PageGenome> {
+fn resolve(folder: Option<&Folder>, name: &str, engine: &mut Engine) -> Result<PageGenome> {
     let in_link = cells_in_link(name);
     if let Some((width, height, body)) = in_link.filter(|(.., body)| body.ends_with('!')) {
         check_size("the linked genome", width.into(), height.into())?;
@@ -110,7 +122,7 @@ fn resolve(folder: Option<&Folder>, name: &str) -> Result<PageGenome> {
     }
     let run = folder.zip(name.rsplit_once(':')).map(|(folder, (run, member))| (run, folder.run(run), member));
     match run {
-        Some((name, Ok(run), member)) => return in_run(name, &run, member),
+        Some((name, Ok(run), member)) => return in_run(name, &run, member, engine),
         _ if in_link.is_some() => {
             return Err(Error::Input("the link is incomplete: a genome's cells end with a !".into()));
         }
@@ -132,14 +144,14 @@ fn cells_in_link(name: &str) -> Option<(u32, u32, &str)> {
     Some((width.parse().ok()?, height.parse().ok()?, body))
 }
 
-fn in_run(name: &str, run: &Run, member: &str) -> Result<PageGenome> {
-    let [id] = naming::ids_in_run(run, member)?[..] else {
+fn in_run(name: &str, run: &Run, member: &str, engine: &mut Engine) -> Result<PageGenome> {
+    let [id] = naming::ids_in_run(run, member, engine)?[..] else {
         return Err(Error::Input(format!("{member:?} is not one genome of a run: write best, best@30 or an id")));
     };
     let Birth { genome, seam, .. } = run.individual(id)?;
     Ok(PageGenome {
         seams: Vec::from_iter(seam),
-        ..PageGenome::of_individual(name, run.parameters().rule, id, &genome)
+        ..PageGenome::of_individual(name, &run.parameters().game(), id, &genome)
     })
 }
 
@@ -156,7 +168,7 @@ pub fn kings(_: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<PageGenome>
 }
 
 /// What the picker offers, on titled shelves.
-pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<Value>> {
+pub fn library(arena: &Arena, engine: &mut Engine, _: IgnoredAny) -> Result<Vec<Value>> {
     let mut shelves = vec![("Kings", built_ins(is_king)), ("Built in", built_ins(|entry| !is_king(entry)))];
     if let Some(folder) = &arena.folder {
         let Contents { runs, files, .. } = folder.contents();
@@ -167,8 +179,9 @@ pub fn library(arena: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Vec<Value
             let extension = Path::new(name).extension().unwrap_or_default();
             PATTERN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && is_small(name)
         });
-        let (bests, read) = (runs.iter().map(|run| format!("{run}:best")), |name: String| resolve(Some(folder), &name));
-        shelves.push(("The best of each run", bests.take(MAX_SHELF).flat_map(read).collect()));
+        let bests = runs.iter().map(|run| format!("{run}:best"));
+        let mut read = |name: String| resolve(Some(folder), &name, engine);
+        shelves.push(("The best of each run", bests.take(MAX_SHELF).flat_map(&mut read).collect()));
         shelves.push(("Files in this folder", files.take(MAX_SHELF).flat_map(read).collect()));
     }
     let stocked = shelves.into_iter().filter(|(_, genomes)| !genomes.is_empty());

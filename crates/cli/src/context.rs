@@ -1,6 +1,7 @@
 //! The flags that every command takes.
 
 use symlife::contest::{Engine, Monitor};
+use symlife::naming::Names;
 use symlife::{Backend, Result};
 
 use crate::flags::whole_number;
@@ -39,6 +40,11 @@ impl Context {
         let engine = Engine::on_device(self.threads, self.backend, self.gpu_device.as_deref())?.with_monitor(monitor);
         output::report_on(&engine);
         Ok(if self.dense { engine.dense() } else { engine })
+    }
+
+    /// Reads the names of genomes. A champion's play-off is short, and opens no GPU.
+    pub fn names(&self) -> Result<Names> {
+        self.processor(self.threads).map(Names::on)
     }
 
     /// An engine for an estimate, which opens no GPU: the jobs may go to other machines.

@@ -1,14 +1,11 @@
 //! Arguments that several commands take.
 
-use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::ffi::OsString;
 
-use symlife::contest::{GameSettings, Scoring};
+use symlife::contest::{GameSettings, Scoring, Sources};
 use symlife::evolution::Parameters;
-use symlife::naming::{self, NamedGenome};
+use symlife::naming::Names;
 use symlife::{Genome, Result, Rule, Torus};
-
-use crate::output;
 
 pub const GENOME_HELP: &str =
     "A pattern file (- is standard input), a built-in name, an apgcode, RUN:best[@GENERATION], RUN:champion or RUN:ID";
@@ -16,10 +13,10 @@ pub const GENOME_HELP: &str =
 #[derive(clap::Args)]
 #[command(next_help_heading = "The game", allow_negative_numbers = true)]
 pub struct GameFlags {
-    /// What a colour scores: growth (the cells that it gains) or total (its final count) [default: growth]
+    /// What a colour scores: growth (the cells that it gains) or total (its final count) [default: that of the genomes' runs and searches, else growth]
     #[arg(long, value_name = "KIND")]
     scoring: Option<Scoring>,
-    /// A Life-like rule whose birth counts are odd [default: B3/S23]
+    /// A Life-like rule whose birth counts are odd [default: that of the genomes' files and runs, else B3/S23]
     #[arg(long, value_name = "RULE")]
     rule: Option<Rule>,
     /// A fixed board, such as 25x25 [default: in proportion to the genomes]
@@ -57,10 +54,8 @@ impl GameFlags {
         all.into_iter().flatten().collect()
     }
 
-    pub fn settings(&self) -> Result<GameSettings> {
-        let mut parameters = Parameters::default();
-        self.given().iter().try_for_each(|(name, value)| parameters.set(name, value))?;
-        parameters.game().validate().map(|()| parameters.game())
+    pub fn settings(&self, sources: &Sources) -> Result<GameSettings> {
+        Parameters::game_of(&self.given(), sources)
     }
 }
 
@@ -78,24 +73,8 @@ pub fn step_count() -> impl Fn(&str) -> Result<u32, String> + Clone {
     whole_number(0, GameSettings::MAX_STEPS.into())
 }
 
-/// The one genome of this name, with a warning if its source is for another rule.
-pub fn genome_for(rule: Rule, name: &OsStr) -> Result<NamedGenome> {
-    let named = naming::genome(name)?;
-    named.rule_warning(rule).into_iter().for_each(output::warning);
-    Ok(named)
-}
-
-/// The genomes of names and folders. Those whose rule may deserve a warning are added to `sources`.
-pub fn gather(names: &[OsString], sources: &mut Vec<NamedGenome>) -> Result<Vec<Genome>> {
-    let mut genomes = Vec::new();
-    for name in names {
-        let mut skipped = Vec::new();
-        let found = naming::gather(name, &mut skipped)?;
-        skipped.iter().for_each(|reason| output::warning(format_args!("skipped {reason}")));
-        genomes.extend(found.iter().map(|found| found.genome.clone()));
-        // The members of an elite share their rule, and one warning.
-        let warnings = if Path::new(name).is_dir() { found.len() } else { 1 };
-        sources.extend(found.into_iter().take(warnings));
-    }
-    Ok(genomes)
+/// The genomes of names and folders.
+pub fn gather(given: &[OsString], names: &mut Names) -> Result<Vec<Genome>> {
+    let found = given.iter().map(|name| names.genomes(name)).collect::<Result<Vec<_>>>()?;
+    Ok(found.into_iter().flatten().map(|named| named.genome).collect())
 }

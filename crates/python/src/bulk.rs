@@ -6,7 +6,7 @@ use serde_json::json;
 use symlife::contest::{self, Contest, Engine, GameSettings};
 use symlife::{Board, Colour, Error, Rule, Torus, draw_rng_seed};
 
-use crate::games::{Assignments, settings};
+use crate::games::Game;
 use crate::genome::{Cells, unwrapped};
 use crate::work::{Hardware, Result, buffer, interruptible, json, parse};
 
@@ -17,7 +17,7 @@ type Buffer<'py> = Bound<'py, PyByteArray>;
 
 /// The arguments `trials`, `rng_seed` and those of the game.
 #[derive(FromPyObject)]
-pub struct Terms(pub u64, pub Option<u64>, pub Assignments);
+pub struct Terms(pub u64, pub Option<u64>, pub Game);
 
 #[pyfunction]
 pub fn score_matrix<'py>(
@@ -28,7 +28,7 @@ pub fn score_matrix<'py>(
     hardware: Hardware,
 ) -> Result<Buffer<'py>> {
     let Terms(trials, rng_seed, game) = terms;
-    let (settings, rng_seed) = (settings(&game)?, rng_seed.unwrap_or_else(draw_rng_seed));
+    let (settings, rng_seed) = (game.settings()?, rng_seed.unwrap_or_else(draw_rng_seed));
     let (rows, columns) = (unwrapped(rows), unwrapped(columns));
     let play = |engine: &mut Engine| contest::score_matrix(engine, &settings, &rows, &columns, trials, rng_seed);
     Ok(buffer(py, &interruptible(py, &mut hardware.engine()?, play)?, |score| score.to_ne_bytes())?)
@@ -46,7 +46,7 @@ pub fn games<'py>(
     hardware: Hardware,
 ) -> Result<(Vec<Buffer<'py>>, String)> {
     let Terms(trials, rng_seed, game) = terms;
-    let (settings, rng_seed) = (settings(&game)?, rng_seed.unwrap_or_else(draw_rng_seed));
+    let (settings, rng_seed) = (game.settings()?, rng_seed.unwrap_or_else(draw_rng_seed));
     let (reds, blues, mut engine) = (unwrapped(reds), unwrapped(blues), hardware.engine()?);
     let contests = contest::pairs(&reds, &blues, trials, rng_seed)?;
     let board = boards.then(|| common_board(&settings, &contests)).transpose()?;

@@ -13,6 +13,7 @@ use symlife::run::Writer;
 
 use crate::games::Assignments;
 use crate::genome::{Cells, Member, member, unwrapped};
+use crate::names::Names;
 use crate::parentage::{Register, Who};
 use crate::work::{Hardware, Result, buffer, interruptible, json, report_share, warn, watched};
 
@@ -22,9 +23,9 @@ const BRIEF: Duration = Duration::from_millis(50);
 /// A child with a longer side than this may take far longer than the birth before it.
 const BRIEF_SIDE: u32 = 64;
 
-/// The arguments `config`, the parameters, `from_` and `against`.
+/// The arguments `config`, the parameters, `from_` and `against`, and the names of the last two.
 #[derive(FromPyObject)]
-pub struct Request(Option<PathBuf>, Assignments, Vec<Cells>, Vec<Cells>);
+pub struct Request(Option<PathBuf>, Assignments, Vec<Cells>, Vec<Cells>, [Py<Names>; 2]);
 
 impl Request {
     fn overrides(self) -> Result<Overrides> {
@@ -32,6 +33,7 @@ impl Request {
         let mut arguments = Overrides::default();
         self.1.iter().try_for_each(|(name, value)| arguments.set(name, value))?;
         (arguments.from, arguments.against) = (unwrapped(self.2), unwrapped(self.3));
+        arguments.sources = self.4.map(|names| names.get().sources());
         overrides.merge(arguments);
         Ok(overrides)
     }

@@ -15,16 +15,20 @@ use symlife::{Colour, draw_rng_seed, naming};
 
 use crate::bulk::{board_of, live_cells};
 use crate::genome::Cells;
+use crate::names::Names;
 use crate::work::{Hardware, Result, interruptible, json, parse};
 
 /// Names with their values as text.
 pub type Assignments = Vec<(String, String)>;
 
-pub fn settings(game: &Assignments) -> Result<GameSettings> {
-    let mut parameters = Parameters::default();
-    game.iter().try_for_each(|(name, value)| parameters.set(name, value))?;
-    parameters.game().validate()?;
-    Ok(parameters.game())
+/// The parameters of a game that were given, and the names of its genomes.
+#[derive(FromPyObject)]
+pub struct Game(Assignments, Py<Names>);
+
+impl Game {
+    pub fn settings(&self) -> Result<GameSettings> {
+        Ok(Parameters::game_of(&self.0, &self.1.get().sources())?)
+    }
 }
 
 /// Without `trials`, the exact odds.
@@ -35,10 +39,10 @@ pub fn play(
     blue: Cells,
     trials: Option<u64>,
     rng_seed: Option<u64>,
-    game: Assignments,
+    game: Game,
     hardware: Hardware,
 ) -> Result<String> {
-    let (settings, mut engine, red, blue) = (settings(&game)?, hardware.engine()?, &red.0, &blue.0);
+    let (settings, mut engine, red, blue) = (game.settings()?, hardware.engine()?, &red.0, &blue.0);
     let sample = trials.map(|trials| (trials, rng_seed.unwrap_or_else(draw_rng_seed)));
     let odds = interruptible(py, &mut engine, |engine| match sample {
         Some((trials, rng_seed)) => Odds::sampled(engine, &settings, Contest::new(red, blue, trials, rng_seed)),
@@ -52,7 +56,8 @@ pub fn play(
 #[pyfunction]
 pub fn replay(py: Python, a: PathBuf, b: PathBuf, hardware: Hardware) -> Result<String> {
     interruptible(py, &mut hardware.engine()?, |engine| {
-        let played = AsPlayed::find(naming::genome(a)?, naming::genome(b)?)?;
+        let mut names = naming::Names::on(engine.another());
+        let played = AsPlayed::find(names.genome(a)?, names.genome(b)?)?;
         let mut result = json!(Odds::sampled(engine, &played.settings(), played.contest())?);
         result["rng_seed"] = played.rng_seed().into();
         (result["red"], result["blue"]) = (played.red.name.into(), played.blue.name.into());
@@ -68,9 +73,9 @@ pub enum Start {
 }
 
 impl Start {
-    fn pattern(&self, grid: Option<&Grid>) -> symlife::Result<Pattern> {
+    fn pattern(&self, grid: Option<&Grid>, engine: &Engine) -> symlife::Result<Pattern> {
         let (width, cells) = match self {
-            Start::Name(name) => return naming::pattern(name),
+            Start::Name(name) => return naming::Names::on(engine.another()).pattern(name),
             Start::Array(width, cells) => (*width.max(&1), cells),
         };
         Ok(match grid {
@@ -91,7 +96,7 @@ pub fn step(
 ) -> Result<String> {
     let (rule, grid) = (rule.map(parse).transpose()?, torus.map(parse).transpose()?.map(Grid::Torus));
     interruptible(py, &mut hardware.engine()?, |engine| {
-        let start = start.pattern(grid.as_ref())?;
+        let start = start.pattern(grid.as_ref(), engine)?;
         let (rule, grid) = (rule.map_or_else(|| start.life_like_rule(), Ok)?, grid.as_ref().unwrap_or(start.grid()));
         let end = engine.advance_pattern(rule, &start, grid, steps)?;
         let Bounds { left, top, width, height } = end.bounds();

@@ -1,13 +1,12 @@
 //! Genomes.
 
-use std::path::PathBuf;
-
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use symlife::evolution::Ranked;
-use symlife::pattern::Pattern;
+use symlife::naming::NamedGenome;
+use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::Picture;
-use symlife::{Error, Genome, naming};
+use symlife::{Error, Genome};
 
 use crate::work::{Result, parse};
 
@@ -49,9 +48,11 @@ impl Cells {
         Ok(Cells(Genome::from_rows(&rows)?))
     }
 
+    /// With the rule that the text names.
     #[staticmethod]
-    fn parse(py: Python, text: &str) -> Result<Cells> {
-        Ok(Cells(py.detach(|| Pattern::parse(text, "the text")?.to_genome())?))
+    fn parse(py: Python, text: &str) -> Result<(Cells, Option<String>)> {
+        let named = py.detach(|| NamedGenome::from_pattern("the text", &Pattern::parse(text, "the text")?))?;
+        Ok((Cells(named.genome.clone()), named.rule_name()))
     }
 
     #[getter]
@@ -105,7 +106,7 @@ impl Cells {
     }
 
     fn to_rle(&self, rule: &str) -> Result<String> {
-        Ok(self.0.to_rle(parse(rule)?))
+        Ok(self.0.to_rle_naming(&parse::<SourceRule>(rule)?))
     }
 
     fn to_svg(&self, title: &str) -> String {
@@ -115,21 +116,4 @@ impl Cells {
     fn to_png(&self) -> Vec<u8> {
         Picture::of_genome(&self.0).to_png()
     }
-}
-
-/// A genome's name, cells and seams, and a warning if it is meant for another rule.
-type Named = (String, Cells, Vec<u32>, Option<String>);
-
-/// The genomes that a name stands for, and a warning for each file of a folder that is skipped.
-#[pyfunction]
-pub fn named(py: Python, name: PathBuf, rule: Option<&str>) -> Result<(Vec<Named>, Vec<String>)> {
-    let rule = rule.map(parse).transpose()?;
-    let describe = |found: naming::NamedGenome| {
-        let warning = rule.and_then(|rule| found.rule_warning(rule));
-        let seams = if found.genome.has_borders() { Vec::new() } else { found.seams };
-        (found.name, Cells(found.genome), seams, warning)
-    };
-    let mut skipped = Vec::new();
-    let found = py.detach(|| naming::gather(&name, &mut skipped))?;
-    Ok((found.into_iter().map(describe).collect(), skipped.iter().map(|reason| format!("skipped {reason}")).collect()))
 }

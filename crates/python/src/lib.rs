@@ -5,6 +5,7 @@ mod bulk;
 mod evolution;
 mod games;
 mod genome;
+mod names;
 mod parentage;
 mod runs;
 mod search;
@@ -29,9 +30,11 @@ mod _symlife {
     #[pymodule_export]
     use super::evolution::{Bred, Evolution, evolve, parameters};
     #[pymodule_export]
-    use super::genome::{Cells, named};
+    use super::genome::Cells;
     #[pymodule_export]
     use super::main;
+    #[pymodule_export]
+    use super::names::Names;
     #[pymodule_export]
     use super::runs::Run;
     #[pymodule_export]

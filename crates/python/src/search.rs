@@ -11,11 +11,12 @@ use symlife::search::Search;
 
 use crate::games::Assignments;
 use crate::genome::{Cells, unwrapped};
+use crate::names::Names;
 use crate::work::{Hardware, Result, json, parse, report_share, warn, watched};
 
 /// The box, the opponents, the founders, the objective, whether it is exhaustive, and the game.
 #[derive(FromPyObject)]
-pub struct Wanted(Option<String>, Vec<Cells>, Vec<Cells>, Option<String>, Option<bool>, Assignments);
+pub struct Wanted(Option<String>, Vec<Cells>, Vec<Cells>, Option<String>, Option<bool>, Assignments, Py<Names>);
 
 impl Wanted {
     fn request(self) -> Result<SearchRequest> {
@@ -24,6 +25,7 @@ impl Wanted {
         request.objective = self.3.as_deref().map(parse).transpose()?;
         (request.against, request.from) = (unwrapped(self.1), unwrapped(self.2));
         (request.exhaustive, request.game) = (self.4, self.5);
+        request.sources = self.6.get().sources();
         Ok(request)
     }
 }

@@ -6,11 +6,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::json;
 use symlife::report::tournament_page;
-use symlife::tournament::{BoxSize, Ranking, round_robin};
+use symlife::tournament::{BoxSize, Ranking, Tournament, round_robin};
 use symlife::{Error, Genome, Outputs, draw_rng_seed};
 
-use crate::bulk::Terms;
-use crate::games::settings;
+use crate::games::Game;
 use crate::genome::{Cells, unwrapped};
 use crate::work::{Hardware, Result, interruptible, json, parse};
 
@@ -36,11 +35,11 @@ impl Standings {
 pub fn tournament<'py>(
     py: Python<'py>,
     genomes: Vec<Cells>,
-    terms: Terms,
+    terms: (Option<u64>, Option<u64>, Game),
     standings: Option<Standings>,
     hardware: Hardware,
 ) -> Result<(Bound<'py, PyByteArray>, String)> {
-    let (trials, rng_seed, settings) = (terms.0, terms.1.unwrap_or_else(draw_rng_seed), settings(&terms.2)?);
+    let (trials, rng_seed, settings) = (terms.0, terms.1.unwrap_or_else(draw_rng_seed), terms.2.settings()?);
     let (count, mut engine) = (genomes.len(), hardware.engine()?);
     let claim = |wanted: &Standings| {
         wanted.html.as_ref().map(|path| Outputs::reading(&wanted.names).claim_as("html", path, "html"))
@@ -50,6 +49,7 @@ pub fn tournament<'py>(
         Some(standings) => standings.boxed(unwrapped(genomes))?,
         None => unwrapped(genomes),
     };
+    let trials = trials.unwrap_or_else(|| Tournament::default_trials(&settings, &genomes));
     let (played, ranking) = interruptible(py, &mut engine, |engine| {
         let played = round_robin(engine, &settings, &genomes, trials, rng_seed)?;
         let ranking = standings.is_some().then(|| Ranking::of(&played, engine.monitor())).transpose()?;
@@ -64,6 +64,7 @@ pub fn tournament<'py>(
     let Some((ranking, wanted)) = ranking.zip(standings) else { return Ok((scores, String::new())) };
     let mut rest = json!(ranking);
     (rest["games"], rest["cell_updates"]) = (played.games().into(), played.cell_updates().into());
+    (rest["trials"], rest["rule"], rest["scoring"]) = (trials.into(), json!(settings.rule), json!(settings.scoring));
     (rest["verdict"], rest["rng_seed"]) = (ranking.verdict().into(), rng_seed.into());
     page.iter().try_for_each(|page| page.write(tournament_page(&played, &ranking, &wanted.names).as_bytes()))?;
     Ok((scores, json(&engine.sign(rest))))

@@ -79,6 +79,12 @@ impl Hardware {
     pub fn engine(&self) -> Result<Engine> {
         Ok(Engine::on_device(self.0, self.1.as_deref().map(parse).transpose()?, self.2.as_deref())?)
     }
+
+    /// For work that is too short to open a GPU for.
+    pub fn processor(&self) -> Result<Engine> {
+        let backend = self.1.as_deref().filter(|name| !name.eq_ignore_ascii_case("gpu"));
+        Ok(Engine::new(self.0, backend.map(parse).transpose()?)?)
+    }
 }
 
 /// Runs `work` without the GIL, and stops it on Ctrl-C.

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use crate::contest::Sources;
 use crate::evolution::{Overrides, canonical_name};
+use crate::naming::Names;
 use crate::settings::parse_toml;
 use crate::text::read_text;
 use crate::{Error, Genome, Result, import, naming, run};
@@ -65,8 +67,8 @@ impl Overrides {
     /// Sets one key from a file in `folder`.
     pub(crate) fn set_toml(&mut self, key: &str, value: &toml::Value, folder: &Path) -> Result<()> {
         match (canonical_name(key)?, value) {
-            ("from", _) => self.from = genomes("from", value, folder)?,
-            ("against", _) => self.against = genomes("against", value, folder)?,
+            ("from", _) => (self.from, self.sources[0]) = genomes("from", value, folder)?,
+            ("against", _) => (self.against, self.sources[1]) = genomes("against", value, folder)?,
             (name, toml::Value::String(text)) => self.set(name, text)?,
             (name, _) => self.set(name, value)?,
         }
@@ -74,22 +76,22 @@ impl Overrides {
     }
 }
 
-fn genomes(key: &str, value: &toml::Value, folder: &Path) -> Result<Vec<Genome>> {
-    let mut genomes = Vec::new();
+fn genomes(key: &str, value: &toml::Value, folder: &Path) -> Result<(Vec<Genome>, Sources)> {
+    let (mut genomes, mut names) = (Vec::new(), Names::default());
     for name in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
         let refusal = || format!("{key} holds {name}: it takes names of genomes, as in {key} = [\"acorn\"]");
         let name = name.as_str().ok_or_else(|| Error::Input(refusal()))?;
-        genomes.extend(named(name, folder)?);
+        genomes.extend(named(name, folder, &mut names)?);
     }
-    Ok(genomes)
+    Ok((genomes, names.sources))
 }
 
 /// The genomes of a name, whose path may start from `folder`.
-fn named(name: &str, folder: &Path) -> Result<Vec<Genome>> {
+fn named(name: &str, folder: &Path, names: &mut Names) -> Result<Vec<Genome>> {
     let run = name.rsplit_once(':').map(|(run, _)| folder.join(run));
     let is_folder = folder.join(name).is_dir() && naming::built_in(name).is_none();
     let is_beside = folder.join(name).is_file() || is_folder || run.is_some_and(|run| run.is_dir());
-    let named = naming::genomes(if is_beside { folder.join(name) } else { name.into() })?;
+    let named = names.genomes(if is_beside { folder.join(name) } else { name.into() })?;
     Ok(named.into_iter().map(|named| named.genome).collect())
 }
 

@@ -121,7 +121,7 @@ pub fn curves(arena: &Arena, _: &mut Engine, request: Request) -> Result<Value> 
 }
 
 fn member(name: &str, run: &dyn History, id: u64, genome: &Genome) -> Value {
-    json!(PageGenome::of_individual(name, run.parameters().rule, id, genome))
+    json!(PageGenome::of_individual(name, &run.parameters().game(), id, genome))
 }
 
 pub fn elite(arena: &Arena, _: &mut Engine, request: Request) -> Result<Value> {

@@ -62,8 +62,8 @@ export class DuelView {
     const fields = h(
       "div",
       { class: "fields", onchange: () => this.#change(form.values) },
-      form.field("rule", "Rule (odd births)", codeInput({ placeholder: "B3/S23" })),
-      form.field("scoring", "Scoring", select(["growth", "Growth"], ["total", "Total"])),
+      form.field("rule", "Rule (odd births)", codeInput({ placeholder: "Auto, or B3/S23" })),
+      form.field("scoring", "Scoring", select(["", "Auto"], ["growth", "Growth"], ["total", "Total"])),
       form.field("torus", "Torus", codeInput({ placeholder: "Auto, or 60x30" })),
       form.field("steps", "Steps (to 50,000)", number("Auto")),
       form.field("seed", "RNG seed (from 0)", number("1")),
@@ -188,8 +188,7 @@ export class DuelView {
 
   /** @param {Keys} changes */
   #change(changes) {
-    const keys = { ...this.#keys, ...changes };
-    go("duel", { ...keys, scoring: keys.scoring === "growth" ? undefined : keys.scoring });
+    go("duel", { ...this.#keys, ...changes });
   }
 
   #step() {

@@ -7,6 +7,7 @@ import { counted, h, svg } from "./dom.js";
  * @property {string} name
  * @property {string[]} rows `O` is live and `.` dead.
  * @property {string | null} [rule] The rule that its file or run names.
+ * @property {string | null} [scoring] The scoring of its run.
  * @property {{run: string, id: number} | null} [origin] The individual that it is.
  * @property {number[]} [seams] The dead columns between its partners.
  */

@@ -101,11 +101,12 @@ export function follow(viewFor, show) {
  * @returns {Keys}
  */
 export function genomeKeys(key, genome) {
-  const { name, rule, seams, origin } = genome;
+  const { name, rule, scoring, seams, origin } = genome;
   return {
     [key]: codeOf(genome),
     [`${key}_name`]: name,
-    [`${key}_rule`]: rule === "B3/S23" ? undefined : (rule ?? undefined),
+    [`${key}_rule`]: rule ?? undefined,
+    [`${key}_scoring`]: scoring ?? undefined,
     [`${key}_seams`]: seams?.join("."),
     [`${key}_origin`]: origin ? `${origin.run}:${origin.id}` : undefined,
   };
@@ -126,6 +127,7 @@ export async function genomeIn(key, keys, signal) {
     rows: genome.rows,
     name: keys[`${key}_name`]?.slice(0, 200) ?? genome.name,
     rule: keys[`${key}_rule`]?.slice(0, 80) ?? genome.rule,
+    scoring: keys[`${key}_scoring`]?.slice(0, 80) ?? genome.scoring,
     seams: keys[`${key}_seams`]?.match(/\d{1,4}/g)?.map(Number) ?? genome.seams,
     origin: run ? { run, id: Number(id) } : genome.origin,
   };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use symlife::analysis::{Analysis, Measure, Request, Sampling};
 use symlife::experiment::{find_started_runs, label_rows};
-use symlife::{Outputs, Result, Torus, naming};
+use symlife::{Outputs, Result, Torus};
 
 use crate::context::Context;
 use crate::files::{Target, Targets};
@@ -93,7 +93,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     request.trials = args.trials;
     request.lag = args.lag;
     for name in &args.panel {
-        request.panel.extend(naming::genomes(name)?.into_iter().map(|named| named.genome));
+        request.panel.extend(context.names()?.genomes(name)?.into_iter().map(|named| named.genome));
     }
     (request.panel_torus, request.panel_steps) = (args.panel_torus, args.panel_steps);
     left_out.iter().for_each(output::warning);

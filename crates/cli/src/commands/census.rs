@@ -7,7 +7,7 @@ use symlife::ash::{Census, CensusSettings, Unsettled, census};
 use symlife::{Result, Rule};
 
 use crate::context::Context;
-use crate::flags::{GENOME_HELP, genome_for, whole_number};
+use crate::flags::{GENOME_HELP, whole_number};
 use crate::output::{self, counted, printable};
 
 #[derive(clap::Args)]
@@ -20,9 +20,9 @@ use crate::output::{self, counted, printable};
 pub struct Args {
     #[arg(help = GENOME_HELP)]
     genome: OsString,
-    /// A Life-like rule without B0
-    #[arg(long, value_name = "RULE", default_value_t = Rule::LIFE)]
-    rule: Rule,
+    /// A Life-like rule without B0 [default: that of the genome's file or run, else B3/S23]
+    #[arg(long, value_name = "RULE")]
+    rule: Option<Rule>,
     /// Steps after which the genome counts as unsettled
     #[arg(long, value_name = "N", default_value_t = CensusSettings::default().max_steps)]
     #[arg(value_parser = whole_number::<u64>(0, CensusSettings::MAX_STEPS))]
@@ -30,9 +30,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let named = genome_for(args.rule, &args.genome)?;
+    let mut names = context.names()?;
+    let named = names.genome(&args.genome)?;
     let mut settings = CensusSettings::default();
-    (settings.rule, settings.max_steps) = (args.rule, args.max_steps);
+    (settings.rule, settings.max_steps) = (names.sources.rule(args.rule)?, args.max_steps);
     let found = census(&named.genome, &settings, context.engine()?.monitor())?;
     if context.json { output::json(&found) } else { output::line(describe(&printable(&named.name), &found)) }
 }

@@ -10,7 +10,6 @@ use serde::Serialize;
 use symlife::analysis::Strength;
 use symlife::contest::Engine;
 use symlife::evolution::{Champion, Overrides, Parameters};
-use symlife::naming::NamedGenome;
 use symlife::run::{Run, Writer};
 use symlife::{Error, Result};
 
@@ -79,28 +78,27 @@ impl clap::FromArgMatches for ParameterFlags {
 }
 
 impl Args {
-    /// What the user asked for, and the genomes that flags named.
-    fn overrides(&self, context: &Context) -> Result<(Overrides, Vec<NamedGenome>)> {
+    /// What the user asked for.
+    fn overrides(&self, context: &Context) -> Result<Overrides> {
         let mut overrides = self.config.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
         self.set.iter().try_for_each(|assignment| overrides.assign(assignment))?;
-        let (mut flags, mut named) = (Overrides::default(), Vec::new());
+        let mut flags = Overrides::default();
         self.parameters.0.iter().try_for_each(|(name, value)| flags.set(name, value))?;
         flags.rng_seed = context.rng_seed;
-        for (names, genomes) in [(&self.from, &mut flags.from), (&self.against, &mut flags.against)] {
-            *genomes = flags::gather(names, &mut named)?;
-        }
+        let [mut founders, mut opponents] = [context.names()?, context.names()?];
+        flags.from = flags::gather(&self.from, &mut founders)?;
+        flags.against = flags::gather(&self.against, &mut opponents)?;
+        flags.sources = [founders.sources, opponents.sources];
         overrides.merge(flags);
-        Ok((overrides, named))
+        Ok(overrides)
     }
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let (overrides, named) = args.overrides(context)?;
+    let overrides = args.overrides(context)?;
     let mut engine = context.engine()?;
     let start = Instant::now();
     let writer = Writer::open(&args.out, &overrides)?;
-    let rule = writer.evolution().setup().parameters.rule;
-    named.iter().filter_map(|genome| genome.rule_warning(rule)).for_each(output::warning);
     announce(&args.out, &writer, &engine, overrides.num_generations());
     let earlier_games = writer.evolution().games();
     let run = finish(writer, &mut engine).inspect_err(|error| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use indicatif::HumanCount;
 use symlife::lineage::{Lineage, Milestone};
 use symlife::run::Run;
-use symlife::{Error, Outputs, Result, naming};
+use symlife::{Error, Outputs, Result};
 
 use crate::context::Context;
 use crate::files::{self, Target, Targets};
@@ -61,7 +61,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let format = args.to.map_or_else(|| Format::of_file(out), Ok)?;
     let individuals: Vec<_> = match Run::exists(&args.individual) {
         true => Vec::new(),
-        false => naming::genomes(&args.individual)?.into_iter().filter_map(|named| named.individual).collect(),
+        false => context.names()?.genomes(&args.individual)?.into_iter().filter_map(|named| named.individual).collect(),
     };
     let Some((folder, _)) = individuals.first() else {
         return Err(Error::Input(format!(

@@ -6,7 +6,7 @@ use symlife::roles::{Growth, RoleSettings, Roles, roles};
 use symlife::{Error, Result, Rule};
 
 use crate::context::Context;
-use crate::flags::{genome_for, step_count, whole_number};
+use crate::flags::{step_count, whole_number};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -23,16 +23,17 @@ pub struct Args {
     /// A dead column between two partners, counting from 0; repeat it for more partners
     #[arg(long, value_name = "COLUMN", value_delimiter = ',', value_parser = whole_number::<u32>(0, symlife::Genome::MAX_SIDE.into()))]
     seam: Vec<u32>,
-    /// A Life-like rule whose birth counts are odd
-    #[arg(long, value_name = "RULE", default_value_t = Rule::LIFE)]
-    rule: Rule,
+    /// A Life-like rule whose birth counts are odd [default: that of the genome's file or run, else B3/S23]
+    #[arg(long, value_name = "RULE")]
+    rule: Option<Rule>,
     /// Steps to run
     #[arg(long, value_name = "N", default_value_t = RoleSettings::default().steps, value_parser = step_count())]
     steps: u32,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let named = genome_for(args.rule, &args.genome)?;
+    let mut names = context.names()?;
+    let named = names.genome(&args.genome)?;
     let seams = if args.seam.is_empty() && !named.genome.has_borders() { &named.seams } else { &args.seam };
     if seams.is_empty() && !named.genome.has_borders() {
         return Err(Error::Input(format!(
@@ -42,7 +43,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         )));
     }
     let mut settings = RoleSettings::default();
-    (settings.rule, settings.steps) = (args.rule, args.steps);
+    (settings.rule, settings.steps) = (names.sources.game_rule(args.rule)?, args.steps);
     let found = roles(&named.genome, seams, &settings, context.engine()?.monitor())?;
     if context.json { output::json(&found) } else { output::line(describe(&found, args.steps)) }
 }

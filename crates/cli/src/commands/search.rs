@@ -50,11 +50,10 @@ pub struct Args {
 
 impl Args {
     fn request(&self, context: &Context) -> Result<SearchRequest> {
-        let (mut request, mut sources) = (SearchRequest::default(), Vec::new());
-        request.against = flags::gather(&self.against, &mut sources)?;
-        request.from = flags::gather(&self.from, &mut sources)?;
-        let rule = self.game.settings()?.rule;
-        sources.iter().filter_map(|source| source.rule_warning(rule)).for_each(output::warning);
+        let (mut request, mut names) = (SearchRequest::default(), context.names()?);
+        request.against = flags::gather(&self.against, &mut names)?;
+        request.from = flags::gather(&self.from, &mut names)?;
+        request.sources = names.sources;
         (request.box_size, request.objective) = (self.box_size, self.objective);
         (request.exhaustive, request.game) = (self.exhaustive.then_some(true), self.game.given());
         (request.games, request.rng_seed) = (self.games, context.rng_seed);

@@ -92,7 +92,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if format == Some(Format::Png) && out.is_none() && (context.json || io::stdout().is_terminal()) {
         return Err(Error::Input("--to png writes binary data: add --out FILE".into()));
     }
-    let named = naming::genome(name)?;
+    let named = context.names()?.genome(name)?;
     let genome = &named.genome;
     let converted = format.map(|format| format.write(&named)).transpose()?;
     if let (Some(file), Some(contents)) = (file, &converted) {

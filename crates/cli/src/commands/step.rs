@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use serde_json::json;
 use symlife::pattern::{Bounds, Grid, Pattern, SourceRule};
 use symlife::stepping;
-use symlife::{Colour, Error, Outputs, Result, Rule, Torus, naming};
+use symlife::{Colour, Error, Outputs, Result, Rule, Torus};
 
 use crate::context::Context;
 use crate::files::Targets;
@@ -49,7 +49,7 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let mut targets = Targets::new(Outputs::reading([&args.pattern]), context.json);
     let file = targets.claim("out", args.out.as_deref(), Some("rle"))?;
-    let start = naming::pattern(&args.pattern)?;
+    let start = context.names()?.pattern(&args.pattern)?;
     let in_source = |error: Error, advice: &str| match error {
         Error::Input(cause) => Error::Input(format!("{}: {cause}{advice}", args.pattern.display())),
         other => other,

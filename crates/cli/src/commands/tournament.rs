@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::json;
-use symlife::contest::GameSettings;
+use symlife::contest::{GameSettings, Sources};
 use symlife::experiment::Experiment;
-use symlife::naming::{self, NamedGenome};
+use symlife::naming::{self, NamedGenome, Names};
 use symlife::report::{matrix_csv, standings_csv, tournament_page};
 use symlife::run::Run;
 use symlife::tournament::{BoxSize, Tournament};
@@ -54,8 +54,11 @@ pub struct Args {
 }
 
 /// Who plays, and who does not and why.
-struct Field<'a> {
-    settings: &'a GameSettings,
+struct Field {
+    /// Only its boards count here, since the rule and the scoring follow from who plays.
+    settings: GameSettings,
+    reader: Names,
+    sources: Sources,
     max_side: Option<u64>,
     box_size: Option<BoxSize>,
     names: Vec<String>,
@@ -69,7 +72,7 @@ struct Skipped {
     reason: String,
 }
 
-impl Field<'_> {
+impl Field {
     fn gather(&mut self, argument: &OsStr) -> Result<()> {
         let (path, name) = (Path::new(argument), argument.to_string_lossy());
         if path.is_dir() && Run::exists(path) {
@@ -88,15 +91,14 @@ impl Field<'_> {
                     .map_err(Error::Input)
                     .and_then(|pattern| NamedGenome::from_pattern(&*name, &pattern))
                 {
-                    Ok(named) => self.enter(named, true),
+                    Ok(named) => self.enter(named),
                     Err(cause) => self.skip(&name, &cause.to_string()),
                 }
             }
             return Ok(());
         }
-        match naming::genomes(argument) {
-            // The members of an elite share their rule, and one warning.
-            Ok(genomes) => genomes.into_iter().enumerate().for_each(|(index, named)| self.enter(named, index == 0)),
+        match self.reader.genomes(argument) {
+            Ok(genomes) => genomes.into_iter().for_each(|named| self.enter(named)),
             // A file that cannot be played is skipped, but a name that stands for nothing is a slip.
             Err(Error::Input(cause)) if path.exists() => self.skip(&name, &cause),
             Err(error) => return Err(error),
@@ -104,7 +106,7 @@ impl Field<'_> {
         Ok(())
     }
 
-    fn enter(&mut self, mut named: NamedGenome, warns: bool) {
+    fn enter(&mut self, mut named: NamedGenome) {
         match self.box_size.map(|size| size.fit(&named.genome)) {
             Some(Ok(boxed)) => named.genome = boxed,
             Some(Err(cause)) => return self.skip(&named.name, &cause.worded(|name| format!("--{name}"))),
@@ -118,9 +120,7 @@ impl Field<'_> {
         if let Err(cause) = self.settings.board(side) {
             return self.skip(&named.name, &cause.to_string());
         }
-        if let Some(warning) = named.rule_warning(self.settings.rule).filter(|_| warns) {
-            output::warning(printable(&warning));
-        }
+        named.add_to(&mut self.sources);
         if side > SLOW_SIDE && self.max_side.is_none() && self.settings.torus.is_none() {
             let name = printable(&named.name);
             output::warning(format_args!(
@@ -139,13 +139,14 @@ impl Field<'_> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let settings = args.game.settings()?;
     let mut targets = Targets::new(Outputs::reading(&args.genomes), context.json);
     let matrix = targets.claim("matrix", args.matrix.as_deref(), Some("csv"))?;
     let table = targets.claim("standings", args.standings.as_deref(), Some("csv"))?;
     let page = targets.claim("html", args.html.as_deref(), Some("html"))?;
     let mut field = Field {
-        settings: &settings,
+        settings: args.game.settings(&Sources::default())?,
+        reader: context.names()?,
+        sources: Sources::default(),
         max_side: args.max_side,
         box_size: args.box_size,
         names: Vec::new(),
@@ -153,7 +154,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         skipped: Vec::new(),
     };
     args.genomes.iter().try_for_each(|argument| field.gather(argument))?;
-    let Field { names, genomes, skipped, .. } = field;
+    let Field { names, genomes, skipped, sources, .. } = field;
+    let settings = args.game.settings(&sources)?;
 
     let standings = Standings::play(context, &settings, &names, &genomes, args.trials)?;
     let (Standings { played: result, ranking, .. }, count) = (&standings, genomes.len());

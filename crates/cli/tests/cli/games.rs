@@ -129,10 +129,9 @@ fn bad_games_are_refused_by_name() {
 }
 
 #[test]
-fn another_rule_in_a_file_is_played_with_a_warning_but_stepped_as_named() {
+fn a_file_is_stepped_by_its_own_rule() {
     let scratch = Scratch::new();
     scratch.write("seeds.rle", "x = 2, y = 1, rule = B2/S\n2o!");
-    assert!(scratch.stderr(0, "play seeds.rle glider --trials 1").contains("B2/S"));
     assert_eq!(scratch.json("step seeds.rle --steps 1")["rows"], json!(["OO", "..", "OO"]));
     assert_eq!(scratch.json("step seeds.rle --steps 1 --rule life")["rows"], json!([]));
 }

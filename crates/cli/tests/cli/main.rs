@@ -13,4 +13,5 @@ mod patterns;
 mod replay;
 mod search;
 mod serve;
+mod sources;
 mod support;

@@ -25,6 +25,7 @@ mod gpu;
 mod monitor;
 mod odds;
 mod settings;
+mod sources;
 mod tally;
 
 pub use bulk::{pairs, score_matrix};
@@ -36,6 +37,7 @@ pub use gpu::{GpuDevice, GpuUse};
 pub use monitor::Monitor;
 pub use odds::Odds;
 pub use settings::{GameSettings, Scoring};
+pub use sources::Sources;
 pub use tally::{Outcome, Tally};
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use super::parameters::canonical_name;
 use super::value::{excerpt, json_text};
 use super::{FusionAcceptance, Parameters, Setup};
+use crate::contest::Sources;
 use crate::{Error, Genome, Result, draw_rng_seed};
 
 /// About how many games decide a fitness against fixed opponents, as against a default population.
@@ -25,6 +26,8 @@ pub struct Overrides {
     pub from: Vec<Genome>,
     /// See [`Setup::against`].
     pub against: Vec<Genome>,
+    /// Those of `from` and of `against`. A new run takes from them the rule and the scoring that are not given.
+    pub sources: [Sources; 2],
     /// See [`Setup::given_fitness`]. A run that has it must be given it again to be resumed.
     pub given_fitness: bool,
     /// Whether a new run takes what is not given from [`Parameters::published`].
@@ -79,10 +82,12 @@ impl Overrides {
         self.as_published |= later.as_published;
         self.custom_run = later.custom_run.or(self.custom_run.take());
         self.given_fitness |= later.given_fitness;
-        for (ours, theirs) in [(&mut self.from, later.from), (&mut self.against, later.against)] {
-            if !theirs.is_empty() {
-                *ours = theirs;
-            }
+        let [from, against] = later.sources;
+        if !later.from.is_empty() {
+            (self.from, self.sources[0]) = (later.from, from);
+        }
+        if !later.against.is_empty() {
+            (self.against, self.sources[1]) = (later.against, against);
         }
     }
 
@@ -104,7 +109,11 @@ impl Overrides {
     }
 
     fn seeded_setup(&self, rng_seed: u64) -> Result<Setup> {
-        let defaults = if self.as_published { Parameters::published() } else { Parameters::default() };
+        let mut defaults = if self.as_published { Parameters::published() } else { Parameters::default() };
+        let [mut sources, against] = self.sources.clone();
+        sources.merge(&against);
+        let inherited = sources.beyond(|name| self.values.contains_key(name))?;
+        inherited.iter().try_for_each(|(name, value)| defaults.set(name, value))?;
         let mut setup = self.applied_to(&Setup::new(defaults, rng_seed))?;
         if let Some(index) = self.from.iter().position(Genome::has_borders)
             && !self.values.contains_key("borders")

@@ -9,6 +9,7 @@ use super::design::{Design, MAX_RUNS, Variant};
 use super::folder::check_name;
 use super::options::Options;
 use crate::analysis::Survey;
+use crate::contest::Sources;
 use crate::error::within;
 use crate::evolution::{Fission, FusionAcceptance, Overrides, Parameters, Setup, canonical_name};
 use crate::{Error, Genome, Result, draw_rng_seed};
@@ -115,9 +116,12 @@ impl Configuration {
             overrides.assign(assignment)?;
         }
         stored.map_or(defaults, |stored| Defaults::of(&stored.parameters)).fill(&mut overrides);
-        // What becomes of its founders' borders was decided when it was started.
-        if stored.is_some() {
+        // What becomes of its founders' borders, and of their files' rules, was decided when it was started.
+        if let Some(stored) = stored {
             overrides.fill_in(&["borders"], &Parameters::default());
+            if overrides.sources != <[Sources; 2]>::default() {
+                overrides.fill_in(&["rule", "scoring"], &stored.parameters);
+            }
         }
         if overrides.rng_seed.is_some() {
             let advice = "each run's follows from the experiment's, which is `rng_seed` or at the top of the file";

@@ -24,17 +24,17 @@ fn split(name: &OsStr) -> Option<(&Path, &str)> {
 }
 
 /// The genomes of a name of the form `RUN:…`, or nothing if it is not meant as one.
-pub(super) fn resolve(name: &OsStr) -> Option<Result<Vec<NamedGenome>>> {
+pub(super) fn resolve(name: &OsStr, engine: &mut Engine) -> Option<Result<Vec<NamedGenome>>> {
     let (folder, wanted) = split(name).filter(|(folder, _)| !folder.as_os_str().is_empty())?;
     let wanted = wanted.to_ascii_lowercase();
     let looks_right =
         ["best", "elite", "champion"].iter().any(|kind| wanted.starts_with(kind)) || wanted.parse::<u64>().is_ok();
     // A drive letter is no run: C:\missing.rle is a file that does not exist.
     (looks_right || folder.is_dir() && !wanted.contains(['/', '\\']))
-        .then(|| read(&name.to_string_lossy(), folder, &wanted))
+        .then(|| read(&name.to_string_lossy(), folder, &wanted, engine))
 }
 
-fn read(name: &str, folder: &Path, wanted: &str) -> Result<Vec<NamedGenome>> {
+fn read(name: &str, folder: &Path, wanted: &str, engine: &mut Engine) -> Result<Vec<NamedGenome>> {
     if StoredSearch::exists(folder) {
         return within(name, searched(name, folder, wanted)).map(|champion| vec![champion]);
     }
@@ -42,10 +42,17 @@ fn read(name: &str, folder: &Path, wanted: &str) -> Result<Vec<NamedGenome>> {
     let named = |id: u64| {
         let name = if wanted.starts_with("elite") { format!("{}:{id}", folder.display()) } else { name.into() };
         let Birth { genome, seam, .. } = run.individual(id)?;
-        let rule = Some(SourceRule::LifeLike(run.parameters().rule));
-        Ok(NamedGenome { name, genome, rule, seams: seam.into_iter().collect(), individual: Some((folder.into(), id)) })
+        let (rule, scoring) = (Some(SourceRule::LifeLike(run.parameters().rule)), Some(run.parameters().scoring));
+        Ok(NamedGenome {
+            name,
+            genome,
+            rule,
+            scoring,
+            seams: seam.into_iter().collect(),
+            individual: Some((folder.into(), id)),
+        })
     };
-    within(name, ids_in_run(&run, wanted))?.into_iter().map(named).collect()
+    within(name, ids_in_run(&run, wanted, engine))?.into_iter().map(named).collect()
 }
 
 fn searched(name: &str, folder: &Path, wanted: &str) -> Result<NamedGenome> {
@@ -65,20 +72,21 @@ fn searched(name: &str, folder: &Path, wanted: &str) -> Result<NamedGenome> {
         },
         _ => return refuse("after a search comes :champion, :best or :reply"),
     };
-    let rule = Some(SourceRule::LifeLike(search.goal().settings.rule));
-    Ok(NamedGenome { name: name.into(), genome, rule, seams: Vec::new(), individual: None })
+    let settings = &search.goal().settings;
+    let (rule, scoring) = (Some(SourceRule::LifeLike(settings.rule)), Some(settings.scoring));
+    Ok(NamedGenome { name: name.into(), genome, rule, scoring, seams: Vec::new(), individual: None })
 }
 
 /// The individuals of an open run that the part of a name after its colon stands for, such as `best@30`.
-pub fn ids_in_run(run: &Run, wanted: &str) -> Result<Vec<u64>> {
+pub fn ids_in_run(run: &Run, wanted: &str, engine: &mut Engine) -> Result<Vec<u64>> {
     if let Ok(id) = wanted.parse() {
         return Ok(vec![id]);
     }
     if wanted == "champion" {
-        return Ok(vec![run.champion(&mut Engine::default())?.id]);
+        return Ok(vec![run.champion(engine)?.id]);
     }
     if wanted == "best" && run.last_generation().is_some() {
-        return Ok(vec![run.best(&mut Engine::default())?.id]);
+        return Ok(vec![run.best(engine)?.id]);
     }
     let malformed = || {
         Error::Input("after a run comes :best, :best@GENERATION, :elite, :elite@GENERATION, :champion or :ID".into())

@@ -18,6 +18,7 @@ use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use crate::contest::{Engine, Sources};
 use crate::pattern::{Pattern, is_apgcode};
 use crate::{Error, Genome, Result};
 use built_ins::{BUILT_INS, Entry};
@@ -69,7 +70,7 @@ fn standard_input() -> Result<&'static Pattern> {
     READ.get_or_init(read).as_ref().map_err(|cause| Error::Input(cause.clone()))
 }
 
-fn resolve(name: &OsStr) -> Result<Resolved> {
+fn resolve(name: &OsStr, engine: &mut Engine) -> Result<Resolved> {
     let (path, text) = (Path::new(name), name.to_string_lossy());
     let owned = |pattern| Resolved::Pattern(Cow::Owned(pattern));
     if name == "-" {
@@ -87,7 +88,7 @@ fn resolve(name: &OsStr) -> Result<Resolved> {
     if path.is_dir() {
         return Ok(Resolved::Folder);
     }
-    in_run::resolve(name).ok_or_else(|| unknown(path))?.map(Resolved::Genomes)
+    in_run::resolve(name, engine).ok_or_else(|| unknown(path))?.map(Resolved::Genomes)
 }
 
 fn unknown(path: &Path) -> Error {
@@ -106,25 +107,6 @@ fn unknown(path: &Path) -> Error {
     Error::Input(format!("{name:?} is not a file, a built-in name, an apgcode or a run's genome (RUN:best): {hint}"))
 }
 
-/// The genomes that a name stands for: a whole elite, the patterns in a folder and below it, or just one.
-///
-/// A folder is refused if any of its files is no genome. [`gather`] leaves such files out.
-pub fn genomes(name: impl AsRef<OsStr>) -> Result<Vec<NamedGenome>> {
-    let mut skipped = Vec::new();
-    let genomes = gather(name, &mut skipped)?;
-    skipped.into_iter().next().map_or(Ok(genomes), |reason| Err(Error::Input(reason)))
-}
-
-/// As [`genomes`], but each file of a folder that is no genome is left out, with its path and the reason in `skipped`.
-pub fn gather(name: impl AsRef<OsStr>, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
-    let name = name.as_ref();
-    match resolve(name)? {
-        Resolved::Pattern(pattern) => Ok(vec![NamedGenome::from_pattern(name.to_string_lossy(), &pattern)?]),
-        Resolved::Genomes(genomes) => Ok(genomes),
-        Resolved::Folder => folder::genomes(Path::new(name), skipped),
-    }
-}
-
 fn only(name: &OsStr, genomes: Vec<NamedGenome>) -> Result<NamedGenome> {
     let count = genomes.len();
     <[NamedGenome; 1]>::try_from(genomes).map(|[genome]| genome).map_err(|_| {
@@ -140,25 +122,83 @@ fn is_a_folder(name: &OsStr) -> Error {
     Error::Input(format!("{name} is a folder: name a pattern file in it or, if it is a run, {name}:best"))
 }
 
-/// The one genome that a name stands for.
-pub fn genome(name: impl AsRef<OsStr>) -> Result<NamedGenome> {
-    let name = name.as_ref();
-    match resolve(name)? {
-        Resolved::Pattern(pattern) => NamedGenome::from_pattern(name.to_string_lossy(), &pattern),
-        Resolved::Genomes(genomes) => only(name, genomes),
-        Resolved::Folder => Err(is_a_folder(name)),
+/// Reads the names of one job, and keeps what their sources say about its games.
+#[derive(Default)]
+pub struct Names {
+    engine: Engine,
+    /// Those of every genome that was read.
+    pub sources: Sources,
+}
+
+impl Names {
+    /// The engine plays the play-off that chooses a run's champion.
+    pub fn on(engine: Engine) -> Names {
+        Names { engine, sources: Sources::default() }
+    }
+
+    /// The one genome that a name stands for.
+    pub fn genome(&mut self, name: impl AsRef<OsStr>) -> Result<NamedGenome> {
+        let name = name.as_ref();
+        let named = match resolve(name, &mut self.engine)? {
+            Resolved::Pattern(pattern) => NamedGenome::from_pattern(name.to_string_lossy(), &pattern),
+            Resolved::Genomes(genomes) => only(name, genomes),
+            Resolved::Folder => Err(is_a_folder(name)),
+        };
+        named.inspect(|named| named.add_to(&mut self.sources))
+    }
+
+    /// The genomes that a name stands for: a whole elite, the patterns in a folder and below it, or just one.
+    ///
+    /// A folder is refused if any of its files is no genome. [`gather`](Self::gather) leaves such files out.
+    pub fn genomes(&mut self, name: impl AsRef<OsStr>) -> Result<Vec<NamedGenome>> {
+        let mut skipped = Vec::new();
+        let genomes = self.gather(name, &mut skipped)?;
+        skipped.into_iter().next().map_or(Ok(genomes), |reason| Err(Error::Input(reason)))
+    }
+
+    /// As [`genomes`](Self::genomes), but each file of a folder that is no genome is left out, with its path and the
+    /// reason in `skipped`.
+    pub fn gather(&mut self, name: impl AsRef<OsStr>, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
+        let name = name.as_ref();
+        let genomes = match resolve(name, &mut self.engine)? {
+            Resolved::Pattern(pattern) => vec![NamedGenome::from_pattern(name.to_string_lossy(), &pattern)?],
+            Resolved::Genomes(genomes) => genomes,
+            Resolved::Folder => folder::genomes(Path::new(name), skipped)?,
+        };
+        genomes.iter().for_each(|named| named.add_to(&mut self.sources));
+        Ok(genomes)
+    }
+
+    /// The pattern that a name stands for. It keeps its colours, rule and grid, and may be far larger than a genome.
+    pub fn pattern(&mut self, name: impl AsRef<OsStr>) -> Result<Pattern> {
+        let name = name.as_ref();
+        match resolve(name, &mut self.engine)? {
+            Resolved::Pattern(pattern) => Ok(pattern.into_owned()),
+            Resolved::Genomes(genomes) => {
+                let NamedGenome { genome, rule, .. } = only(name, genomes)?;
+                Ok(rule.into_iter().fold(Pattern::from_genome(&genome), Pattern::with_rule))
+            }
+            Resolved::Folder => Err(is_a_folder(name)),
+        }
     }
 }
 
-/// The pattern that a name stands for. It keeps its colours, rule and grid, and may be far larger than a genome.
+/// [`Names::genome`], on the default engine.
+pub fn genome(name: impl AsRef<OsStr>) -> Result<NamedGenome> {
+    Names::default().genome(name)
+}
+
+/// [`Names::genomes`], on the default engine.
+pub fn genomes(name: impl AsRef<OsStr>) -> Result<Vec<NamedGenome>> {
+    Names::default().genomes(name)
+}
+
+/// [`Names::gather`], on the default engine.
+pub fn gather(name: impl AsRef<OsStr>, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
+    Names::default().gather(name, skipped)
+}
+
+/// [`Names::pattern`], on the default engine.
 pub fn pattern(name: impl AsRef<OsStr>) -> Result<Pattern> {
-    let name = name.as_ref();
-    match resolve(name)? {
-        Resolved::Pattern(pattern) => Ok(pattern.into_owned()),
-        Resolved::Genomes(genomes) => {
-            let NamedGenome { genome, rule, .. } = only(name, genomes)?;
-            Ok(rule.into_iter().fold(Pattern::from_genome(&genome), Pattern::with_rule))
-        }
-        Resolved::Folder => Err(is_a_folder(name)),
-    }
+    Names::default().pattern(name)
 }

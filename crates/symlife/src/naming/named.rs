@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::contest::{Scoring, Sources};
 use crate::pattern::{Pattern, SourceRule};
 use crate::{Error, Genome, Result, Rule};
 
@@ -15,6 +16,8 @@ pub struct NamedGenome {
     pub genome: Genome,
     /// The rule that its file or run names.
     pub rule: Option<SourceRule>,
+    /// The scoring of its run or search.
+    pub scoring: Option<Scoring>,
     /// The columns between its partners: those that a picture marks with `|`, or the seam of a run's fusion.
     pub seams: Vec<u32>,
     /// The folder of its run and its id there, if it comes from a run.
@@ -30,9 +33,20 @@ impl NamedGenome {
             name,
             genome,
             rule: pattern.rule().cloned(),
+            scoring: None,
             seams: pattern.seams().to_vec(),
             individual: None,
         })
+    }
+
+    /// Adds what its source says to those of a job.
+    pub fn add_to(&self, sources: &mut Sources) {
+        sources.add(&self.name, self.rule_name().as_deref(), self.scoring);
+    }
+
+    /// The rule that its source names, without colours and marks.
+    pub fn rule_name(&self) -> Option<String> {
+        self.rule.as_ref().map(|rule| rule.plain().to_string())
     }
 
     /// An RLE file that keeps the box, and names the source's rule without its colours and marks, or else Life.
@@ -50,11 +64,5 @@ impl NamedGenome {
         let NamedGenome { name, genome, rule, .. } = self;
         let caption = format!(" {name}: {} x {}, {} live", genome.width(), genome.height(), genome.population());
         genome.to_picture(&caption, rule.as_ref())
-    }
-
-    /// A warning, if the source names a rule whose live cells behave otherwise than under this one.
-    pub fn rule_warning(&self, played: Rule) -> Option<String> {
-        let named = self.rule.as_ref().filter(|named| named.life_like() != Some(played))?;
-        Some(format!("{} is for rule {named}, but the rule here is {played}", self.name))
     }
 }

@@ -1,6 +1,7 @@
 //! The rule and the grid that a file names, as in `Immigration:T30,15`.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::immigration_rule_name;
 use crate::text::quoted;
@@ -55,6 +56,17 @@ pub(super) fn cell_in_state(state: u32, rule: Option<&SourceRule>) -> Option<Opt
             Some((state % 2 == 1).then_some(Colour::Red))
         }
         _ => None,
+    }
+}
+
+impl FromStr for SourceRule {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match parse(text)? {
+            (rule, Grid::Plane) => Ok(rule),
+            _ => Err(format!("rule {} names a grid too: give the rule alone", quoted(text))),
+        }
     }
 }
 

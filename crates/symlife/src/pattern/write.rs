@@ -88,7 +88,7 @@ impl Genome {
     }
 
     /// As [`to_rle`](Self::to_rle), for any rule that a source named. Colours and marks are dropped from it.
-    pub(crate) fn to_rle_naming(&self, rule: &SourceRule) -> String {
+    pub fn to_rle_naming(&self, rule: &SourceRule) -> String {
         let rule = rule.plain();
         let (width, height, body) = (self.width(), self.height(), self.rle_body(LINE_LENGTH));
         format!("#C {GENOME_MARK}\nx = {width}, y = {height}, rule = {rule}\n{body}\n")

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 
 use super::SearchRequest;
 use super::folder::{FORMAT_VERSION, check_unused, check_version};
-use crate::contest::Engine;
+use crate::contest::{Engine, GameSettings, Scoring};
 use crate::error::AtPath;
 use crate::files::{is_named, write_atomically};
 use crate::lock::{Lock, is_lock_file};
 use crate::search::{Findings, Search};
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
 /// All that is read back: a line with the format's version and a checksum, and then the search as JSON.
 const CHECKPOINT: &str = "search.checkpoint";
@@ -31,6 +31,10 @@ pub struct SearchResult {
     pub findings: Findings,
     /// If the champion is only one of the founders, its index among them.
     pub founder: Option<usize>,
+    /// The rule of its games.
+    pub rule: Rule,
+    /// What a colour scored in them.
+    pub scoring: Scoring,
     /// The folder, as it was given.
     pub path: String,
     /// The seed of all its randomness.
@@ -106,7 +110,8 @@ impl StoredSearch {
         loop {
             if let Some(findings) = self.search.findings().cloned() {
                 let (founder, path) = (self.search.goal().founder_like(&findings.champion.genome), self.name.clone());
-                return Ok(SearchResult { findings, founder, path, rng_seed: self.search.rng_seed() });
+                let GameSettings { rule, scoring, .. } = self.search.goal().settings;
+                return Ok(SearchResult { findings, founder, rule, scoring, path, rng_seed: self.search.rng_seed() });
             }
             let stepped = engine.monitor().check().and_then(|()| self.search.step(engine));
             if stepped.is_err() || self.search.findings().is_some() || saved.elapsed() >= BETWEEN_SAVES {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::contest::GameSettings;
+use crate::contest::Sources;
 use crate::evolution::Parameters;
 use crate::search::{Goal, Objective, Search};
 use crate::tournament::BoxSize;
@@ -24,8 +24,10 @@ pub struct SearchRequest {
     pub objective: Option<Objective>,
     /// See [`Goal::exhaustive`].
     pub exhaustive: Option<bool>,
-    /// Fields of [`GameSettings`] by name, with their values as text.
+    /// Fields of [`GameSettings`](crate::contest::GameSettings) by name, with their values as text.
     pub game: Vec<(String, String)>,
+    /// Those of `against` and `from`. A new search takes from them the rule and the scoring that `game` lacks.
+    pub sources: Sources,
     /// The most games to play. It is the only value that a resumed search may change.
     pub games: Option<u64>,
     /// The seed of all randomness. A new search without one draws it.
@@ -33,15 +35,6 @@ pub struct SearchRequest {
 }
 
 impl SearchRequest {
-    fn settings(&self) -> Result<GameSettings> {
-        let (mut parameters, known) = (Parameters::default(), json!(GameSettings::default()));
-        for (name, value) in &self.game {
-            known.get(name).ok_or_else(|| Error::Input(format!("{name} is not a setting of a game")))?;
-            parameters.set(name, value)?;
-        }
-        Ok(parameters.game())
-    }
-
     pub(super) fn begin(&self, folder: &Path) -> Result<Search> {
         let missing = || Error::Input(format!("{} holds no search: give `box` to begin one", folder.display()));
         let goal = Goal {
@@ -50,7 +43,7 @@ impl SearchRequest {
             from: self.from.clone(),
             objective: self.objective.unwrap_or_default(),
             exhaustive: self.exhaustive.unwrap_or_default(),
-            settings: self.settings()?,
+            settings: Parameters::game_of(&self.game, &self.sources)?,
         };
         Search::new(goal, self.games, self.rng_seed.unwrap_or_else(draw_rng_seed))
     }
@@ -85,7 +78,7 @@ impl SearchRequest {
             name @ "time_factor" => vec![name, "steps"],
             name => vec![name],
         });
-        let (given, recorded) = (json!(self.settings()?), json!(goal.settings));
+        let (given, recorded) = (json!(Parameters::game_of(&self.game, &Sources::default())?), json!(goal.settings));
         let game = names.map(|name| (name, given[name].clone(), recorded[name].clone()));
         let shown = |value: Value| match value {
             Value::Null => "none".into(),

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use console::Term;
 use serde_json::{Value, json};
 use symlife::contest::{Contest, Engine, Game, GameSettings, Odds};
-use symlife::naming;
 use symlife::pattern::{Pattern, SourceRule};
 use symlife::picture::{self, Picture};
 use symlife::replay::AsPlayed;
@@ -18,7 +17,7 @@ use symlife_arena::{Pick, titles};
 
 use crate::context::Context;
 use crate::files::{Target, Targets};
-use crate::flags::{GENOME_HELP, GameFlags, genome_for, whole_number};
+use crate::flags::{GENOME_HELP, GameFlags, whole_number};
 use crate::output::{self, counted, printable};
 use crate::progress;
 
@@ -105,8 +104,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         played = as_played(&args, context)?;
         ([&played.red, &played.blue], played.settings(), Some(played.rng_seed()), played.contest())
     } else {
-        let settings = args.game.settings()?;
-        named = [genome_for(settings.rule, &args.red)?, genome_for(settings.rule, &args.blue)?];
+        let mut names = context.names()?;
+        named = [names.genome(&args.red)?, names.genome(&args.blue)?];
+        let settings = args.game.settings(&names.sources)?;
         settings.board_for(&named[0].genome, &named[1].genome)?;
         let rng_seed = (shows || !args.exact).then(|| context.rng_seed_or_draw());
         let contest = Contest::new(&named[0].genome, &named[1].genome, args.trials, rng_seed.unwrap_or(0));
@@ -170,7 +170,8 @@ fn as_played(args: &Args, context: &Context) -> Result<AsPlayed> {
     if context.rng_seed.is_some() {
         return Err(Error::Input("--as-played takes the run's own RNG seed: omit --rng-seed".into()));
     }
-    let played = AsPlayed::find(naming::genome(&args.red)?, naming::genome(&args.blue)?)?;
+    let mut names = context.names()?;
+    let played = AsPlayed::find(names.genome(&args.red)?, names.genome(&args.blue)?)?;
     let trials = played.contest().trials;
     if let Some(trial) = args.showing.trial.filter(|&trial| trial >= trials) {
         return Err(Error::Input(format!("--trial is {trial}: the run played trials 0 to {}", trials - 1)));
