@@ -8,7 +8,7 @@ use serde_json::json;
 use super::cache::{Address, Cache};
 use super::subject::Subject;
 use super::{Measure, Measurement, Measurements};
-use crate::ash::{Census, CensusSettings, census};
+use crate::ash::{Census, CensusSettings, census, common_name};
 use crate::contest::Monitor;
 use crate::roles::RoleSettings;
 use crate::{Genome, Result};
@@ -23,6 +23,13 @@ struct EliteAsh {
 }
 
 impl EliteAsh {
+    /// Whether it has a spaceship other than the four common ones.
+    fn has_rare_ships(&self) -> bool {
+        self.objects
+            .keys()
+            .any(|code| (code.starts_with("xq") || code.starts_with("ov_q")) && common_name(code).is_none())
+    }
+
     fn add(&mut self, census: &Census) {
         self.settled += u64::from(census.settled());
         self.kinds += census.diversity() as u64;
@@ -56,7 +63,11 @@ pub(super) fn ash(subject: &Subject, measure: Measure, monitor: &Monitor, found:
     subject.caching(Cache::open(subject.run.path(), name, key), found, |cache, found| {
         for (generation, elite) in subject.sampled_elites()? {
             let address = Address::new(generation, elite);
-            let ash: EliteAsh = cache.get_or_compute(address, || take(elite, address))?;
+            let mut ash: EliteAsh = cache.get_or_compute(address, || take(elite, address))?;
+            // What version 0.1 kept may count several ships as one, so such ash has an entry of its own.
+            if ash.has_rare_ships() {
+                ash = cache.get_or_compute(address.with(1), || take(elite, address))?;
+            }
             if ash.settled < elite.len() as u64 {
                 let genomes = if is_shuffled { "shuffled genomes" } else { "genomes" };
                 found.note(format!("{}: the measures of ash leave out {genomes} that never settle", subject.name));
@@ -164,4 +175,38 @@ pub(super) fn traits(subject: &Subject, measure: Measure, monitor: &Monitor, fou
         }
         Ok(())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::{Analysis, Request};
+    use crate::contest::Engine;
+    use crate::evolution::Overrides;
+
+    #[test]
+    fn kept_ash_is_trusted_unless_it_may_join_ships() {
+        let (folder, mut overrides, mut engine) =
+            (tempfile::tempdir().unwrap(), Overrides::default(), Engine::default());
+        // Each founder is a block.
+        for assignment in
+            "pop_size=2 num_generations=0 s_xspan=2 s_yspan=2 min_s_xspan=2 min_s_yspan=2 seed_density=1".split(' ')
+        {
+            overrides.assign(assignment).unwrap();
+        }
+        let run = crate::run::evolve(folder.path(), &overrides, &mut engine).unwrap();
+        let elite = Vec::from_iter(run.elite(0).unwrap().into_iter().map(|ranked| ranked.genome));
+        let request = Request { measures: vec![Measure::AshObjects], ..Request::default() };
+        for (kept, expected) in [("xq4_153", "xq4_153"), ("ov_q16", "xs4_33")] {
+            let _ = std::fs::remove_dir_all(folder.path().join("analysis"));
+            let CensusSettings { rule, max_steps, .. } = CensusSettings::default();
+            let mut cache =
+                Cache::open(run.path(), "ash", json!({ "rule": rule, "max_steps": max_steps, "rng_seed": null }));
+            let ash = EliteAsh { settled: 1, kinds: 1, objects: [(kept.into(), 1)].into() };
+            cache.get_or_compute(Address::new(0, &elite), || Ok(ash)).unwrap();
+            cache.save().unwrap();
+            let found = Analysis::new(&[run.path()], &request).unwrap().measure(&mut engine).unwrap();
+            assert_eq!(found.rows[0].object.as_deref(), Some(expected));
+        }
+    }
 }
