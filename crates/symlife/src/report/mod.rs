@@ -80,7 +80,8 @@ impl Options {
                 "`test` is {measure}, which is no single value of a run: choose from {fit}"
             )));
         }
-        Ok(Outcome { measure, when: if self.test_mean { When::Mean } else { When::Last } })
+        let when = if self.test_mean { When::Mean } else { When::Last };
+        Ok(Outcome { measure, when, has_one_seed: self.rng_seed.is_some() })
     }
 }
 

@@ -13,13 +13,15 @@ const NEGLIGIBLE: f64 = 0.1;
 pub(super) struct Outcome {
     pub measure: Measure,
     pub when: When,
+    /// Whether one seed was given for the measures of all runs.
+    pub has_one_seed: bool,
 }
 
 /// The outcomes of some runs.
 pub(super) struct Observed {
     pub values: Vec<f64>,
     pub mean: f64,
-    /// The mean with its uncertainty, which a single run lacks.
+    /// The mean with its uncertainty, which a single draw lacks.
     pub estimate: Option<Estimate>,
     /// The 95% interval of that.
     pub interval: Option<(f64, f64)>,
@@ -44,6 +46,16 @@ impl Outcome {
         Luck::of_strength(&sample.run, &Vec::from_iter(counted))
     }
 
+    /// Whether chance enters it, and as a rule through each run's own seed.
+    fn is_seeded_by_run(self) -> bool {
+        use Measure::*;
+        let is_played = matches!(
+            self.measure,
+            Fitness | PastWinners | PastWinnersTop10 | Progress | ProgressLow | ProgressHigh | Generations | Designed
+        );
+        is_played || matches!(self.measure, Intransitivity | ProductivityShuffled | AshDiversityShuffled)
+    }
+
     /// Those of these groups' runs together, if any has one.
     pub fn of(self, groups: &[&Group]) -> Option<Observed> {
         let with_luck = |sample| Some((Sample::value(sample, self.measure, self.when)?, &sample.luck));
@@ -51,10 +63,14 @@ impl Outcome {
         let (values, luck): (Vec<_>, Vec<_>) = samples.filter_map(with_luck).unzip();
         let shared = Luck::shared(&luck);
         let estimate = Estimate::of(&values, shared);
+        // Under one seed, equal elites play the same games. Their equal values are then one draw, and no certainty.
+        let is_one_draw =
+            self.has_one_seed && self.is_seeded_by_run() && estimate.is_some_and(|mean| mean.variance == 0.0);
+        let estimate = estimate.filter(|_| !is_one_draw);
         Some(Observed {
             mean: SampleSummary::of(&values)?.mean,
             interval: estimate.and_then(|mean| mean.interval(limits(self.measure).0)),
-            are_independent: estimate.is_none_or(|mean| shared <= NEGLIGIBLE * mean.variance),
+            are_independent: !is_one_draw && estimate.is_none_or(|mean| shared <= NEGLIGIBLE * mean.variance),
             estimate,
             values,
         })

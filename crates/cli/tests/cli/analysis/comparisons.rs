@@ -30,6 +30,9 @@ fn runs_of_nothing_but_acorns_do_not_differ() {
     let lows = column(&scratch, "out/figures/outcome.csv", "From");
     assert!(lows[0].1 < means[0].1 - 0.1, "72 games are too few for {lows:?}");
 
+    let page = scratch.ok("report out --test fitness --rng-seed 5 --out -");
+    assert!(page.contains("cannot be tested for a difference in external fitness"), "one seed is one draw");
+
     let densities =
         [3, 10].map(|size| scratch.csv_column(&format!("out/elite_size={size}/1/generations.csv"), "density"));
     assert_ne!(densities[0], densities[1]);
@@ -69,7 +72,7 @@ fn strength_is_tested_and_pooled_only_within_a_rule() {
     scratch.ok("report out --test area --figures figures --out -");
     assert_eq!(column(&scratch, "figures/outcome-pairs.csv", "Difference").len(), 28);
 
-    // Two runs of two replicates leave wide intervals.
+    // Two replicates leave wide intervals.
     let ends = |name| Vec::from_iter(column(&scratch, "out/figures/outcome.csv", name).into_iter().map(|end| end.1));
     let lows = scratch.csv_column("out/figures/outcome-by-layer-and-rule.csv", "low");
     let all = [ends("From"), ends("To"), lows.iter().map(|low| low.parse().unwrap()).collect()].concat();
