@@ -85,6 +85,7 @@ def hill(
     name = _arguments.path("genome", genome) if is_name(genome) else "challenger"
     settings, engine = checked_game({"rule": rule, "scoring": scoring}), hardware(threads, backend, gpu_device)
     names = _symlife.Names(engine)
-    box, labels, cells = _symlife.hill(name, cells_of(genome, names))
+    box, same_as, labels, cells = _symlife.hill(name, cells_of(genome, names))
     result = round_robin(labels, cells, trials, None, html, rng_seed, engine, (settings, names))
-    return Hill(result, box=box, rank=next(row["rank"] for row in result.standings if row["index"] == 0))
+    rank = next(row["rank"] for row in result.standings if row["index"] == 0)
+    return Hill(result, box=box, rank=rank, same_as=same_as)

@@ -43,3 +43,4 @@ def test_a_search_resumes_with_its_own_settings_only(tmp_path):
 def test_the_hill_ranks_a_pattern_in_its_class():
     hill = symlife.hill([[1, 1], [1, 1]], trials=50, rng_seed=1)
     assert (hill.box, hill.rank, hill.standings[-1]["name"]) == ("5x5", len(hill.standings), "challenger")
+    assert (hill.same_as, symlife.hill(symlife.Genome.read("king-5"), trials=2).same_as) == (None, "king-5")

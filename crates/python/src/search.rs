@@ -64,10 +64,12 @@ pub fn search(
     Ok(json(&engine.sign(json!(result))))
 }
 
-/// The box of a genome's class, and the names and cells of those who play on that hill.
+/// The box of a genome's class, the rival that it is, and the names and cells of those who play on that hill.
+type Class = (String, Option<&'static str>, Vec<String>, Vec<Cells>);
+
 #[pyfunction]
-pub fn hill(name: &str, genome: Cells) -> Result<(String, Vec<String>, Vec<Cells>)> {
+pub fn hill(name: &str, genome: Cells) -> Result<Class> {
     let hill = Hill::of(&genome.0)?;
     let (names, genomes) = hill.entrants(name, &genome.0)?;
-    Ok((hill.box_size.to_string(), names, genomes.into_iter().map(Cells).collect()))
+    Ok((hill.box_size.to_string(), hill.rival_like(&genome.0), names, genomes.into_iter().map(Cells).collect()))
 }

@@ -50,11 +50,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let standings = Standings::play(context, &settings, &names, &genomes, Some(args.trials))?;
     let Standings { played, ranking, .. } = &standings;
     let rank = ranking.places.iter().find(|place| place.index == 0).expect("it has played").rank;
+    let same_as = hill.rival_like(&own.genome);
 
     let saved = page.iter().try_for_each(|file| file.save(tournament_page(played, ranking, &names).as_bytes()));
     if context.json {
         let mut report = standings.json();
         (report["box"], report["rank"]) = (hill.box_size.to_string().into(), rank.into());
+        report["same_as"] = same_as.into();
         output::json(&report)?;
     } else if !targets.is_piped() {
         let (name, count, class) = (output::printable(&own.name), names.len(), hill.box_size);
@@ -65,7 +67,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
                 "These games had {rule} and {scoring} scoring, for which the kings were not bred."
             ))?;
         }
-        output::line(format_args!("\n{name} is number {rank} of {count} on the hill of {class}."))?;
+        let subject = match same_as {
+            Some(rival) if rival != name => format!("This is {rival}. It"),
+            _ => name,
+        };
+        output::line(format_args!("\n{subject} is number {rank} of {count} on the hill of {class}."))?;
     }
     saved
 }

@@ -66,7 +66,7 @@ fn an_extension_that_is_stopped_keeps_the_champion_and_takes_a_smaller_budget() 
     wait_until(|| scratch.read("c/search.json").contains("50000000"));
     running.signal("INT");
     assert_eq!(running.0.wait().unwrap().code(), Some(130));
-    for name in ["c/champion.rle"] {
+    for name in ["c:champion", "c/champion.rle"] {
         assert_eq!(scratch.json(&format!("show {name}"))["rows"], first["champion"]["rows"]);
     }
     let games = symlife::run::StoredSearch::read(scratch.path("c")).unwrap().games() + 9000;
@@ -87,6 +87,11 @@ fn a_champion_that_is_only_its_founder_or_a_king_is_named_as_that() {
     assert!(text.contains("Nothing better than its founder was found") && !text.contains("The best of"), "{text}");
     assert_eq!(scratch.json(&format!("search --out b {search} --from block full.cells"))["founder"], 1);
     assert!(scratch.json(&format!("search --out c {search} --from block"))["founder"].is_null());
+
+    scratch.write("mine.cells", symlife::naming::built_in("king-5").unwrap().turned(5).rows().join("\n"));
+    assert!(scratch.ok("hill mine.cells --trials 2").contains("This is king-5. It is number"));
+    assert_eq!(scratch.json("hill mine.cells --trials 2")["same_as"], "king-5");
+    assert!(scratch.json("hill full.cells --trials 2")["same_as"].is_null());
 }
 
 #[test]

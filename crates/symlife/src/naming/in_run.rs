@@ -58,15 +58,15 @@ fn read(name: &str, folder: &Path, wanted: &str, engine: &mut Engine) -> Result<
 fn searched(name: &str, folder: &Path, wanted: &str) -> Result<NamedGenome> {
     let search = StoredSearch::read(folder)?;
     let refuse = |cause: &str| Err(Error::Input(cause.into()));
-    let genome = match (wanted, search.findings()) {
+    let genome = match (wanted, search.last_findings()) {
         ("champion", Some(findings)) => findings.champion.genome.clone(),
         ("reply", Some(findings)) => match &findings.reply {
             Some(reply) => reply.genome.clone(),
             None => return refuse("only self-play has a reply"),
         },
         ("champion" | "reply", None) => return refuse("the search is not over: :best is its leader so far"),
-        ("best", Some(findings)) => findings.champion.genome.clone(),
-        ("best", None) => match search.leader() {
+        ("best", Some(findings)) if search.findings().is_some() => findings.champion.genome.clone(),
+        ("best", _) => match search.leader() {
             Some((leader, _)) => leader,
             None => return refuse("the search has no leader yet"),
         },
