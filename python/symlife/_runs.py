@@ -82,9 +82,9 @@ class Run:
 
         In a finished run with fixed opponents, that is the winner of the play-off: the `champion`.
         """
-        return (
-            individual(self._native.best(), self._source) if generation is None else self.elite(generation)[0]
-        ).genome
+        if generation is None:
+            return individual(self._native.best(), self._source).genome
+        return self.elite(generation)[0].genome
 
     def genome(self, id: int) -> Genome:
         """The genome of one individual."""

@@ -86,8 +86,17 @@ def noisy_births(evolution, count):
         evolution.insert(cells, parent, "noise")
 
 
+@pytest.mark.parametrize("argument", ["from_", "against"])
+def test_a_folder_with_a_file_that_is_no_genome_is_refused(argument, tmp_path):
+    (tmp_path / "a.rle").write_text("3o!")
+    (tmp_path / "notes.txt").write_text("notes")
+    with pytest.raises(ValueError, match=r"notes\.txt"):
+        symlife.evolve("run", **{argument: tmp_path})
+    assert not (tmp_path / "run").exists()
+
+
 def test_the_best_of_a_run_with_opponents_is_its_champion():
-    noisy = {"against": "acorn", "pop_size": 40, "num_trials": 1, "steps": 40, "num_generations": 1}
+    noisy = {"against": "acorn", "pop_size": 40, "num_trials": 1, "num_generations": 1}
     runs = [symlife.evolve(str(seed), rng_seed=seed, **noisy) for seed in range(4)]
     for run in runs:
         champion = run.champion()

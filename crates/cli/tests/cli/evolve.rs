@@ -180,9 +180,12 @@ fn founders_and_opponents_come_from_folders() {
     for (name, text) in [("a.rle", "3o!"), ("deep/b.rle", "2o$2o!"), ("notes.txt", "notes")] {
         scratch.write(&format!("patterns/{name}"), text);
     }
-    let said =
-        scratch.stderr(0, &format!("evolve --out run {SMALL} --generations 0 --from patterns --against patterns"));
-    assert!(said.contains("skipped") && said.contains("notes.txt"), "{said}");
+    for command in ["evolve --from", "evolve --against", "search --box 5x5 --against"] {
+        let said = scratch.stderr(2, &format!("{command} patterns --out run"));
+        assert!(said.contains("notes.txt") && !scratch.path("run").exists(), "{said}");
+    }
+    std::fs::remove_file(scratch.path("patterns/notes.txt")).unwrap();
+    scratch.ok(&format!("evolve --out run {SMALL} --generations 0 --from patterns --against patterns"));
     assert_eq!(["from", "against"].map(|key| manifest(&scratch, "run")[key].as_array().unwrap().len()), [2, 2]);
 }
 
