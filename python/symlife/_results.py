@@ -209,10 +209,12 @@ class Lineage(Record):
     """The result of `Run.lineage`.
 
     `ancestors` has a row an ancestor, and `outline` only the milestones. `dot` is the outline for
-    Graphviz, and `phylogeny_csv` the whole in the ALife data standard.
+    Graphviz, and `phylogeny_csv` the whole in the ALife data standard. `roots` are the ancestors
+    without a parent.
     """
 
     subjects: list[int]
+    roots: list[int]
     operators: dict[str, int]
     outline: Rows
     ancestors: Rows

@@ -100,10 +100,15 @@ class Run:
         cells, rest = self._native.champion(hardware(threads, backend, gpu_device))
         return Champion(json.loads(rest), genome=wrapped(cells, self._source))
 
-    def lineage(self, of: Individual | int | Iterable[Individual | int] | None = None) -> Lineage:
-        """The ancestry of one or several individuals (default: the `best`)."""
+    def lineage(
+        self, of: Individual | int | Iterable[Individual | int] | None = None, *, first_parents: bool = False
+    ) -> Lineage:
+        """The ancestry of one or several individuals (default: the `best`).
+
+        With `first_parents` it drops mates and right parts, so that `phylogeny_csv` is one tree.
+        """
         ids = [self._native.best()[0]] if of is None else ids_of("of", of)
-        traced, dot, phylogeny_csv = self._native.lineage(ids)
+        traced, dot, phylogeny_csv = self._native.lineage(ids, bool(first_parents))
         return Lineage(json.loads(traced), dot=dot, phylogeny_csv=phylogeny_csv)
 
     def __fspath__(self) -> str:

@@ -23,3 +23,9 @@ def test_deep_runs_are_measured_by_strength_too(small: dict[str, Any]) -> None:
     assert [row["measure"] for row in symlife.analyze("deep")].count("strength") == 2
     with pytest.warns(UserWarning, match="without borders"):
         symlife.families("deep")
+
+
+def test_the_first_parents_of_founders_form_one_tree(small: dict[str, Any]) -> None:
+    run = symlife.evolve("run", num_generations=0, **small)
+    lineage = run.lineage([0, 1, 2], first_parents=True)
+    assert lineage.roots == [0, 1, 2] and lineage.phylogeny_csv.count("[none]") == 1

@@ -87,9 +87,10 @@ impl Run {
     }
 
     /// The lineage as JSON, as Graphviz and as phylogeny CSV.
-    fn lineage(&self, py: Python, ids: Vec<u64>) -> Result<(String, String, String)> {
+    fn lineage(&self, py: Python, ids: Vec<u64>, first_parents: bool) -> Result<(String, String, String)> {
         interruptible(py, &mut Engine::new(Some(1), None)?, |engine| {
             let lineage = Lineage::trace(&self.0, &ids, engine.monitor())?;
+            let lineage = if first_parents { lineage.first_parents() } else { lineage };
             Ok((json(&lineage), lineage.to_dot(false), lineage.to_phylogeny_csv()))
         })
     }
