@@ -186,6 +186,21 @@ fn a_duel_and_its_files_are_those_of_play() {
 }
 
 #[test]
+fn a_duel_has_the_rule_and_the_scoring_of_its_genomes() {
+    let scratch = Scratch::new();
+    scratch.write("served/life.rle", "x = 3, y = 1, rule = B3/S23\n3o!");
+    scratch.ok(&format!("evolve --out served/run --generations 0 --rule B37/S23 --scoring total {TINY}"));
+    let server = Server::start(&scratch);
+    let mut duel = server.duel(json!({ "red": server.genome("run:best"), "rule": "", "scoring": "" }));
+    let odds = server.ask("odds", duel.clone());
+    assert_eq!([&odds["rule"], &odds["scoring"]], ["B37/S23", "total"]);
+    duel["blue"] = server.genome("life.rle");
+    assert!(server.refusal("odds", duel.clone()).contains("is for rule B37/S23, and life.rle for B3/S23"));
+    duel["rule"] = "B3/S23".into();
+    assert_eq!(server.ask("odds", duel)["rule"], "B3/S23");
+}
+
+#[test]
 fn what_is_too_large_or_malformed_is_refused_with_its_cause() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch);

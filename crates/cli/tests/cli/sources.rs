@@ -57,6 +57,30 @@ fn rules_that_disagree_or_cannot_be_played_are_refused() {
 }
 
 #[test]
+fn cells_that_kill_are_read_but_never_run_as_dead_ones_unasked() {
+    let scratch = Scratch::new();
+    for text in ["x = 3, y = 2, rule = LifeHistory\n3A$F!", "[M2]\n#R LifeSuper\n1 1 1 6 0"] {
+        scratch.write("walled", text);
+        scratch.write("plain", scratch.ok("show walled --to rle"));
+        for command in ["step @ --steps 1", "play @ acorn --trials 1", "census @"] {
+            assert!(scratch.stderr(2, &command.replace('@', "walled")).contains("--rule"), "{command}");
+            scratch.ok(&command.replace('@', "walled --rule B3/S23"));
+            scratch.ok(&command.replace('@', "plain"));
+        }
+    }
+}
+
+#[test]
+fn founders_and_opponents_are_never_skipped() {
+    let scratch = Scratch::new();
+    scratch.write("folder/a.rle", "3o!");
+    scratch.write("folder/cut.rle", "x = 3, y = 3\nbo$2");
+    for command in ["evolve --out e --from", "evolve --out e --against", "search --out s --box 3x3 --against"] {
+        assert!(scratch.stderr(2, &format!("{command} folder")).contains("cut.rle"), "{command}");
+    }
+}
+
+#[test]
 fn runs_and_searches_take_their_terms_from_their_genomes_and_hand_them_on() {
     let scratch = files();
     let terms = |name: &str| {

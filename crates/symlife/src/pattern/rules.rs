@@ -7,6 +7,9 @@ use super::immigration_rule_name;
 use crate::text::quoted;
 use crate::{Colour, Rule, Torus};
 
+/// The state of LifeHistory and LifeSuper that kills its neighbours.
+pub(super) const KILLER: u32 = 6;
+
 pub(super) const RULE_COMMENT: &str = "!Rule:";
 
 /// The rule that a file or a run names.
@@ -21,7 +24,7 @@ pub enum SourceRule {
     History(Rule),
     /// The same with more marks, such as LifeSuper.
     Super(Rule),
-    /// A two-state rule that symlife cannot run, as the file spells it.
+    /// A rule that symlife cannot run, as the file spells it: one of two states, or LifeHistory with cells that kill.
     Other(String),
 }
 
@@ -39,6 +42,14 @@ impl SourceRule {
     #[must_use]
     pub fn plain(&self) -> SourceRule {
         self.life_like().map_or_else(|| self.clone(), SourceRule::LifeLike)
+    }
+
+    /// The rule of a file with cells in [`KILLER`] state. Without them it would not run as written.
+    pub(super) fn with_killers(self) -> SourceRule {
+        match self {
+            SourceRule::History(_) | SourceRule::Super(_) => SourceRule::Other(self.to_string()),
+            _ => self,
+        }
     }
 
     /// The line that names it in a plaintext picture. Life needs none.

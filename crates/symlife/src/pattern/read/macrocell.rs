@@ -109,7 +109,7 @@ fn expand(nodes: &[Node], node: Node, left: i128, top: i128, cells: &mut Cells) 
 pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
     let mut nodes = Vec::new();
     let mut named = None;
-    let mut has_opened = false;
+    let (mut has_opened, mut has_killers) = (false, false);
     let mut last = None;
     for line in lines.map(Line::trimmed).filter(|line| !line.is_blank()) {
         if let Some(text) = line.comment('R').filter(|text| !text.is_empty()) {
@@ -129,6 +129,8 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
             } else {
                 read_node(line.text, &nodes, named.as_ref().map(|named| &named.0)).map_err(|fault| line.fault(fault))?
             });
+            let mut fields = line.text.split_ascii_whitespace().map(str::parse::<u32>);
+            has_killers |= fields.next() == Some(Ok(1)) && fields.any(|state| state == Ok(rules::KILLER));
             last = Some(line);
         }
     }
@@ -149,6 +151,7 @@ pub(super) fn read(lines: Lines) -> Result<Pattern, Fault> {
         expand(&nodes, root, -half, 1 - half, &mut cells).map_err(|fault| last.fault(fault))?;
     }
     let (rule, grid) = named.unzip();
+    let rule = rule.map(|rule| if has_killers { rule.with_killers() } else { rule });
     Ok(Pattern { rule, grid: grid.unwrap_or_default(), ..cells.into_pattern() })
 }
 

@@ -13,6 +13,8 @@ const MAX_HEADER_LINES: usize = 100_000;
 /// What the lines before the body say.
 #[derive(Default)]
 struct Header {
+    /// Whether the body has had a cell that kills its neighbours, which bears on the rule.
+    has_killers: std::cell::Cell<bool>,
     width: Option<u64>,
     height: Option<u64>,
     rule: Option<SourceRule>,
@@ -193,6 +195,7 @@ impl<Put: FnMut(i64, i64, i64, Colour) -> Result<(), Fault>> Body<'_, Put> {
             (b'A'..=b'X', _) => u32::from(tag - b'@'),
             _ => return Err(allowed),
         };
+        self.header.has_killers.set(self.header.has_killers.get() || state == rules::KILLER);
         rules::cell_in_state(state, rule).ok_or(allowed)
     }
 
@@ -332,6 +335,9 @@ fn read_with_ending(mut header: Header, mut lines: Lines) -> Result<(Pattern, bo
     }
     let mut cells = Cells::default();
     let rest = read_body(&header, lines, |x, y, length, colour| cells.push(x, y, length, colour))?;
+    if header.has_killers.get() {
+        header.rule = header.rule.map(SourceRule::with_killers);
+    }
     let (mut pattern, is_closed) = (cells.into_pattern(), rest.is_some());
     if header.is_genome {
         let bounds = genome_box(&header, &pattern).map_err(at_header)?;
