@@ -4,7 +4,9 @@ use symlife_engine::plane::{Colouring, Plane};
 
 use super::*;
 use crate::Rule;
+use crate::evolution::Overrides;
 use crate::pattern::SourceRule;
+use crate::run::Writer;
 
 fn after(name: &str, steps: u64) -> Pattern {
     let mut plane = Plane::new(Rule::LIFE, Colouring::One, pattern(name).unwrap().cells()).unwrap();
@@ -55,6 +57,18 @@ fn the_champions_keep_their_dead_margins() {
         let champion = genome(format!("champion-{layer}")).unwrap().genome;
         assert_eq!((champion.width(), champion.height(), champion.population()), expected, "layer {layer}");
     }
+}
+
+#[test]
+fn a_champion_is_played_off_on_the_callers_engine() {
+    let (folder, mut overrides) = (tempfile::tempdir().unwrap(), Overrides::default());
+    ["pop_size=4", "num_generations=0", "steps=5"].iter().for_each(|assignment| overrides.assign(assignment).unwrap());
+    (overrides.against, overrides.rng_seed) = (Vec::from_iter(built_in("glider")), Some(1));
+    Writer::open(folder.path(), &overrides).unwrap().finish(&mut Engine::default()).unwrap();
+    let engine = Engine::new(Some(1), None).unwrap();
+    let monitor = engine.monitor().clone();
+    Names::on(engine).genome(format!("{}:champion", folder.path().display())).unwrap();
+    assert!(monitor.games() > 0);
 }
 
 #[test]
