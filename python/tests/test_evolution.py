@@ -29,6 +29,18 @@ def test_python_and_the_command_write_the_same_tables_and_resume_each_other(comm
     assert tables("python") == tables("command")
 
 
+def test_a_raced_run_lacks_only_the_fitness_of_the_dismissed(small):
+    model = {**small, "num_generations": 3, "num_trials": 10, "mutation_rate": 0.15}
+    full, raced = symlife.evolve("full", **model), symlife.evolve("raced", racing=True, **model)
+    rows = list(zip(full.births(), raced.births(), strict=True))
+    assert all(ours in (theirs, {**theirs, "fitness": None}) for theirs, ours in rows)
+    assert any(ours["fitness"] is None for _, ours in rows) and raced.games < full.games
+    for out in (None, "custom"):
+        with pytest.raises(ValueError, match="racing is on, but a program"):
+            symlife.Evolution(out, racing=True)
+    assert not Path("custom").exists()
+
+
 def test_every_parameter_is_an_argument():
     defaults = {row["name"]: row["default"] for row in symlife.parameters()}
     run = symlife.evolve("run", **{**defaults, "num_generations": 0, "pop_size": 50, "torus": (30, 20)})

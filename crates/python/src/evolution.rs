@@ -56,9 +56,9 @@ pub fn evolve(
     let overrides = request.overrides()?;
     let mut writer = py.detach(|| Writer::open(&out, &overrides))?;
     warn(py, writer.evolution().setup().warnings())?;
-    let (earlier, total) = (writer.evolution().games(), writer.evolution().setup().total_games());
+    let (earlier, total) = (writer.evolution().full_games(), writer.evolution().setup().total_games());
     let monitor = engine.monitor().clone();
-    let tick = |py: Python| report_share(py, &progress, (earlier + monitor.games()) as f64 / total as f64);
+    let tick = |py: Python| report_share(py, &progress, (earlier + monitor.full_games()) as f64 / total as f64);
     if writer.evolution().generation().is_none() {
         watched(py, &mut engine, tick, |engine| writer.advance(engine))?;
         warn(py, writer.evolution().warning())?;

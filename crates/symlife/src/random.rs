@@ -39,6 +39,8 @@ pub(crate) enum Purpose {
     Experiment = 9,
     /// A search's candidates and games.
     Search = 11,
+    /// The order of a raced child's games.
+    Racing = 12,
     /// Rows of genomes against columns.
     Panel = 20,
 }

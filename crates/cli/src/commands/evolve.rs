@@ -151,14 +151,14 @@ fn announce(path: &Path, writer: &Writer, engine: &Engine, asked_generations: Op
 }
 
 fn finish(mut writer: Writer, engine: &mut Engine) -> Result<Run> {
-    let (mut setup, earlier) = (writer.evolution().setup().clone(), writer.evolution().games());
+    let (mut setup, earlier) = (writer.evolution().setup().clone(), writer.evolution().full_games());
     let (total, generations) = (setup.total_games(), u64::from(setup.parameters.num_generations));
     setup.parameters.num_generations = 0;
     let founding = setup.total_games();
     let per_generation = ((total - founding) / generations.max(1)).max(1);
     let monitor = engine.monitor().clone();
     let status = move || {
-        let done = earlier + monitor.games();
+        let done = earlier + monitor.full_games();
         let generation = done.saturating_sub(founding).div_ceil(per_generation).min(generations);
         Status { done, total, message: format!("generation {generation} of {generations}") }
     };

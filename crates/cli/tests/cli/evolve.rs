@@ -66,6 +66,32 @@ fn threads_back_ends_and_replay_give_the_same_tables() {
 }
 
 #[test]
+fn a_raced_run_reads_as_the_full_one_and_is_the_same_on_any_threads_and_back_end() {
+    // Over 20,000 games in the full model, and fewer when raced: the champion's games follow that number.
+    let model = format!("{SMALL} --generations 3 --num-trials 46 --steps 12 --mutation-rate 0.15 --borders");
+    let [full, raced] = ["", "--racing"].map(|flag| {
+        let scratch = Scratch::new();
+        let report = scratch.json(&format!("evolve --out run {model} {flag} --threads 1 --backend scalar"));
+        (scratch, report)
+    });
+    assert!(raced.1["games"].as_u64() < Some(20_000) && full.1["games"].as_u64() > Some(20_000));
+    assert_eq!(raced.1["champion"], full.1["champion"]);
+
+    let (full, raced) = (full.0, raced.0);
+    raced.ok("evolve --out again --config run/run.json --threads 2");
+    assert_eq!(tables(&raced, "run"), tables(&raced, "again"));
+    assert_eq!(tables(&raced, "run")[1..], tables(&full, "run")[1..]);
+    for reader in ["analyze run --measure area,diversity,fusions,fusion_benefit", "families run"] {
+        assert_eq!(raced.json(reader), full.json(reader), "{reader}");
+    }
+    let births = raced.table("run/births.csv");
+    let dismissed = &births.iter().find(|birth| birth["fitness"].is_empty()).unwrap()["id"];
+    for format in ["table", "dot", "alife"] {
+        assert!(raced.ok(&format!("lineage run:{dismissed} --to {format}")).contains(dismissed), "{format}");
+    }
+}
+
+#[test]
 fn flags_override_set_which_overrides_the_config() {
     let scratch = Scratch::new();
     scratch.write("a.toml", "layer = 1\npop_size = 4\nelite_size = 1\nnum_generations = 9\nrng_seed = 1\n");

@@ -80,11 +80,8 @@ impl Duel<'_> {
             };
             let blues: Vec<Genome> = batch.clone().map(blue).collect();
             let contests: Vec<Contest> = (batch.zip(&blues))
-                .map(|(index, blue)| Contest {
-                    red: &self.red[index / each],
-                    blue,
-                    trials,
-                    stream: stream.at(1).at(index as u64),
+                .map(|(index, blue)| {
+                    Contest::addressed(&self.red[index / each], blue, trials, stream.at(1).at(index as u64))
                 })
                 .collect();
             engine.play_contests(&settings, &contests)?.iter().for_each(|tally| add(&mut result, tally));

@@ -78,12 +78,11 @@ impl Panel {
         let root = Stream::new(self.rng_seed, Purpose::Measure).named(Measure::Strength.name());
         let mut contests = Vec::new();
         for (red, copies) in entrants.iter().filter_map(|form| copies.remove_entry(form)) {
-            contests.extend(self.genomes.iter().map(|blue| Contest {
-                red,
-                blue,
-                trials: copies * trials,
-                stream: Address::new(0, [red, blue]).stream(root),
-            }));
+            contests.extend(
+                self.genomes.iter().map(|blue| {
+                    Contest::addressed(red, blue, copies * trials, Address::new(0, [red, blue]).stream(root))
+                }),
+            );
         }
         let mut points = Points::default();
         engine.play_contests(&self.settings, &contests)?.iter().for_each(|tally| points.add_red(tally));

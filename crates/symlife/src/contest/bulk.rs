@@ -48,7 +48,7 @@ pub fn score_matrix(
     let root = Stream::new(rng_seed, Purpose::Panel);
     let mut contests = rows.iter().zip(0..).flat_map(|(red, row)| {
         let streams = root.at(row);
-        columns.iter().zip(0..).map(move |(blue, column)| Contest { red, blue, trials, stream: streams.at(column) })
+        columns.iter().zip(0..).map(move |(blue, column)| Contest::addressed(red, blue, trials, streams.at(column)))
     });
     let mut scores = Vec::with_capacity(size as usize);
     while scores.len() < size as usize {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use symlife_engine::{Match, Place, Scheduler, Stopped};
 
-use super::game::draw_places;
 use super::gpu::{Gpu, GpuUse};
 use super::{Contest, GameSettings, Monitor, Outcome, Tally};
 use crate::{Backend, Board, Counts, Error, Genome, Result, Rule, Torus};
@@ -207,9 +206,8 @@ impl Engine {
 
             let batch = &contests[first..][..matches.len()];
             let ends = self.play_matches(settings.rule, &matches, |index, trial| {
-                let Contest { red, blue, stream, .. } = batch[index];
                 let trial = u64::from(trial) + if index == 0 { begun } else { 0 };
-                draw_places(matches[index].torus, [red, blue], stream.at(trial))
+                batch[index].places(matches[index].torus, trial)
             })?;
             let mut ends = ends.as_slice();
             for (index, played) in (first..).zip(&matches) {

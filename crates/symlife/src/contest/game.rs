@@ -19,8 +19,9 @@ pub struct Contest<'a> {
     pub blue: &'a Genome,
     /// How many games.
     pub trials: u64,
-    /// Game i is drawn from `stream.at(i)`.
-    pub(crate) stream: Stream,
+    /// Game i is drawn from `stream.at(first + i)`.
+    stream: Stream,
+    first: u64,
 }
 
 impl<'a> Contest<'a> {
@@ -29,7 +30,23 @@ impl<'a> Contest<'a> {
 
     /// The games that `symlife play` plays for this RNG seed.
     pub fn new(red: &'a Genome, blue: &'a Genome, trials: u64, rng_seed: u64) -> Contest<'a> {
-        Contest { red, blue, trials, stream: Stream::new(rng_seed, Purpose::Play) }
+        Contest::addressed(red, blue, trials, Stream::new(rng_seed, Purpose::Play))
+    }
+
+    /// The games that are drawn from `stream`.
+    pub(crate) fn addressed(red: &'a Genome, blue: &'a Genome, trials: u64, stream: Stream) -> Contest<'a> {
+        Contest { red, blue, trials, stream, first: 0 }
+    }
+
+    /// One of its games, as a contest of its own.
+    pub(crate) fn only(self, trial: u64) -> Contest<'a> {
+        Contest { trials: 1, first: self.first + trial, ..self }
+    }
+
+    /// The turns and corners of red and blue in one of its games.
+    #[inline]
+    pub(super) fn places(&self, torus: Torus, trial: u64) -> [Place; 2] {
+        draw_places(torus, [self.red, self.blue], self.stream.at(self.first.wrapping_add(trial)))
     }
 
     /// Each number gives other games of the same pair, independent of the rest. Number 0 is the contest itself.
@@ -44,7 +61,7 @@ impl<'a> Contest<'a> {
         settings.validate()?;
         let (torus, steps) = settings.board_for(self.red, self.blue)?;
         let mut opening = Board::new(torus);
-        let places = draw_places(torus, [self.red, self.blue], self.stream.at(trial));
+        let places = self.places(torus, trial);
         for (genome, place, colour) in [(self.red, places[0], Colour::Red), (self.blue, places[1], Colour::Blue)] {
             for (x, y) in genome.turned(place.turn).cells() {
                 opening.set(place.x + x, place.y + y, Some(colour));

@@ -11,12 +11,13 @@ use crate::{Error, Result};
 pub struct Monitor {
     stop: Arc<AtomicBool>,
     games: Arc<AtomicU64>,
+    spared_games: Arc<AtomicU64>,
 }
 
 impl Monitor {
     /// A monitor that stops the work when `flag` is set, as by a signal handler.
     pub fn with_stop_flag(flag: Arc<AtomicBool>) -> Monitor {
-        Monitor { stop: flag, games: Arc::default() }
+        Monitor { stop: flag, ..Monitor::default() }
     }
 
     /// Makes the work end soon with [`Error::Interrupted`], after saving what it can.
@@ -32,6 +33,15 @@ impl Monitor {
     /// Games played so far.
     pub fn games(&self) -> u64 {
         self.games.load(Relaxed)
+    }
+
+    /// Those games, and those that racing has spared. This is what shows how far a run has come.
+    pub fn full_games(&self) -> u64 {
+        self.games() + self.spared_games.load(Relaxed)
+    }
+
+    pub(crate) fn add_spared_games(&self, games: u64) {
+        self.spared_games.fetch_add(games, Relaxed);
     }
 
     pub(crate) fn stop_flag(&self) -> &AtomicBool {

@@ -34,11 +34,8 @@ fn contests_do_not_depend_on_how_they_are_batched() {
     let genomes = [genome(".OO/OO./.O."), genome("OOO./.O../...."), genome("OOOOO")];
     let settings = GameSettings { steps: Some(20), ..GameSettings::default() };
     let contests: Vec<_> = [(0, 1, 3), (1, 2, 70_000), (2, 0, 30_000), (0, 0, 5_000), (1, 0, 1)]
-        .map(|(red, blue, trials)| Contest {
-            red: &genomes[red],
-            blue: &genomes[blue],
-            trials,
-            stream: Stream::new(trials, Purpose::Play),
+        .map(|(red, blue, trials)| {
+            Contest::addressed(&genomes[red], &genomes[blue], trials, Stream::new(trials, Purpose::Play))
         })
         .into();
     let together = one_thread().play_contests(&settings, &contests).unwrap();
@@ -50,8 +47,7 @@ fn contests_do_not_depend_on_how_they_are_batched() {
             steps,
             games: contest.trials as u32,
         };
-        let places =
-            |_, trial: u32| game::draw_places(torus, [contest.red, contest.blue], contest.stream.at(trial.into()));
+        let places = |_, trial: u32| contest.places(torus, trial.into());
         let ends = one_thread().dense().play_matches(settings.rule, &[all], places).unwrap();
         let wins = ends.iter().filter(|&&end| settings.scoring.outcome(contest.red, contest.blue, end).is_gt()).count();
         assert_eq!((tally.trials, tally.red_wins), (contest.trials, wins as u64));

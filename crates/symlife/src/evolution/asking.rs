@@ -2,6 +2,7 @@
 
 use super::brood::{Brood, check_fitness};
 use super::life_cycle::new_turn;
+use super::racing::{Dismissed, Race};
 use super::{Birth, Child, Evolution};
 use crate::contest::{Question, Scheme, Tally};
 use crate::{Error, Genome, Result};
@@ -23,12 +24,16 @@ impl Evolution {
     /// Each takes the slot of the individual that it [`replaces`](Child::replaces). The others take the slots of
     /// lowest fitness, in the order of the slots, so `pop_size` children replace a whole generation.
     pub fn propose(&mut self, children: Vec<Child>) -> Result<()> {
+        self.setup.check_unraced()?;
+        self.expect_children(children)
+    }
+
+    pub(super) fn expect_children(&mut self, children: Vec<Child>) -> Result<()> {
         if self.generation().is_none() || self.brood.is_some() {
             let who = if self.brood.is_some() { "the last children" } else { "the founders" };
             return Err(Error::Input(format!("children come out of turn: {who} still wait for their fitness")));
         }
-        let first_id = self.state.population.len() as u64 + self.state.births + self.state.failed_fusions;
-        self.brood = Some(Brood::new(&self.setup, &self.state.population, first_id, children)?);
+        self.brood = Some(Brood::new(&self.setup, &self.state.population, self.state.next_id(), children)?);
         self.turn = new_turn();
         Ok(())
     }
@@ -39,9 +44,17 @@ impl Evolution {
         if self.brood.is_none() && (self.setup.given_fitness || self.is_finished()) {
             return None;
         }
-        if self.brood.is_none() && self.generation().is_some() {
+        if self.brood.is_none() && self.race.is_none() && self.generation().is_some() {
             let child = self.breed();
-            self.propose(vec![child]).expect("the model's own children can be played");
+            if self.setup.parameters.racing {
+                let (population, births) = (&self.state.population, self.state.births);
+                self.race = Some(Box::new(Race::new(&self.setup, population, births, self.state.next_id(), child)));
+            } else {
+                self.expect_children(vec![child]).expect("the model's own children can be played");
+            }
+        }
+        if let Some(race) = &self.race {
+            return Some(Question::new(self.turn, self.setup.parameters.game(), race.round(&self.setup).collect()));
         }
         let mut contests = Vec::with_capacity(self.due().1);
         for Newcomer { id, genome } in self.newcomers().take(self.due().0) {
@@ -57,22 +70,28 @@ impl Evolution {
     }
 
     /// Takes a tally for each contest of the question of this `turn`, and gives the births that are now complete.
-    /// Many founders or children take several questions, and so does a fusion that fails its test.
+    /// Many founders or children take several questions, and so do a race and a fusion that fails its test.
     /// After an error nothing has changed.
     pub fn tell(&mut self, turn: u64, tallies: &[Tally]) -> Result<Vec<Birth>> {
-        let (newcomers, contests) = self.due();
+        let ((newcomers, contests), trials) = match &self.race {
+            Some(race) => ((1, race.round(&self.setup).len()), 1),
+            None => (self.due(), u64::from(self.setup.parameters.num_trials)),
+        };
         if turn != self.turn || newcomers == 0 {
             return Err(Error::Input("these results come out of turn, or a second time: ask again".into()));
         }
         if tallies.len() != contests {
             return Err(Error::Input(format!("there are {} results for {contests} contests", tallies.len())));
         }
-        let trials = u64::from(self.setup.parameters.num_trials);
         let games = |tally: &Tally| tally.red_wins.saturating_add(tally.ties).saturating_add(tally.blue_wins);
         if let Some(wrong) = tallies.iter().map(games).find(|&games| games != trials) {
             return Err(Error::Input(format!("a result has {wrong} wins, ties and losses: each must have {trials}")));
         }
         self.turn = new_turn();
+        if let Some(race) = &mut self.race {
+            race.tell(&self.setup, tallies);
+            return Ok(self.race.take_if(|race| race.is_over()).map_or_else(Vec::new, |race| self.admit_raced(*race)));
+        }
         let half_points = tallies.iter().map(|tally| tally.red_half_points() as u16);
         let cell_updates: u128 = tallies.iter().map(|tally| u128::from(tally.cell_updates)).sum();
         if let Some(brood) = &mut self.brood {
@@ -105,9 +124,7 @@ impl Evolution {
 
     /// A child by the run's layer.
     pub(super) fn breed(&mut self) -> Child {
-        let mut breeder = self.breeder();
-        let parent = breeder.select();
-        breeder.breed(&parent)
+        self.breeder().child()
     }
 
     /// The id that each slot will hold.
@@ -163,8 +180,22 @@ impl Evolution {
         }
     }
 
+    /// Admits the child that ended a race, and gives the records of all who were in it.
+    fn admit_raced(&mut self, race: Race) -> Vec<Birth> {
+        let (Dismissed { mut births, games, spared_games }, brood) = race.finish(&self.setup);
+        if let Some(last) = births.last() {
+            // That is whom the child replaces.
+            self.state.population.ids[brood.children[0].0] = last.id;
+        }
+        self.state.births += births.len() as u64;
+        self.state.games += games;
+        self.state.spared_games += spared_games;
+        births.extend(self.admit_tested(brood));
+        births
+    }
+
     pub(super) fn admit(&mut self, Brood { first_id, children, half_points, cell_updates, .. }: Brood) -> Vec<Birth> {
-        let generation = self.generation().map(|last| last + 1);
+        let generation = self.generation().map_or(0, |last| last + 1);
         let enter = |((slot, child), id): (&(usize, Child), u64)| self.state.population.put(*slot, id, child);
         let replaced: Vec<u64> = children.iter().zip(first_id..).map(enter).collect();
         self.record(children.iter().map(|&(slot, _)| slot), &half_points, cell_updates);
@@ -173,21 +204,9 @@ impl Evolution {
         self.stream = self.birth_stream();
 
         let population = &self.state.population;
-        let fitness_of = |parent: Option<u64>| Some(population.fitness(population.slot_of(parent?)?));
         let birth = |(((slot, child), replaced), id): (((usize, Child), u64), u64)| Birth {
-            id,
-            generation,
-            drawn: Some(child.drawn),
-            operator: Some(child.operator),
-            mutation: child.mutation,
-            parent_a: child.parent_a,
-            parent_b: child.parent_b,
-            replaced: Some(replaced),
             fitness: Some(population.fitness(slot)),
-            fitness_a: fitness_of(child.parent_a),
-            fitness_b: fitness_of(child.parent_b),
-            seam: child.seam,
-            genome: child.genome,
+            ..population.birth_of(child, id, generation, replaced)
         };
         children.into_iter().zip(replaced).zip(first_id..).map(birth).collect()
     }

@@ -147,7 +147,7 @@ pub struct Birth {
     pub parent_b: Option<u64>,
     /// The id of the individual whose slot it took.
     pub replaced: Option<u64>,
-    /// Its fitness just after its contests.
+    /// Its fitness just after its contests, unless racing dismissed it.
     pub fitness: Option<f64>,
     /// The first parent's fitness at that moment, unless the child replaced it.
     pub fitness_a: Option<f64>,

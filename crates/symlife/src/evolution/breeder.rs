@@ -18,9 +18,26 @@ pub struct Breeder<'a> {
     pub(super) population: &'a Population,
     pub(super) stream: &'a mut Stream,
     pub(super) area_cap: f64,
+    /// Where the slots of each tournament are noted, if they are.
+    pub(super) tournaments: Option<&'a mut Vec<Vec<usize>>>,
 }
 
-impl Breeder<'_> {
+impl<'a> Breeder<'a> {
+    pub(super) fn new(
+        parameters: &'a Parameters,
+        population: &'a Population,
+        stream: &'a mut Stream,
+        birth: u64,
+    ) -> Self {
+        Breeder { parameters, population, stream, area_cap: parameters.area_cap(birth), tournaments: None }
+    }
+
+    /// A child by the run's layer, of a parent that it selects.
+    pub(super) fn child(mut self) -> Child {
+        let parent = self.select();
+        self.breed(&parent)
+    }
+
     /// The fittest of `tournament_size` slots drawn at random.
     pub fn select(&mut self) -> Ranked {
         self.population.member(self.select_slot())
@@ -124,7 +141,16 @@ impl Breeder<'_> {
             slot_at(moved.insert(pick, displaced).unwrap_or(pick))
         };
         let slots = Vec::from_iter((0..self.parameters.tournament_size as usize).map(draw));
-        self.population.fittest(&slots).expect("tournament_size is at least 1")
+        self.fittest(slots).expect("tournament_size is at least 1")
+    }
+
+    /// The one place where breeding reads fitness.
+    fn fittest(&mut self, slots: Vec<usize>) -> Option<usize> {
+        let fittest = self.population.fittest(&slots);
+        if let Some(tournaments) = &mut self.tournaments {
+            tournaments.push(slots);
+        }
+        fittest
     }
 
     fn mate_slot(&mut self, id: u64, genome: &Genome) -> Option<usize> {
@@ -145,7 +171,7 @@ impl Breeder<'_> {
                 && (area <= 64 || is_in_range(genome.similarity(&genomes[slot])))
         });
         if mates.len() <= self.parameters.tournament_size as usize {
-            return self.population.fittest(&mates);
+            return self.fittest(mates);
         }
         Some(self.tournament(mates.len(), |index| mates[index]))
     }

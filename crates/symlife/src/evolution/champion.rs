@@ -98,7 +98,7 @@ impl<'a> Points<'a> {
     fn play(&mut self, opponents: &[Genome], games: u64, engine: &mut Engine) -> Result<()> {
         engine.monitor().check()?;
         let trials = games.div_ceil(opponents.len() as u64);
-        let contest = |(blue, index)| Contest { red: self.red, blue, trials, stream: self.stream.at(index) };
+        let contest = |(blue, index)| Contest::addressed(self.red, blue, trials, self.stream.at(index));
         let contests = Vec::from_iter(opponents.iter().zip(self.opponents..).map(contest));
         self.half_points +=
             engine.play_contests(self.settings, &contests)?.iter().map(Tally::red_half_points).sum::<u64>();

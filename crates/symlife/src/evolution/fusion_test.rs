@@ -44,7 +44,7 @@ impl Evolution {
         self.stream = self.birth_stream().named("after a failed fusion");
         let mut second = self.breeder().breed_in_layer(3, &parent);
         second.drawn = Operator::Fusion;
-        self.propose(vec![second]).expect("the model's own children can be played");
+        self.expect_children(vec![second]).expect("the model's own children can be played");
         self.failure = Some(Box::new(Failure { whole, before }));
         Vec::new()
     }

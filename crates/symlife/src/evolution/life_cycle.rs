@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::brood::{Brood, Broods};
+use super::racing::Race;
 use super::{Birth, Breeder, GenerationSummary, Operator, Population, Ranked, Setup, operators};
 use crate::random::{Purpose, Stream};
 use crate::{Error, Result};
@@ -19,7 +20,15 @@ pub(crate) struct State {
     pub failed_fusions: u64,
     pub broods: Broods,
     pub games: u64,
+    /// Games that dismissed children did not play.
+    pub spared_games: u64,
     pub cell_updates: u128,
+}
+
+impl State {
+    pub(super) fn next_id(&self) -> u64 {
+        self.population.len() as u64 + self.births + self.failed_fusions
+    }
 }
 
 /// A whole that has failed its test. Its birth is not over until a second child has played.
@@ -38,6 +47,7 @@ pub struct Evolution {
     pub(super) stream: Stream,
     /// The children who wait for their contests.
     pub(super) brood: Option<Brood>,
+    pub(super) race: Option<Box<Race>>,
     pub(super) failure: Option<Box<Failure>>,
     /// The present question's number, which no other question of any evolution has.
     pub(super) turn: u64,
@@ -60,6 +70,7 @@ impl Evolution {
             failed_fusions: 0,
             broods: Broods::default(),
             games: 0,
+            spared_games: 0,
             cell_updates: 0,
         };
         Ok(Evolution::restored(setup, state))
@@ -67,10 +78,11 @@ impl Evolution {
 
     pub(crate) fn restored(setup: Setup, state: State) -> Evolution {
         Evolution {
-            stream: birth_stream(&setup, state.births),
+            stream: setup.birth_stream(state.births),
             setup,
             state,
             brood: None,
+            race: None,
             failure: None,
             turn: new_turn(),
         }
@@ -81,11 +93,11 @@ impl Evolution {
         if let Some(failure) = self.failure.take() {
             self.state = failure.before;
         }
-        (self.brood, self.stream, self.turn) = (None, self.birth_stream(), new_turn());
+        (self.brood, self.race, self.stream, self.turn) = (None, None, self.birth_stream(), new_turn());
     }
 
     pub(super) fn birth_stream(&self) -> Stream {
-        birth_stream(&self.setup, self.state.births)
+        self.setup.birth_stream(self.state.births)
     }
 
     /// As it was after the last complete birth.
@@ -112,6 +124,11 @@ impl Evolution {
     /// Whether it has `num_generations` generations.
     pub fn is_finished(&self) -> bool {
         self.generation() >= Some(self.setup.parameters.num_generations)
+    }
+
+    /// The games that it would have played so far without racing.
+    pub fn full_games(&self) -> u64 {
+        self.state().games + self.state().spared_games
     }
 
     /// Games so far.
@@ -164,9 +181,7 @@ impl Evolution {
 
     /// Selection and the operators, for the next birth.
     pub fn breeder(&mut self) -> Breeder<'_> {
-        let parameters = &self.setup.parameters;
-        let area_cap = parameters.area_cap(self.state.births);
-        Breeder { parameters, population: &self.state.population, stream: &mut self.stream, area_cap }
+        Breeder::new(&self.setup.parameters, &self.state.population, &mut self.stream, self.state.births)
     }
 
     /// The mean points of each slot against each other, and ½ against itself. A row's mean is that slot's fitness,
@@ -196,8 +211,4 @@ impl Evolution {
 pub(super) fn new_turn() -> u64 {
     static TURNS: AtomicU64 = AtomicU64::new(0);
     TURNS.fetch_add(1, Relaxed)
-}
-
-fn birth_stream(setup: &Setup, birth: u64) -> Stream {
-    Stream::new(setup.rng_seed, Purpose::Birth).at(birth)
 }

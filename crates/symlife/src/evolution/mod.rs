@@ -35,6 +35,7 @@ mod overrides;
 mod parameters;
 mod playing;
 mod population;
+mod racing;
 mod setup;
 mod sketches;
 #[cfg(test)]

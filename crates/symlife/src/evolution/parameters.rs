@@ -173,6 +173,8 @@ parameters! {
     torus: Option<Torus> = None,
     /// A fixed number of steps, in place of time_factor.
     steps: Option<u32> = None,
+    /// Whether a child that is clearly last plays no further. It gives the same run sooner, but without that child's fitness.
+    racing: bool = false,
 }
 
 /// Names that Model-S or our flags use, and ours.
@@ -220,9 +222,10 @@ impl Parameters {
         Parameters::deserialize(values).map_err(serde::de::Error::custom)
     }
 
-    /// These, with the default for a `fission` or `fusion_acceptance` that the run never uses.
+    /// These, with the default for a `fission` or `fusion_acceptance` that the run never uses, and for `racing`,
+    /// which changes no result.
     pub(crate) fn in_effect(&self) -> Parameters {
-        let (mut effective, defaults) = (self.clone(), Parameters::default());
+        let (mut effective, defaults) = (Parameters { racing: false, ..self.clone() }, Parameters::default());
         if self.layer != 4 || self.prob_fission == 0.0 {
             effective.fission = defaults.fission;
         }

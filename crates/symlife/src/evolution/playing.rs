@@ -5,9 +5,10 @@ use crate::Result;
 use crate::contest::{Engine, Question};
 
 impl Evolution {
-    /// Makes the founders and plays their contests.
+    /// Makes the founders and plays their contests. A raced evolution is [begun](Self::begin) and driven instead.
     pub fn new(setup: Setup, engine: &mut Engine) -> Result<Evolution> {
         let mut evolution = Evolution::begin(setup)?;
+        evolution.setup.check_unraced()?;
         if !evolution.setup.given_fitness {
             evolution.play(engine)?;
         }
@@ -29,7 +30,7 @@ impl Evolution {
     /// [Proposes](Self::propose) children and plays their contests. After an error, all is as it was before this
     /// birth began.
     pub fn insert_all(&mut self, children: Vec<Child>, engine: &mut Engine) -> Result<Vec<Birth>> {
-        let is_in_turn = self.brood.is_none();
+        let is_in_turn = self.brood.is_none() && self.race.is_none();
         let births = self.propose(children).and_then(|()| self.play(engine));
         if births.is_err() && is_in_turn {
             self.withdraw();

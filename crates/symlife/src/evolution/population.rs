@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::sketches::Sketches;
-use super::{Child, Parameters, Setup};
+use super::{Birth, Child, Parameters, Setup};
 use crate::{Genome, Rule, roles};
 
 /// An individual, with its fitness at one moment.
@@ -115,8 +115,44 @@ impl Population {
     }
 
     pub fn fitness(&self, slot: usize) -> f64 {
-        let from_games = || self.totals[slot] as f64 / self.perfect * self.factors.get(slot).unwrap_or(&1.0);
-        self.given.get(slot).copied().unwrap_or_else(from_games)
+        self.given.get(slot).copied().unwrap_or_else(|| self.fitness_at(slot, self.totals[slot]))
+    }
+
+    /// The fitness that a slot would have with this total.
+    pub fn fitness_at(&self, slot: usize, total: u64) -> f64 {
+        total as f64 / self.perfect * self.factor(slot)
+    }
+
+    fn factor(&self, slot: usize) -> f64 {
+        self.factors.get(slot).copied().unwrap_or(1.0)
+    }
+
+    /// With any lower total, this slot is less fit than all the others.
+    pub fn total_to_match_weakest(&self, slot: usize) -> u64 {
+        let others = (0..self.len()).filter(|&other| other != slot);
+        let least = others.map(|other| self.totals[other] as f64 * self.factor(other)).fold(f64::INFINITY, f64::min);
+        // Rounding must not raise it. A factor of 0 gives the largest number, or 0 if another's fitness is 0 too.
+        (least / self.factor(slot) * (1.0 - 1e-12)).ceil() as u64
+    }
+
+    /// A copy without the matrix, whose totals lack all the games of this slot.
+    pub fn without_games_of(&self, slot: usize) -> Population {
+        let total = |other: usize| match (self.matrix.is_empty(), other == slot) {
+            (true, true) => 0,
+            (true, false) => self.totals[other],
+            (false, true) => u64::from(self.half_points(slot, slot)),
+            (false, false) => self.totals[other] - u64::from(self.half_points(other, slot)),
+        };
+        Population {
+            ids: self.ids.clone(),
+            genomes: self.genomes.clone(),
+            totals: (0..self.len()).map(total).collect(),
+            matrix: Vec::new(),
+            given: self.given.clone(),
+            sketches: self.sketches.clone(),
+            factors: self.factors.clone(),
+            ..*self
+        }
     }
 
     /// Compares two slots by fitness.
@@ -130,9 +166,13 @@ impl Population {
 
     /// The mean points of one slot against another.
     pub fn score(&self, row: usize, column: usize) -> f64 {
+        f64::from(self.half_points(row, column)) / f64::from(self.stake)
+    }
+
+    fn half_points(&self, row: usize, column: usize) -> u16 {
         let (high, low) = (row.max(column), row.min(column));
         let highs = if high == low { self.stake / 2 } else { self.matrix[high * (high - 1) / 2 + low] };
-        f64::from(if row == high { highs } else { self.stake - highs }) / f64::from(self.stake)
+        if row == high { highs } else { self.stake - highs }
     }
 
     /// Puts a child in a slot, and gives the id of the individual that it replaces.
@@ -146,6 +186,26 @@ impl Population {
             self.factors[slot] = penalty.factor_of(&child.genome);
         }
         std::mem::replace(&mut self.ids[slot], id)
+    }
+
+    /// The record of a child that has just taken its slot, but for its own fitness.
+    pub fn birth_of(&self, child: Child, id: u64, generation: u32, replaced: u64) -> Birth {
+        let fitness_of = |parent: Option<u64>| Some(self.fitness(self.slot_of(parent?)?));
+        Birth {
+            id,
+            generation: Some(generation),
+            drawn: Some(child.drawn),
+            operator: Some(child.operator),
+            mutation: child.mutation,
+            parent_a: child.parent_a,
+            parent_b: child.parent_b,
+            replaced: Some(replaced),
+            fitness: None,
+            fitness_a: fitness_of(child.parent_a),
+            fitness_b: fitness_of(child.parent_b),
+            seam: child.seam,
+            genome: child.genome,
+        }
     }
 
     pub fn member(&self, slot: usize) -> Ranked {

@@ -7,6 +7,8 @@ use crate::{Error, Genome, Result};
 
 /// A game of more cell updates than this takes minutes, and a run has millions of games.
 const MAX_GAME_CELL_UPDATES: u64 = 1_000_000_000_000;
+/// The most games of a raced child. Their order takes 16 MB.
+const MAX_RACED_GAMES: u64 = 1_000_000;
 /// The most cells in all founders together.
 const MAX_FOUNDER_CELLS: u64 = 1_000_000_000;
 
@@ -35,6 +37,16 @@ impl Setup {
         self.against.is_empty() && !self.given_fitness
     }
 
+    /// Refuses racing for a caller who stops after each birth.
+    pub(crate) fn check_unraced(&self) -> Result<()> {
+        let cause = "a program that evolves a birth at a time may read any fitness, so every game is needed";
+        if self.parameters.racing {
+            Err(Error::Input(format!("racing is on, but {cause}: turn it off")))
+        } else {
+            Ok(())
+        }
+    }
+
     /// In a model without borders, those of a given genome are dead cells.
     pub(super) fn in_model(&self, genome: &Genome) -> Genome {
         if self.parameters.borders { genome.clone() } else { genome.without_borders() }
@@ -45,6 +57,11 @@ impl Setup {
         self.against.iter().map(Genome::longest_side).min().unwrap_or(0)
     }
 
+    /// The draws of selection and of the operators at a birth, counted from 0.
+    pub(super) fn birth_stream(&self, birth: u64) -> Stream {
+        Stream::new(self.rng_seed, Purpose::Birth).at(birth)
+    }
+
     /// Makes an individual's contests, as red, from an opponent and its id, or its index among the fixed ones.
     pub(crate) fn contests_of<'a>(
         &self,
@@ -53,7 +70,7 @@ impl Setup {
     ) -> impl Fn(&'a Genome, u64) -> Contest<'a> + use<'a> {
         let purpose = if self.against.is_empty() { Purpose::Contest } else { Purpose::Against };
         let (streams, trials) = (Stream::new(self.rng_seed, purpose).at(id), self.parameters.num_trials.into());
-        move |blue, number| Contest { red, blue, trials, stream: streams.at(number) }
+        move |blue, number| Contest::addressed(red, blue, trials, streams.at(number))
     }
 
     /// Refuses a run that could not be played.
@@ -68,6 +85,9 @@ impl Setup {
         if self.given_fitness && (parameters.immediate_symbiosis_flag || parameters.mutual_benefit_flag) {
             let flags = "immediate_symbiosis_flag and mutual_benefit_flag";
             return Err(Error::Input(format!("{flags} need a fitness that comes from games, and here it is given")));
+        }
+        if parameters.racing {
+            self.check_racing()?;
         }
         for (number, genome) in (1..).zip(&self.from).filter(|_| parameters.borders) {
             if let Some(cause) = genome.invalidity() {
@@ -118,6 +138,17 @@ impl Setup {
         )))
     }
 
+    fn check_racing(&self) -> Result<()> {
+        let Parameters { pop_size, num_trials, .. } = self.parameters;
+        let opponents = if self.plays_itself() { u64::from(pop_size) - 1 } else { self.against.len() as u64 };
+        let problem = match opponents * u64::from(num_trials) {
+            _ if self.given_fitness => "it needs a fitness that comes from games, and here it is given".into(),
+            ..=MAX_RACED_GAMES => return Ok(()),
+            games => format!("a child has {games} games, and racing takes at most {MAX_RACED_GAMES}: lower num_trials"),
+        };
+        Err(Error::Input(format!("racing is on, but {problem}")))
+    }
+
     fn founder_shapes(&self) -> Vec<(u32, u32)> {
         match self.from.as_slice() {
             [] => vec![(self.parameters.s_xspan, self.parameters.s_yspan)],
@@ -149,7 +180,7 @@ impl Setup {
         warnings
     }
 
-    /// The games of the whole run, but for those of failed fusions.
+    /// The games of the whole run, but for those of failed fusions. Racing plays only some of them.
     pub fn total_games(&self) -> u64 {
         let slots = u64::from(self.parameters.pop_size);
         let births = slots * u64::from(self.parameters.num_generations);

@@ -14,7 +14,7 @@ use crate::error::within;
 use crate::evolution::{Fission, FusionAcceptance, Overrides, Parameters, Setup, canonical_name};
 use crate::{Error, Genome, Result, draw_rng_seed};
 
-pub(super) const FORMAT_VERSION: u32 = 2;
+pub(super) const FORMAT_VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {

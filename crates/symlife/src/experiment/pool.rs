@@ -31,8 +31,8 @@ struct Active {
     threads: usize,
     monitor: Monitor,
     since: Instant,
-    /// Its games that have been added to the totals.
-    counted: u64,
+    /// Its games that have been added to the totals: those played, and those with the ones that racing spared.
+    counted: [u64; 2],
 }
 
 /// Calls `work` for each index below `count`, starting them in order, and `watch` now and then.
@@ -62,7 +62,13 @@ pub(crate) fn run_all<T: Send>(
                 let (share, monitor) = (idle.div_ceil(waiting.len() + 1), Monitor::default());
                 let threads = if is_on_gpu { 1 } else { share };
                 idle -= threads;
-                active.push(Active { index, threads, monitor: monitor.clone(), since: Instant::now(), counted: 0 });
+                active.push(Active {
+                    index,
+                    threads,
+                    monitor: monitor.clone(),
+                    since: Instant::now(),
+                    counted: [0; 2],
+                });
                 let (ended, mut own) = (ended.clone(), engine.with_threads(threads).with_monitor(monitor));
                 scope.spawn(move || {
                     let run = || work(index, &mut own);
@@ -77,10 +83,10 @@ pub(crate) fn run_all<T: Send>(
 
             let ending = endings.recv_timeout(TICK);
             for task in &mut active {
-                let games = task.monitor.games() - task.counted;
-                task.counted += games;
-                tasks[task.index].games += games;
-                engine.monitor().add_games(games);
+                let now = [task.monitor.games(), task.monitor.full_games()];
+                let [games, full_games] = std::mem::replace(&mut task.counted, now);
+                engine.monitor().add_games(now[0] - games);
+                tasks[task.index].games += now[1] - full_games;
             }
             if let Ok((index, result)) = ending {
                 idle += active.extract_if(.., |task| task.index == index).map(|task| task.threads).sum::<usize>();

@@ -46,7 +46,7 @@ impl<'a> Replicate<'a> {
     }
 
     pub fn games_played(&self) -> u64 {
-        Run::open(self.path()).map_or(0, |run| run.games())
+        Run::open(self.path()).map_or(0, |run| run.full_games())
     }
 
     pub fn work_after(&self, games: u64) -> f64 {

@@ -59,11 +59,12 @@ pub(super) const MUTUALISM: Source = Source::Growth(5);
 impl Source {
     /// The published configuration that a run has, whatever its length and its [`corrections`].
     pub fn of(run: &Run) -> Option<Source> {
-        let &Parameters { layer, num_generations, fusion_test_flag, scoring, fission, fusion_acceptance, .. } =
-            run.parameters();
+        let &Parameters {
+            layer, num_generations, fusion_test_flag, scoring, fission, fusion_acceptance, racing, ..
+        } = run.parameters();
         let plain = Parameters { layer, fusion_test_flag, scoring, ..Parameters::default() };
         let is = |parameters: Parameters| {
-            *run.parameters() == Parameters { num_generations, fission, fusion_acceptance, ..parameters }
+            *run.parameters() == Parameters { num_generations, fission, fusion_acceptance, racing, ..parameters }
         };
         match (scoring, layer as usize, fusion_test_flag) {
             _ if run.source() == run::Source::Custom => None,

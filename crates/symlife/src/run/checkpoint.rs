@@ -26,6 +26,9 @@ pub(super) struct Status {
     /// The last complete one.
     pub generation: Option<u32>,
     pub games: u64,
+    /// Games that racing left unplayed.
+    #[serde(default)]
+    pub spared_games: u64,
     pub cell_updates: u128,
     /// In the order of [`Table::ALL`].
     pub tables: [Extent; 3],
@@ -176,6 +179,7 @@ impl Checkpoint {
             failed_fusions,
             broods,
             games: status.games,
+            spared_games: status.spared_games,
             cell_updates: status.cell_updates,
         })
     }
@@ -184,6 +188,7 @@ impl Checkpoint {
 impl Status {
     pub fn of(evolution: &Evolution, tables: [Extent; 3]) -> Status {
         let (games, cell_updates) = (evolution.games(), evolution.cell_updates());
-        Status { generation: evolution.generation(), games, cell_updates, tables, winner: None }
+        let spared_games = evolution.full_games() - games;
+        Status { generation: evolution.generation(), games, spared_games, cell_updates, tables, winner: None }
     }
 }

@@ -18,8 +18,8 @@ pub(crate) const EXPERIMENT_FILE: &str = "experiment.json";
 /// What file browsers leave in a folder that looks empty.
 const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"];
 
-/// The newest version of the folder's files. It only adds to the first, so both are read alike.
-pub(super) const FORMAT_VERSION: u32 = 2;
+/// The newest version of the folder's files. Each only adds to the one before, so all are read alike.
+pub(super) const FORMAT_VERSION: u32 = 3;
 
 pub(super) fn damaged(file: &Path, problem: impl Display) -> Error {
     Error::Failed(format!(

@@ -27,7 +27,7 @@ impl MemoryRun {
         &self.evolution
     }
 
-    /// Plays the founders or one birth, and says whether anything was left to play.
+    /// Plays the founders, one birth or a round of a race, and says whether anything was left to play.
     pub fn step(&mut self, engine: &mut Engine) -> Result<bool> {
         play_round(engine, std::slice::from_mut(self))
     }
@@ -54,7 +54,8 @@ impl MemoryRun {
     /// As [`Run::champion`](super::Run::champion).
     pub fn champion(&self, engine: &mut Engine) -> Result<Champion> {
         let elite = self.elites.last().ok_or_else(|| Error::Input("the run has no complete generation yet".into()))?;
-        let finals = Finals::new(self.evolution.setup(), self.elites.len() as u32 - 1, elite, self.evolution.games());
+        let finals =
+            Finals::new(self.evolution.setup(), self.elites.len() as u32 - 1, elite, self.evolution.full_games());
         finals.champion(finals.winner(engine)?, engine)
     }
 

@@ -117,6 +117,11 @@ impl Run {
         self.status.games
     }
 
+    /// The games that it would have played without racing.
+    pub fn full_games(&self) -> u64 {
+        self.status.games + self.status.spared_games
+    }
+
     /// The sum of width · height · steps over those games.
     pub fn cell_updates(&self) -> u128 {
         self.status.cell_updates
@@ -194,7 +199,7 @@ impl Run {
     pub fn champion(&self, engine: &mut Engine) -> Result<Champion> {
         let (setup, generation) = (self.setup(), self.last_generation().unwrap_or(0));
         let elite = self.elite(generation)?;
-        Finals::new(&setup, generation, &elite, self.games()).champion(self.winner(&elite, engine)?, engine)
+        Finals::new(&setup, generation, &elite, self.full_games()).champion(self.winner(&elite, engine)?, engine)
     }
 
     /// What `RUN:best` names: the [champion](Self::champion) of a finished run, and else the fittest so far.
@@ -208,7 +213,7 @@ impl Run {
     /// The champion's rank in the last elite.
     fn winner(&self, elite: &[Ranked], engine: &mut Engine) -> Result<usize> {
         let play =
-            || Finals::new(&self.setup(), self.last_generation().unwrap_or(0), elite, self.games()).winner(engine);
+            || Finals::new(&self.setup(), self.last_generation().unwrap_or(0), elite, self.full_games()).winner(engine);
         self.status.winner.filter(|&rank| rank < elite.len()).map_or_else(play, Ok)
     }
 }

@@ -124,6 +124,25 @@ fn a_stored_run_with_borders_and_failed_fusions_opens_and_extends() {
     assert_eq!(stored.tables(), whole.tables());
 }
 
+/// The run in `tests/data/format-3/raced`, which has 2 generations.
+const RACED: &str = "rng_seed=7 pop_size=12 elite_size=3 num_trials=10 steps=12 mutation_rate=0.15 racing=true";
+
+#[test]
+fn a_stored_raced_run_opens_and_extends() {
+    let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-3/raced"));
+    let run = Run::open(stored.path()).unwrap();
+    assert!(run.births().unwrap().any(|birth| birth.unwrap().fitness.is_none()) && run.games() < run.full_games());
+    assert!(stored.refusal("racing=false").to_string().contains("racing is true, not false"));
+
+    let (whole, mut engine) = (Scratch::new(), engine());
+    let games = evolve(whole.path(), &overrides(&format!("{RACED} num_generations=4")), &mut engine).unwrap().games();
+    let run = stored.evolve("num_generations=4").unwrap();
+    assert_eq!(stored.tables(), whole.tables());
+    let total = run.setup().total_games();
+    assert_eq!([run.games(), run.full_games()], [games, total]);
+    assert_eq!([engine.monitor().games(), engine.monitor().full_games()], [games, total]);
+}
+
 #[test]
 fn stored_searches_open_and_extend() {
     for name in ["counter-search", "self-play"] {

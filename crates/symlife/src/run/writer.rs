@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Source};
 use super::reader::Run;
 use super::rows;
 use super::table::Table;
-use crate::contest::{Engine, Question, Scheme, Tally, drive, play_round};
+use crate::contest::{Engine, Question, Scheme, Tally, play_round};
 use crate::error::AtPath;
 use crate::evolution::{Birth, Breeder, Child, Evolution, Finals, Overrides, Setup};
 use crate::lock::Lock;
@@ -118,14 +118,14 @@ impl Writer {
     /// Completes one more generation by the run's layer, unless the run is finished.
     pub fn advance(&mut self, engine: &mut Engine) -> Result<()> {
         let start = self.evolution.generation();
-        while self.evolution.generation() == start && play_round(engine, std::slice::from_mut(self))? {}
+        while self.evolution.generation() == start && self.play_round(engine)? {}
         self.check_breeds()
     }
 
     /// Completes every generation by the run's layer.
     pub fn finish(mut self, engine: &mut Engine) -> Result<Run> {
         self.check_breeds()?;
-        drive(engine, std::slice::from_mut(&mut self))?;
+        while self.play_round(engine)? {}
         self.save()?;
         self.record_play_off(engine)?;
         Run::open(&self.path)
@@ -142,8 +142,16 @@ impl Writer {
         };
         let generation = status.generation.unwrap_or(0);
         let elite = Run::open(&self.folder)?.elite(generation)?;
-        status.winner = Some(Finals::new(self.evolution.setup(), generation, &elite, status.games).winner(engine)?);
+        status.winner =
+            Some(Finals::new(self.evolution.setup(), generation, &elite, self.evolution.full_games()).winner(engine)?);
         checkpoint::write(&self.folder, &self.lock, status, &self.manifest, Some(self.evolution.state()))
+    }
+
+    fn play_round(&mut self, engine: &mut Engine) -> Result<bool> {
+        let before = self.evolution.state().spared_games;
+        let has_played = play_round(engine, std::slice::from_mut(self))?;
+        engine.monitor().add_spared_games(self.evolution.state().spared_games - before);
+        Ok(has_played)
     }
 
     /// Selection and the operators, for the next birth of a [custom](Self::open_custom) run.
@@ -242,7 +250,7 @@ impl Writer {
     }
 }
 
-/// Many runs can be [driven](drive) through one engine.
+/// Many runs can be [driven](crate::contest::drive) through one engine.
 impl Scheme for Writer {
     fn ask(&mut self) -> Option<Question<'_>> {
         self.evolution.ask()
@@ -281,6 +289,9 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
             return Err(Error::Input(
                 "the fitness is to be given, so only a program that gives it can evolve this".into(),
             ));
+        }
+        if source == Source::Custom {
+            setup.check_unraced()?;
         }
         folder::check_unused(path, "run")?;
         return Ok((None, Manifest::new(source, setup)));

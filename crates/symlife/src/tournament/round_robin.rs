@@ -151,11 +151,8 @@ pub fn round_robin(
     let mut contests = Vec::new();
     loop {
         contests.clear();
-        contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| Contest {
-            red: &genomes[red],
-            blue: &genomes[blue],
-            trials,
-            stream: root.at(red as u64).at(blue as u64),
+        contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| {
+            Contest::addressed(&genomes[red], &genomes[blue], trials, root.at(red as u64).at(blue as u64))
         }));
         if contests.is_empty() {
             return Ok(result);

@@ -6,7 +6,7 @@ use crate::random::{Purpose, Stream};
 const SMALL: &str = "rng_seed=3 pop_size=7 elite_size=3 num_generations=4 steps=10 prob_fusion=0.2 prob_fission=0.2";
 
 fn half_points(setup: &Setup, red: &Genome, blue: &Genome, stream: Stream) -> u64 {
-    let contest = Contest { red, blue, trials: setup.parameters.num_trials.into(), stream };
+    let contest = Contest::addressed(red, blue, setup.parameters.num_trials.into(), stream);
     engine().play_contests(&setup.parameters.game(), &[contest]).unwrap()[0].red_half_points()
 }
 

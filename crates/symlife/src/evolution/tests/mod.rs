@@ -5,6 +5,7 @@ mod layers;
 mod life_cycle;
 mod operators;
 mod parameters;
+mod racing;
 
 use super::*;
 use crate::Genome;
