@@ -78,10 +78,14 @@ class Tournament(Record):
 
 
 class Hill(Tournament):
-    """The result of `hill`: a tournament in the class's `box`, where the pattern is genome 0 and has this `rank`."""
+    """The result of `hill`: a tournament in the class's `box`, where the pattern is genome 0 and has this `rank`.
+
+    If the pattern is one of the hill's built-ins, `same_as` is that one's name.
+    """
 
     box: str
     rank: int
+    same_as: str | None
 
 
 class Findings(Record):
