@@ -53,7 +53,7 @@ impl Entry {
     ) -> Result<(Sample, Vec<String>)> {
         let run = Run::open(&self.path)?;
         let last = run.last_generation().unwrap_or(0);
-        let best = run.elite(last)?.swap_remove(0).genome;
+        let best = run.best(engine)?.genome;
         let Measurements { mut rows, notes } = survey.take(&run, rng_seed, engine)?;
         let ciao = Ciao::of_rows(&Vec::from_iter(rows.extract_if(.., |row| row.measure == Measure::Ciao)));
         rows.shrink_to_fit();
