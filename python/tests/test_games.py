@@ -77,6 +77,8 @@ def test_a_genome_plays_under_the_rule_of_its_file(call):
         assert call(genome, rule="B3/S23") == call(bare)
 
 
+# Two random founders often score alike, which has no bearing on the rule.
+@pytest.mark.filterwarnings("ignore:every (genome|candidate)")
 def test_runs_and_searches_hand_on_their_rule_and_scoring():
     found = symlife.search("s", "3x3", against="glider", rule="B37/S23", scoring="total", games=6000, steps=5)
     run = symlife.evolve("r", against=found.champion.genome, pop_size=2, generations=0, steps=5)
