@@ -166,6 +166,7 @@ def test_backends_are_listed_and_a_missing_gpu_is_refused():
         symlife.play("acorn", "glider", gpu_device="nothing of the kind")
 
 
+@pytest.mark.filterwarnings("ignore:every genome")
 def test_a_page_replaces_no_input_and_no_file_of_a_run():
     symlife.evolve("r", pop_size=4, generations=0)
     Path("mine.rle").write_text("3o!")
