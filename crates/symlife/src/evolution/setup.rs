@@ -5,8 +5,6 @@ use crate::contest::Contest;
 use crate::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
 
-/// A game of more cell updates than this takes minutes, and a run has millions of games.
-const MAX_GAME_CELL_UPDATES: u64 = 1_000_000_000_000;
 /// The most games of a raced child. Their order takes 16 MB.
 const MAX_RACED_GAMES: u64 = 1_000_000;
 /// The most cells in all founders together.
@@ -105,8 +103,8 @@ impl Setup {
         let opponents = || self.against.iter().map(Genome::longest_side);
         let (smallest_opponent, largest_opponent) = (opponents().min().unwrap_or(0), opponents().max().unwrap_or(0));
         for (width, height) in self.founder_shapes() {
-            self.check_side(width.max(height).max(smallest_opponent), source)?;
-            self.check_side(width.max(height).max(largest_opponent), "against")?;
+            parameters.game().check_side(width.max(height).max(smallest_opponent), source)?;
+            parameters.game().check_side(width.max(height).max(largest_opponent), "against")?;
             // A proportional board is tightest around the smallest genome that can ever arise.
             let (least_width, least_height) = (width.min(parameters.min_s_xspan), height.min(parameters.min_s_yspan));
             let least_side = match parameters.layer {
@@ -114,7 +112,7 @@ impl Setup {
                 2 | 3 => least_width.max(least_height),
                 _ => least_width.max(least_height).min(parameters.min_s_xspan),
             };
-            self.check_side(least_side.max(smallest_opponent), "min_s_xspan and min_s_yspan")?;
+            parameters.game().check_side(least_side.max(smallest_opponent), "min_s_xspan and min_s_yspan")?;
             if u64::from(width * height) * u64::from(parameters.pop_size) > MAX_FOUNDER_CELLS {
                 return Err(Error::Input(format!(
                     "{source}: a pop_size of {} genomes of {width}x{height} is over the limit of {MAX_FOUNDER_CELLS} cells",
@@ -123,19 +121,6 @@ impl Setup {
             }
         }
         Ok(())
-    }
-
-    fn check_side(&self, side: u32, source: &str) -> Result<()> {
-        let game = self.parameters.game();
-        let (torus, steps) = game.board(side).map_err(|cause| Error::Input(format!("{cause} (see {source})")))?;
-        if torus.area() * u64::from(steps) <= MAX_GAME_CELL_UPDATES {
-            return Ok(());
-        }
-        let board = if game.torus.is_some() { "torus" } else { "width_factor, height_factor" };
-        let time = if game.steps.is_some() { "steps" } else { "time_factor" };
-        Err(Error::Input(format!(
-            "one game would take {steps} steps on a board of {torus}, over the limit of {MAX_GAME_CELL_UPDATES} cell updates (see {board}, {time}, {source})"
-        )))
     }
 
     fn check_racing(&self) -> Result<()> {
