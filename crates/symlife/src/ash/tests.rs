@@ -109,7 +109,7 @@ fn ships_of_any_period_count_singly_wherever_they_never_interact() {
     let cells = |pattern: Pattern| Vec::from_iter(pattern.cells().map(|(x, y, _)| (x, y)));
     let (glider, lightweight) = (drawn(".o./..o/ooo"), drawn(".oo../oooo./oo.oo/..oo."));
     for (ship, period, phases, lefts, tops) in
-        [(glider, 4, 0..4, 0..6, 0..6), (lightweight, 4, 0..2, 0..8, 0..7), (coe_ship, 16, 1..2, 11..17, 0..2)]
+        [(glider, 4, 0..4, 0..6, 0..6), (lightweight, 4, 0..2, 0..8, 0..7), (coe_ship, 16, 1..2, 0..3, 8..14)]
     {
         let (name, mut pairs) = (listed(&ship).replacen('1', "2", 1), 0);
         let places = Vec::from_iter(lefts.flat_map(|left| tops.clone().map(move |top| (left, top))));
