@@ -29,12 +29,12 @@ pub trait Circuit<V: Bits> {
     fn live(&self, block: Block<V>, live: V) -> V;
 
     /// Whether most of a newborn's parents are blue. It may be anything for other cells.
-    fn mostly_blue(live: Block<V>, blue: Block<V>) -> V;
+    fn mostly_blue(&self, live: Block<V>, blue: Block<V>) -> V;
 
     /// The cells that are blue at the next step, given those that will be live.
     #[inline(always)]
-    fn blue(live_block: Block<V>, blue_block: Block<V>, live: V, blue: V, next_live: V) -> V {
-        next_live & (blue | Self::mostly_blue(live_block, blue_block).and_not(live))
+    fn blue(&self, live_block: Block<V>, blue_block: Block<V>, live: V, blue: V, next_live: V) -> V {
+        next_live & (blue | self.mostly_blue(live_block, blue_block).and_not(live))
     }
 }
 
@@ -48,6 +48,13 @@ fn add<V: Bits>(a: V, b: V, c: V) -> Sum<V> {
     } else {
         Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c))
     }
+}
+
+/// The same in two three-input gates, which need no copy where `spent` and one other input are not read again.
+#[inline(always)]
+pub fn add_spending<V: Bits>(spent: V, b: V, c: V) -> Sum<V> {
+    let ones = V::ternary::<0x96>(spent, b, c);
+    Sum(ones, V::ternary::<0x8E>(ones, b, c))
 }
 
 /// B3/S23. Its circuits were found by search, and the tests check them on every block.
@@ -81,7 +88,7 @@ impl<V: Bits> Circuit<V> for Life {
 
     /// A newborn has three parents, so this is whether two or more are blue.
     #[inline(always)]
-    fn mostly_blue(_: Block<V>, [a, b, c]: Block<V>) -> V {
+    fn mostly_blue(&self, _: Block<V>, [a, b, c]: Block<V>) -> V {
         if V::HAS_TERNARY {
             return V::ternary::<0xFE>(a.1, b.1, c.1) | V::ternary::<0xE8>(a.0, b.0, c.0);
         }
@@ -90,28 +97,33 @@ impl<V: Bits> Circuit<V> for Life {
     }
 }
 
-/// Any Life-like rule, looked up by the block's count.
-pub struct LifeLike<V> {
-    /// For each count, the next state of a dead cell and of a live one, in every bit.
-    table: [[V; 2]; 10],
+/// Any Life-like rule: Life's circuit, and a correction for each pair of counts at which the rule differs.
+///
+/// The branches go the same way throughout a run, so a rule pays only for the corrections that it has.
+pub struct Fitted<V> {
+    /// For blocks of 0 or 1 live cells, of 2 or 3, and so on: whether the rule differs from Life there.
+    differs: [bool; 5],
+    /// Where it does, as the coefficients of 1, `live`, `odd` and `live & odd` in a sum modulo 2.
+    corrections: [[V; 4]; 5],
+    /// Whether every newborn has three parents.
+    has_three_parents: bool,
 }
 
-impl<V: Bits> LifeLike<V> {
+impl<V: Bits> Fitted<V> {
     #[inline(always)]
     pub fn new(rule: Rule) -> Self {
-        let mut table = [[V::splat(0); 2]; 10];
-        for count in 1..10 {
-            let next = [rule.is_born(count), rule.survives(count - 1)];
-            table[count as usize] = [V::splat(0).is(!next[0]), V::splat(0).is(!next[1])];
+        let has_three_parents = (0..=8).all(|count| count == 3 || !rule.is_born(count));
+        let mut fitted = Fitted { differs: [false; 5], corrections: [[V::splat(0); 4]; 5], has_three_parents };
+        let dead = |count: u32| rule.is_born(count) != Rule::LIFE.is_born(count);
+        let live = |count: u32| count > 0 && rule.survives(count - 1) != Rule::LIFE.survives(count - 1);
+        for (pair, even) in (0..10).step_by(2).enumerate() {
+            let [a, b, c, d] = [dead(even), live(even), dead(even + 1), live(even + 1)];
+            fitted.differs[pair] = a | b | c | d;
+            for (term, is_used) in fitted.corrections[pair].iter_mut().zip([a, a ^ b, a ^ c, a ^ b ^ c ^ d]) {
+                *term = V::splat(0).is(!is_used);
+            }
         }
-        LifeLike { table }
-    }
-
-    /// The next state if the count is `even` or the one above it.
-    #[inline(always)]
-    fn look_up(&self, even: usize, odd: V, live: V) -> V {
-        let (low, high) = (self.table[even], self.table[even + 1]);
-        odd.select(live.select(high[1], high[0]), live.select(low[1], low[0]))
+        fitted
     }
 }
 
@@ -123,18 +135,36 @@ fn count<V: Bits>([a, b, c]: Block<V>) -> [V; 4] {
     [ones.0, ones.1 ^ twos.0, twos.1 ^ carry, twos.1 & carry]
 }
 
-impl<V: Bits> Circuit<V> for LifeLike<V> {
+impl<V: Bits> Circuit<V> for Fitted<V> {
     #[inline(always)]
-    fn live(&self, block: Block<V>, live: V) -> V {
-        let [odd, two, four, eight] = count(block);
-        let below_4 = two.select(self.look_up(2, odd, live), self.look_up(0, odd, live));
-        let below_8 = two.select(self.look_up(6, odd, live), self.look_up(4, odd, live));
-        eight.select(self.look_up(8, odd, live), four.select(below_8, below_4))
+    fn live(&self, block @ [a, b, c]: Block<V>, live: V) -> V {
+        // The count is `odd` + 2 (`carry` + `two`) + 4 `four`.
+        let (Sum(odd, carry), Sum(two, four)) = (add(a.0, b.0, c.0), add(a.1, b.1, c.1));
+        let mut next = Life.live(block, live);
+        macro_rules! correct {
+            ($($pair:literal => $blocks:expr,)*) => {$(
+                if self.differs[$pair] {
+                    let terms = &self.corrections[$pair];
+                    next = next ^ $blocks & (terms[0] ^ (terms[1] & live) ^ (odd & (terms[2] ^ (terms[3] & live))));
+                }
+            )*};
+        }
+        correct! {
+            0 => (carry | two | four).is(false),
+            1 => (carry ^ two).and_not(four),
+            2 => (carry ^ four).and_not(carry ^ two),
+            3 => (carry ^ two) & four,
+            4 => carry & two & four,
+        }
+        next
     }
 
-    /// Whether the blue count exceeds half of the live count, which is odd and at most 7.
     #[inline(always)]
-    fn mostly_blue(live: Block<V>, blue: Block<V>) -> V {
+    fn mostly_blue(&self, live: Block<V>, blue @ [a, b, c]: Block<V>) -> V {
+        if self.has_three_parents {
+            return a.1 | b.1 | c.1 | add(a.0, b.0, c.0).1;
+        }
+        // Whether the blue count exceeds half of the live count, which is odd and at most 7.
         let ([_, half_one, half_two, _], [one, two, four, _]) = (count(live), count(blue));
         four | (two ^ half_two).select(two, one.and_not(half_one))
     }

@@ -2,7 +2,7 @@
 
 use super::classes::{Class, Classes};
 use crate::board::ones;
-use crate::circuit::{Circuit, Life, LifeLike, Sum};
+use crate::circuit::{Circuit, Fitted, Life, Sum};
 use crate::vector::Portable;
 use crate::{Rule, Shape};
 
@@ -105,14 +105,14 @@ impl Solo {
         };
         // Few genomes keep apart for longer than this on the board that they are given.
         let last_step = (7 * sides[0].max(sides[1]) as u32).saturating_sub(10).max(RUNGS[0][FLIGHT - 1]);
-        let (mut step, life_like) = (0, LifeLike::new(rule));
+        let (mut step, fitted) = (0, Fitted::new(rule));
         for (rung, &due) in RUNGS.as_flattened().iter().take_while(|&&due| due <= last_step).enumerate() {
             let mut reach = [-2 * EVERYWHERE; 4];
             while step < due {
                 if let Some([left, right, top, bottom]) = frame.bounds.map(from_middle) {
                     reach = [reach[0].max(-left), reach[1].max(right), reach[2].max(-top), reach[3].max(bottom)];
                 }
-                if !if rule == Rule::LIFE { frame.step(&Life) } else { frame.step(&life_like) } {
+                if !if rule == Rule::LIFE { frame.step(&Life) } else { frame.step(&fitted) } {
                     return solo;
                 }
                 step += 1;

@@ -215,7 +215,7 @@ impl Scheduler {
             skip: self.shortcuts.skip,
             stop,
         };
-        Kernel::Tiles.run(conditions, &mut queue);
+        Kernel::Bands.run(conditions, &mut queue);
         end.into_inner().expect("no thread panicked").ok_or(Stopped::Asked)
     }
 

@@ -57,6 +57,31 @@ unsafe impl Bits for Emulated {
     }
 
     #[inline(never)]
+    fn shl(self, bits: u32) -> Self {
+        Self(self.0.map(|lane| lane << bits))
+    }
+
+    #[inline(never)]
+    fn next_lane(self) -> Self {
+        Self(from_fn(|lane| self.0[(lane + 1) % 32]))
+    }
+
+    #[inline(never)]
+    fn zero_eighths(self) -> u8 {
+        !self.nonzero_words() as u8
+    }
+
+    #[inline(never)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let is = |lane: u16, bit: i32| if bit != 0 { lane } else { !lane };
+        let mut result = [0; 32];
+        for row in (0..8).filter(|row| TABLE >> row & 1 == 1) {
+            result = from_fn(|i| result[i] | is(a.0[i], row & 4) & is(b.0[i], row & 2) & is(c.0[i], row & 1));
+        }
+        Self(result)
+    }
+
+    #[inline(never)]
     fn add(self, other: Self) -> Self {
         self.zip(other, u16::strict_add)
     }
@@ -90,11 +115,6 @@ impl WideVector for Emulated {
     #[inline(never)]
     fn funnel_right(self, high: Self, bits: Self) -> Self {
         Self(from_fn(|i| self.0[i].strict_shr(bits.0[i].into()) | high.0[i].strict_shl(16 - u32::from(bits.0[i]))))
-    }
-
-    #[inline(never)]
-    fn next_pair(self) -> Self {
-        Self(from_fn(|lane| self.0[(lane + 2) % 32]))
     }
 
     #[inline(never)]

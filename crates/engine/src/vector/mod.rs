@@ -1,7 +1,7 @@
 //! The narrow vector interface over which every kernel is written once.
 //!
-//! [`Bits`] is a register of any width, which is enough for the circuits and for games side by side. The kernels that
-//! skip space are laid out for one width: a [`Vector`] is 256 bits on every back end, and a [`WideVector`] is 512.
+//! [`Bits`] is a register of any width, which is enough for the circuits, `lanes` and `bands`. The steppers of
+//! `windows` are laid out for one width: a [`Vector`] is 256 bits on every back end, and a [`WideVector`] is 512.
 //!
 //! Everything that computes with vectors is `#[inline(always)]`, so that it ends up inside a call of
 //! [`Bits::outlined`], and is compiled with the instructions that this enables.
@@ -22,13 +22,19 @@ use std::ops::{BitAnd, BitOr, BitXor};
 pub use aligned::Aligned;
 #[cfg(test)]
 pub use emulated::Emulated;
-#[cfg(target_arch = "aarch64")]
-pub use neon::Neon;
 pub use portable::Portable;
-#[cfg(target_feature = "simd128")]
-pub use wasm::Simd128;
 #[cfg(target_arch = "x86_64")]
-pub use x86::{Ymm, Zmm};
+pub use x86::Zmm;
+
+/// This platform's vector of 256 bits.
+#[cfg(target_arch = "x86_64")]
+pub type Native = x86::Ymm;
+#[cfg(target_arch = "aarch64")]
+pub type Native = neon::Neon;
+#[cfg(target_feature = "simd128")]
+pub type Native = wasm::Simd128;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+pub type Native = Portable;
 
 /// Asserts what unsafe code relies on, in this crate's tests and wherever debug assertions are on. The tests are built
 /// without those, since they would make the kernels too slow to compile.
@@ -65,6 +71,21 @@ pub unsafe trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bit
 
     /// Shifts each lane towards its low bit, by less than 16.
     fn shr(self, bits: u32) -> Self;
+
+    /// Shifts each lane towards its high bit, by less than 16.
+    fn shl(self, bits: u32) -> Self;
+
+    /// Lane i takes lane i + 1, round the vector.
+    fn next_lane(self) -> Self;
+
+    /// Lane i takes lane i + 2, round the vector.
+    #[inline(always)]
+    fn next_pair(self) -> Self {
+        self.next_lane().next_lane()
+    }
+
+    /// Bit i says whether the i-th eighth of the vector is zero.
+    fn zero_eighths(self) -> u8;
 
     /// Adds lane to lane. No sum may overflow.
     fn add(self, other: Self) -> Self;
@@ -145,6 +166,14 @@ pub unsafe trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bit
         unsafe { from.cast::<Self>().read_unaligned() }
     }
 
+    /// # Safety
+    /// `to` must point at three quarters of a vector's worth of writable lanes.
+    #[inline(always)]
+    unsafe fn store_three_quarters(self, to: *mut u16) {
+        // SAFETY: the caller's promise.
+        unsafe { to.cast::<u8>().copy_from_nonoverlapping((&raw const self).cast(), size_of::<Self>() / 4 * 3) }
+    }
+
     #[inline(always)]
     fn blocks(&self) -> &[[u8; 16]] {
         // SAFETY: the trait's promise.
@@ -158,16 +187,8 @@ pub unsafe trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bit
     }
 
     /// The function of three bits whose value at (a, b, c) is bit 4a + 2b + c of `TABLE`.
-    /// This plain form serves only to test the circuits where the instruction is lacking.
-    #[inline(never)]
-    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let mut result = Self::splat(0);
-        for row in 0..8 {
-            if TABLE >> row & 1 == 1 {
-                result = result | (a.is(row & 4 != 0) & b.is(row & 2 != 0) & c.is(row & 1 != 0));
-            }
-        }
-        result
+    fn ternary<const TABLE: i32>(_a: Self, _b: Self, _c: Self) -> Self {
+        unreachable!("the circuits ask for this only if `HAS_TERNARY`")
     }
 
     /// The bits that equal `bit`.
@@ -191,12 +212,6 @@ pub unsafe trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bit
 
 /// 256 bits, as 16 lanes.
 pub trait Vector: Bits {
-    /// Shifts each lane towards its high bit, by less than 16.
-    fn shl(self, bits: u32) -> Self;
-
-    /// Bit i says whether lanes 2i and 2i + 1 are both zero.
-    fn zero_pairs(self) -> u8;
-
     /// The 16 lanes at `from`, between those one lane to the left and one to the right.
     ///
     /// # Safety
@@ -228,9 +243,6 @@ pub trait WideVector: Bits {
 
     /// Shifts each lane towards its low bit, by less than 16, taking in the lowest bits of `high`.
     fn funnel_right(self, high: Self, bits: Self) -> Self;
-
-    /// Lane i takes lane i + 2, round the vector.
-    fn next_pair(self) -> Self;
 
     /// Given lanes 0, 1, 2… and `right` with lanes 2, 3, 4… of a line, these two and lanes 1, 2, 3… between them.
     fn up_to(self, right: Self) -> [Self; 3];

@@ -56,16 +56,20 @@ unsafe impl Bits for Neon {
         let sources = unsafe { vld1q_u8(rotation.sources.as_ptr()) };
         Self(self.0.map(|half| unsafe { vreinterpretq_u16_u8(vqtbl1q_u8(vreinterpretq_u8_u16(half), sources)) }))
     }
-}
 
-impl Vector for Neon {
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        let [low, high] = self.0;
+        Self(unsafe { [vextq_u16::<1>(low, high), vextq_u16::<1>(high, low)] })
+    }
+
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         self.shift(bits as i16)
     }
 
     #[inline(always)]
-    fn zero_pairs(self) -> u8 {
+    fn zero_eighths(self) -> u8 {
         unsafe {
             let pairs = vpmaxq_u16(self.0[0], self.0[1]);
             let bits = transmute::<[u16; 8], uint16x8_t>([1, 2, 4, 8, 16, 32, 64, 128]);
@@ -73,3 +77,5 @@ impl Vector for Neon {
         }
     }
 }
+
+impl Vector for Neon {}

@@ -4,9 +4,8 @@ use std::array::from_fn;
 
 use super::{Bits, Rotation, Vector, bitwise};
 
-/// Tests stand in for AVX-512 with `TERNARY`, which takes its circuits.
 #[derive(Clone, Copy)]
-pub struct Portable<const TERNARY: bool = false>(pub [u64; WORDS]);
+pub struct Portable(pub [u64; WORDS]);
 
 const WORDS: usize = 4;
 const EACH_LANE: u64 = 0x0001_0001_0001_0001;
@@ -23,12 +22,11 @@ macro_rules! zip {
     }};
 }
 
-bitwise!([const TERNARY: bool] Portable<TERNARY>, |a, b| zip!(a & b), zip!(a | b), zip!(a ^ b));
+bitwise!([] Portable, |a, b| zip!(a & b), zip!(a | b), zip!(a ^ b));
 
 // SAFETY: it is plain words, whose bytes are in the right order because `lib.rs` requires little-endian.
-unsafe impl<const TERNARY: bool> Bits for Portable<TERNARY> {
-    const HAS_TERNARY: bool = TERNARY;
-    const IS_TUNED: bool = false;
+unsafe impl Bits for Portable {
+    const HAS_TERNARY: bool = false;
 
     #[inline(never)]
     fn outlined<R>(body: impl FnOnce() -> R) -> R {
@@ -64,17 +62,22 @@ unsafe impl<const TERNARY: bool> Bits for Portable<TERNARY> {
         }
         self
     }
-}
 
-impl<const TERNARY: bool> Vector for Portable<TERNARY> {
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        Self(from_fn(|word| self.0[word] >> 16 | self.0[(word + 1) % WORDS] << 48))
+    }
+
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         Self(self.0.map(|word| word << bits)) & Self::splat(u16::MAX << bits)
     }
 
     #[inline(always)]
-    fn zero_pairs(self) -> u8 {
+    fn zero_eighths(self) -> u8 {
         let pairs = |word: u64| u8::from(word >> 32 == 0) << 1 | u8::from(word as u32 == 0);
         self.0.iter().rev().fold(0, |bits, &word| bits << 2 | pairs(word))
     }
 }
+
+impl Vector for Portable {}

@@ -47,17 +47,23 @@ unsafe impl Bits for Simd128 {
         let sources = unsafe { std::mem::transmute::<[u8; 16], v128>(rotation.sources) };
         Self([u8x16_swizzle(self.0[0], sources), u8x16_swizzle(self.0[1], sources)])
     }
-}
 
-impl Vector for Simd128 {
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        let next = |low, high| u16x8_shuffle::<1, 2, 3, 4, 5, 6, 7, 8>(low, high);
+        Self([next(self.0[0], self.0[1]), next(self.0[1], self.0[0])])
+    }
+
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         Self([u16x8_shl(self.0[0], bits), u16x8_shl(self.0[1], bits)])
     }
 
     #[inline(always)]
-    fn zero_pairs(self) -> u8 {
+    fn zero_eighths(self) -> u8 {
         let zeros = |half| u32x4_bitmask(u32x4_eq(half, u32x4_splat(0)));
         zeros(self.0[0]) | zeros(self.0[1]) << 4
     }
 }
+
+impl Vector for Simd128 {}

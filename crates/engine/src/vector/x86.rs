@@ -1,6 +1,6 @@
 //! Vectors for AVX2 and AVX-512.
 //!
-//! SAFETY, for the whole file: only `Kernel::run` names these types, and only after
+//! SAFETY, for the whole file: only `Kernel::run` computes with these types, and only after
 //! the instructions have been detected.
 
 use std::arch::x86_64::*;
@@ -9,15 +9,15 @@ use std::mem::transmute;
 use super::{Bits, BlockRotation, Rotation, Vector, WideVector, bitwise};
 
 #[derive(Clone, Copy)]
-pub struct Ymm<const AVX512: bool>(__m256i);
+pub struct Ymm(__m256i);
 
-bitwise!([const AVX512: bool] Ymm<AVX512>, |a, b|
+bitwise!([] Ymm, |a, b|
     unsafe { _mm256_and_si256(a, b) },
     unsafe { _mm256_or_si256(a, b) },
     unsafe { _mm256_xor_si256(a, b) });
 
-unsafe impl<const AVX512: bool> Bits for Ymm<AVX512> {
-    const HAS_TERNARY: bool = AVX512;
+unsafe impl Bits for Ymm {
+    const HAS_TERNARY: bool = false;
 
     #[inline(always)]
     fn outlined<R>(body: impl FnOnce() -> R) -> R {
@@ -26,17 +26,12 @@ unsafe impl<const AVX512: bool> Bits for Ymm<AVX512> {
         fn avx2<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
-        #[inline(never)]
-        fn avx512<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-        unsafe { if AVX512 { avx512(body) } else { avx2(body) } }
+        unsafe { avx2(body) }
     }
 
     #[inline(always)]
     fn select_bytes(self, one: Self, zero: Self) -> Self {
-        if AVX512 { self.select(one, zero) } else { Self(unsafe { _mm256_blendv_epi8(zero.0, one.0, self.0) }) }
+        Self(unsafe { _mm256_blendv_epi8(zero.0, one.0, self.0) })
     }
 
     #[inline(always)]
@@ -103,23 +98,30 @@ unsafe impl<const AVX512: bool> Bits for Ymm<AVX512> {
     }
 
     #[inline(always)]
-    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        assert!(AVX512, "AVX2 has no three-input logic");
-        Self(unsafe { _mm256_ternarylogic_epi32::<TABLE>(a.0, b.0, c.0) })
-    }
-}
-
-impl<const AVX512: bool> Vector for Ymm<AVX512> {
-    #[inline(always)]
     fn shl(self, bits: u32) -> Self {
         Self(unsafe { _mm256_sll_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
     }
 
     #[inline(always)]
-    fn zero_pairs(self) -> u8 {
+    fn next_lane(self) -> Self {
+        Self(unsafe { _mm256_alignr_epi8::<2>(_mm256_permute2x128_si256::<1>(self.0, self.0), self.0) })
+    }
+
+    #[inline(always)]
+    fn zero_eighths(self) -> u8 {
         unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as u8 }
     }
+
+    #[inline(always)]
+    unsafe fn store_three_quarters(self, to: *mut u16) {
+        unsafe {
+            _mm_storeu_si128(to.cast(), _mm256_castsi256_si128(self.0));
+            _mm_storel_epi64(to.add(8).cast(), _mm256_extracti128_si256::<1>(self.0));
+        }
+    }
 }
+
+impl Vector for Ymm {}
 
 /// The first processors with AVX-512 lack `VBMI2`, which has the funnel shifts.
 #[derive(Clone, Copy)]
@@ -140,7 +142,12 @@ unsafe impl<const VBMI2: bool> Bits for Zmm<VBMI2> {
         fn vbmi2<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
-        if VBMI2 { unsafe { vbmi2(body) } } else { Ymm::<true>::outlined(body) }
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]
+        #[inline(never)]
+        fn avx512<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        unsafe { if VBMI2 { vbmi2(body) } else { avx512(body) } }
     }
 
     #[inline(always)]
@@ -156,6 +163,32 @@ unsafe impl<const VBMI2: bool> Bits for Zmm<VBMI2> {
     #[inline(always)]
     fn shr(self, bits: u32) -> Self {
         Self(unsafe { _mm512_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(unsafe { _mm512_sll_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        let sources = std::array::from_fn(|lane| (lane as u16 + 1) % 32);
+        Self(unsafe { _mm512_permutexvar_epi16(transmute::<[u16; 32], __m512i>(sources), self.0) })
+    }
+
+    #[inline(always)]
+    fn next_pair(self) -> Self {
+        Self(unsafe { _mm512_alignr_epi32::<1>(self.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn zero_eighths(self) -> u8 {
+        unsafe { _mm512_testn_epi64_mask(self.0, self.0) }
+    }
+
+    #[inline(always)]
+    unsafe fn store_three_quarters(self, to: *mut u16) {
+        unsafe { _mm512_mask_storeu_epi64(to.cast(), 0b11_1111, self.0) }
     }
 
     #[inline(always)]
@@ -219,11 +252,6 @@ impl WideVector for Zmm<true> {
     #[inline(always)]
     fn funnel_right(self, high: Self, bits: Self) -> Self {
         Self(unsafe { _mm512_shrdv_epi16(self.0, high.0, bits.0) })
-    }
-
-    #[inline(always)]
-    fn next_pair(self) -> Self {
-        Self(unsafe { _mm512_alignr_epi32::<1>(self.0, self.0) })
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use self::cells::Cells;
 use self::layout::Layout;
 use super::{Conditions, Opening, Queue};
 use crate::board::ones;
-use crate::circuit::{Circuit, Life, LifeLike};
+use crate::circuit::{Circuit, Fitted, Life};
 use crate::vector::Bits;
 use crate::{Rule, Torus};
 
@@ -34,7 +34,7 @@ pub fn play<V: Bits>(conditions: Conditions, queue: &mut dyn Queue) {
         #[inline(always)]
         || match conditions.rule {
             Rule::LIFE => play_with::<V, _>(&Life, layout, conditions, queue),
-            rule => play_with::<V, _>(&LifeLike::new(rule), layout, conditions, queue),
+            rule => play_with::<V, _>(&Fitted::new(rule), layout, conditions, queue),
         },
     );
 }

@@ -42,8 +42,11 @@ pub unsafe fn pass<V: Bits, C: Circuit<V>, const BLUE: bool, const COMPARE: bool
             for x in 0..2 {
                 let ([live, blue], word) = (*from.add(x * rows).add($y), &mut *to.add(x * rows).add($y));
                 let block = |plane: usize| -> [Sum<V>; 3] { [$a[plane][x], $b[plane][x], $c[plane][x]] };
-                let next =
-                    if BLUE { C::blue(block(0), block(1), live, blue, word[0]) } else { circuit.live(block(0), live) };
+                let next = if BLUE {
+                    circuit.blue(block(0), block(1), live, blue, word[0])
+                } else {
+                    circuit.live(block(0), live)
+                };
                 let old = std::mem::replace(&mut word[usize::from(BLUE)], next);
                 if COMPARE {
                     changed = changed | (old ^ next);

@@ -112,14 +112,15 @@ impl<V: Bits> Strip<'_, V> {
             ($y:expr, $own:expr, [$a:expr, $b:expr], $c:expr) => {
                 let ([live, blue], lives) = ($own.centre, [$a.sums[0], $b.sums[0], $c.sums[0]]);
                 let next = circuit.live(lives, live);
-                *self.to.add($y) = [next, C::blue(lives, [$a.sums[1], $b.sums[1], $c.sums[1]], live, blue, next)];
+                *self.to.add($y) = [next, circuit.blue(lives, [$a.sums[1], $b.sums[1], $c.sums[1]], live, blue, next)];
             };
         }
         // SAFETY: the caller's promise, and a column has four rows or more.
         unsafe {
             let (above, first, mut a) = (row!(0), row!(1), row!(2));
             let mut extra = [above, first];
-            if self.layout.down.patches > 1 {
+            // One patch that is not short is its own neighbour, row for row.
+            if self.layout.down.patches > 1 || self.layout.down.short > 0 {
                 extra = [self.extra_row(above, first), self.extra_row(first, a)];
             }
             write!(0, first, [first, a], above);

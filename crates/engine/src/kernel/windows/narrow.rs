@@ -42,7 +42,7 @@ impl<V: Vector> Stepper for Narrow<V> {
                 let repeat = if height == 16 * $phases { NO_REPEAT } else { height % $phases };
                 if torus.width() as usize <= Lines::widest($phases) {
                     match repeat {
-                        $($repeat if V::IS_TUNED && (repeat == NO_REPEAT || height + 2 <= 16 * $phases) => {
+                        $($repeat if repeat == NO_REPEAT || height + 2 <= 16 * $phases => {
                             return Some(($phases, round::<V, $phases, $repeat>));
                         })*
                         _ if height + 2 <= 16 * $phases => return Some(($phases, round::<V, $phases, ANY_REPEAT>)),
@@ -185,7 +185,7 @@ unsafe fn step<V: Vector, const P: usize, const REPEAT: usize, const TWO_COLOURS
                 },
                 |phase, block| reds.write(phase, Life.live(block, V::load(from(0, phase))))
             );
-            return Report { changed: !reds.changed.zero_pairs(), vacant: [0; 2] };
+            return Report { changed: !reds.changed.zero_eighths(), vacant: [0; 2] };
         }
 
         let mut live = [V::splat(0); P];
@@ -207,13 +207,13 @@ unsafe fn step<V: Vector, const P: usize, const REPEAT: usize, const TWO_COLOURS
             },
             |phase, block| {
                 // Life's colours need no live sums, and a live cell that is not blue is red.
-                let blue = Life::blue(block, block, V::load(from(0, phase)), V::load(from(1, phase)), live[phase]);
+                let blue = Life.blue(block, block, V::load(from(0, phase)), V::load(from(1, phase)), live[phase]);
                 reds.write(phase, live[phase] ^ blue);
                 blues.write(phase, blue);
             }
         );
-        let vacant = [reds.occupied.zero_pairs(), blues.occupied.zero_pairs()];
-        Report { changed: !(reds.changed | blues.changed).zero_pairs(), vacant }
+        let vacant = [reds.occupied.zero_eighths(), blues.occupied.zero_eighths()];
+        Report { changed: !(reds.changed | blues.changed).zero_eighths(), vacant }
     }
 }
 

@@ -22,7 +22,7 @@ use super::cells::{Cells, Lines};
 use super::plan::{Plan, Window, Windows};
 use super::{Round, Stepper};
 use crate::Torus;
-use crate::circuit::{Circuit, Life, Sum};
+use crate::circuit::{Circuit, Life, Sum, add_spending};
 use crate::vector::WideVector;
 
 const STEPS: usize = 4;
@@ -164,14 +164,13 @@ impl<V: WideVector, const P: usize, const SPARE: usize> Pass<V, P, SPARE> {
         let (mut ones, mut twos, mut next) = ([self.used; P], [self.used; P], [self.used; P]);
         phases!(phase, {
             let [left, centre, right] = cells[phase];
-            ones[phase] = V::ternary::<0x96>(left, centre, right);
-            twos[phase] = V::ternary::<0x8E>(ones[phase], centre, right);
+            Sum(ones[phase], twos[phase]) = add_spending(left, centre, right);
         });
         phases!(phase, {
             let above = Sum(self.above(&ones, phase), self.above(&twos, phase));
             let block = [above, Sum(ones[phase], twos[phase]), Sum(self.below(&ones, phase), self.below(&twos, phase))];
             // Life's colours need no live sums.
-            next[phase] = Life::blue(block, block, live[phase][1], cells[phase][1], next_live[phase]);
+            next[phase] = Life.blue(block, block, live[phase][1], cells[phase][1], next_live[phase]);
         });
         next
     }

@@ -1,5 +1,7 @@
 //! Every kernel, on every back end, against the plain stepper.
 
+mod sizes;
+
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
@@ -9,15 +11,15 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 use crate::reference;
 use crate::scheduler::BoardQueue;
-use crate::vector::{Emulated, Portable};
+use crate::vector::Emulated;
 
-/// Plays a conditions as AVX-512 would, on any processor. Returns whether that differs from what is tested anyway.
+/// Plays a queue as AVX-512 would, on any processor. Returns whether that differs from what is tested anyway.
 fn emulate(kernel: Kernel, conditions: Conditions, queue: &mut dyn Queue) -> bool {
     match kernel {
         Kernel::Lanes => lanes::play::<Emulated>(conditions, queue),
         Kernel::Windows if !windows::fits::<windows::wide::Wide<Emulated>>(conditions.torus) => return false,
         Kernel::Windows => windows::play::<windows::wide::Wide<Emulated>>(conditions, queue),
-        Kernel::Tiles => tiles::play::<Portable<true>>(conditions, queue),
+        Kernel::Bands => bands::play::<Emulated, 1>(conditions, queue),
     }
     true
 }
@@ -27,7 +29,7 @@ fn check_against(rule: Rule, boards: &[Board], steps: u32, expected: &[Board]) {
     let torus = boards[0].torus();
     // `None` stands for AVX-512, emulated.
     for backend in Backend::available().into_iter().map(Some).chain([None]) {
-        for kernel in [Kernel::Lanes, Kernel::Windows, Kernel::Tiles].into_iter().filter(|k| k.fits(rule, torus)) {
+        for kernel in [Kernel::Lanes, Kernel::Windows, Kernel::Bands] {
             // The games that are expected decide how `lanes` shares its vectors, and how many `windows` plays at once.
             for (skip, games) in [(true, 1), (false, 20), (true, 1000)] {
                 let ends = Mutex::new(vec![None; boards.len()]);
@@ -37,10 +39,11 @@ fn check_against(rule: Rule, boards: &[Board], steps: u32, expected: &[Board]) {
                 let mut queue = BoardQueue { boards, claimed: &AtomicUsize::new(0), take: &take };
                 let stop = &AtomicBool::new(false);
                 let conditions =
-                    Conditions { backend: backend.unwrap_or(Backend::Scalar), rule, torus, steps, games, skip, stop };
+                    Conditions { backend: backend.unwrap_or(Backend::Avx512), rule, torus, steps, games, skip, stop };
                 match backend {
+                    _ if !kernel.fits(conditions) || kernel == Kernel::Bands && games == 1000 => continue,
                     Some(_) => kernel.run(conditions, &mut queue),
-                    None if emulate(kernel, conditions, &mut queue) => {}
+                    None if !cfg!(target_family = "wasm") && emulate(kernel, conditions, &mut queue) => {}
                     None => continue,
                 }
                 for (index, (end, expected)) in ends.into_inner().unwrap().into_iter().zip(expected).enumerate() {
@@ -94,7 +97,7 @@ fn recorded_games_come_out_cell_for_cell() {
     let wide = if is_real { "on real instructions too" } else { "only emulated" };
     let note = format!("back ends under test: {backends:?}, and AVX-512 emulated; wide windows {wide}\n");
     std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    let games: Vec<serde_json::Value> = serde_json::from_str(include_str!("../../tests/data/games.json")).unwrap();
+    let games: Vec<serde_json::Value> = serde_json::from_str(include_str!("../../../tests/data/games.json")).unwrap();
     assert_eq!(games.len(), 52);
     for game in games {
         let number = |key: &str| game[key].as_u64().unwrap() as u32;
@@ -213,6 +216,18 @@ proptest! {
     }
 
     #[test]
+    fn queues_in_bands(
+        width in 1..=520u32,
+        height in 1..=90u32,
+        rule in rule(),
+        steps in 0..50u32,
+        games in prop::collection::vec(patches(), 2),
+    ) {
+        let boards: Vec<_> = games.iter().map(|patches| soup(Torus::new(width, height).unwrap(), patches)).collect();
+        check(rule, &boards, steps);
+    }
+
+    #[test]
     fn queues_in_windows(
         pairs in 17..=126u32,
         height in 16..=126u32,
@@ -233,58 +248,6 @@ proptest! {
     ) {
         let boards: Vec<_> = games.iter().map(|patches| soup(Torus::new(width, height).unwrap(), patches)).collect();
         check(rule, &boards, steps);
-    }
-}
-
-/// Sparse patches right across a torus, so that windows start at every kind of place and meet every edge.
-fn strewn(width: u32, height: u32) -> Board {
-    let patches = (0..width / 23 + 2).map(|patch| {
-        let cells = u64::from(width * 1000 + height + patch * 77).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (
-            patch * 27 + height,
-            patch * 31 + height - 4,
-            cells & (cells >> 7 | cells << 9),
-            [0, !0][patch as usize / 2 % 2],
-        )
-    });
-    soup(Torus::new(width, height).unwrap(), &patches.collect::<Vec<_>>())
-}
-
-#[test]
-fn every_height_of_window_is_stepped_right() {
-    for height in 4..=128 {
-        check(Rule::LIFE, &[strewn(62, height), strewn(62, height)], 15);
-    }
-}
-
-#[test]
-fn queues_of_proportional_boards_end_at_every_remainder_of_a_round() {
-    for side in 5..=42 {
-        let torus = Torus::new(6 * side, 3 * side).unwrap();
-        let game = |game: u32| {
-            let cells = |patch| u64::from(side * 999 + game * 7 + patch).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            let corner = |patch| (torus.width() - 9 + game + patch * 19, torus.height() - 4 + patch * game);
-            let patch = |patch| (corner(patch).0, corner(patch).1, cells(patch), [0, !0][patch as usize % 2]);
-            soup(torus, &(0..game % 4 + 1).map(patch).collect::<Vec<_>>())
-        };
-        let boards: Vec<_> = (0..200 / side).map(game).collect();
-        for steps in [side % 4, 60 + side / 2] {
-            check(Rule::LIFE, &boards, steps);
-        }
-    }
-}
-
-#[test]
-fn windows_cross_from_one_word_of_columns_to_the_next() {
-    for width in (32..=38).chain(58..=62).chain(122..=130).chain(190..=194).chain(250..=254) {
-        check(Rule::LIFE, &[strewn(width, 70)], 40);
-        check(Rule::LIFE, &[strewn(width, 54)], 40);
-    }
-    // A ship of each colour flies the whole way round, and wakes a block of the other.
-    let ships =
-        [((100, 2), ".A2.A$A$A3.A$4A"), ((104, 4), "2B$2B"), ((20, 12), "B2.B$4.B$B3.B$.4B"), ((14, 12), "2A$2A")];
-    for torus in ["126x21", "128x20", "150x20", "252x21"] {
-        check(Rule::LIFE, &[board(torus.parse().unwrap(), &ships)], 520);
     }
 }
 
