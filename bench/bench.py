@@ -30,6 +30,11 @@ def timed(*command: object) -> tuple[str, float]:
     return done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def write_genome(path: Path, rows: list[str]) -> None:
+    """The rows have `b` for a dead cell and `o` for a live one."""
+    path.write_text(f"#C symlife-genome\nx = {len(rows[0])}, y = {len(rows)}\n{'$'.join(rows)}!\n")
+
+
 @dataclass
 class Bench:
     binary: Path
@@ -47,8 +52,7 @@ class Bench:
         rng = random.Random(1)
         for index in range(128):
             rows = ("".join("bo"[rng.random() < density] for _ in range(width)) for _ in range(height))
-            text = f"#C symlife-genome\nx = {width}, y = {height}\n{'$'.join(rows)}!\n"
-            (folder / f"{index}.rle").write_text(text)
+            write_genome(folder / f"{index}.rle", list(rows))
         return folder
 
     def cells(self, board: Path, steps: int) -> Boards:
@@ -93,14 +97,17 @@ class Workload:
     # The arguments of `play` for typical games, given that folder after the command.
     pair: Callable[[Path], list[object]]
     rival_games: int = 16
+    # Flags that skip whole games. The dense path plays them all, and its count of cell updates serves for both.
+    shortcuts: tuple[str, ...] = ()
 
 
 def workloads(bench: Bench) -> list[Workload]:
-    def evolution(layer: int, generations: int) -> Workload:
+    def evolution(layer: int, generations: int, *shortcuts: str) -> Workload:
         return Workload(
-            f"`evolve --layer {layer} --generations {generations}`",
+            " ".join([f"`evolve --layer {layer} --generations {generations}", *shortcuts]) + "`",
             lambda out: ["evolve", "--out", out, "--layer", layer, "--generations", generations],
             lambda out: [f"{out}:best", f"{out}:best"],
+            shortcuts=shortcuts,
         )
 
     def tournament(width: int, height: int, density: float, trials: int) -> Workload:
@@ -116,6 +123,7 @@ def workloads(bench: Bench) -> list[Workload]:
     return [
         evolution(1, 100),
         evolution(4, 30),
+        evolution(4, 30, "--racing"),
         tournament(5, 5, 0.375, 100),
         tournament(11, 5, 0.25, 10),
         tournament(24, 5, 0.25, 2),
@@ -127,15 +135,16 @@ def workloads(bench: Bench) -> list[Workload]:
 
 def measure(bench: Bench, workload: Workload) -> list[float]:
     """The rates of the tuned path, the dense one, NumPy and bgolly, one after the other."""
-    timings: list[Timing] = []
-    results = []
-    for flags in [], ["--dense"]:
+    times, outcomes = [], []
+    for flags in workload.shortcuts, ["--dense"]:
         out = Path(tempfile.mkdtemp(dir=bench.folder)) / "run"
         result, seconds = bench.symlife(*workload.command(out), *flags)
-        timings.append((result["cell_updates"], seconds))
-        results.append([result.get(key) for key in ("cell_updates", "standings", "red_score")])
-    if results[0] != results[1]:
+        times.append(seconds)
+        elite = (out / "elite.csv").read_bytes() if out.exists() else None
+        outcomes.append([elite, result.get("standings"), result.get("red_score")])
+    if outcomes[0] != outcomes[1]:
         raise SystemExit(f"the tuned and dense paths disagree on {workload.name}")
+    timings: list[Timing] = [(result["cell_updates"], seconds) for seconds in times]
     games = bench.openings(workload.pair(out), workload.rival_games)
     timings += [bench.numpy(*games), bench.bgolly(*games)]
     return [updates / seconds for updates, seconds in timings]
