@@ -51,7 +51,7 @@ def write_samples(folder: Path) -> dict[str, list[Path]]:
 def replay(binary: Path, genomes: list[Path], flags: list[str], out: Path) -> tuple[float, bytes]:
     """The CPU-seconds that one generation takes, and its births."""
     command = [binary, "evolve", "--out", out, "--from", *genomes, "--generations", 1, "--threads", 1, *flags]
-    command += ["--pop-size", SLOTS, "--num-trials", TRIALS, "--max-area-first", 170]
+    command += ["--pop-size", SLOTS, "--num-trials", TRIALS, "--max-area-first", 170, "--fission", "published"]
     before = os.times()
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False)
     after = os.times()
