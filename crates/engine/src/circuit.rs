@@ -97,33 +97,51 @@ impl<V: Bits> Circuit<V> for Life {
     }
 }
 
-/// Any Life-like rule: Life's circuit, and a correction for each pair of counts at which the rule differs.
+/// Any Life-like rule. One that is near Life takes Life's circuit, and flips the cells at which it differs.
 ///
-/// The branches go the same way throughout a run, so a rule pays only for the corrections that it has.
+/// The branches go the same way throughout a run, so a rule pays only for what it needs.
 pub struct Fitted<V> {
-    /// For blocks of 0 or 1 live cells, of 2 or 3, and so on: whether the rule differs from Life there.
-    differs: [bool; 5],
-    /// Where it does, as the coefficients of 1, `live`, `odd` and `live & odd` in a sum modulo 2.
-    corrections: [[V; 4]; 5],
+    /// For each digit that differs from Life, the opposite of its cell's state and of the four bits of its count.
+    flips: [[V; 5]; MOST_FLIPS],
+    digits: usize,
+    /// For other rules: for each count, the next state of a dead cell and of a live one, in every bit.
+    table: [[V; 2]; 10],
     /// Whether every newborn has three parents.
     has_three_parents: bool,
 }
 
+/// More would cost more than the table does.
+const MOST_FLIPS: usize = 2;
+
 impl<V: Bits> Fitted<V> {
     #[inline(always)]
     pub fn new(rule: Rule) -> Self {
+        let next = |rule: Rule, count: u32, is_live: bool| match is_live {
+            true => count > 0 && rule.survives(count - 1),
+            false => rule.is_born(count),
+        };
         let has_three_parents = (0..=8).all(|count| count == 3 || !rule.is_born(count));
-        let mut fitted = Fitted { differs: [false; 5], corrections: [[V::splat(0); 4]; 5], has_three_parents };
-        let dead = |count: u32| rule.is_born(count) != Rule::LIFE.is_born(count);
-        let live = |count: u32| count > 0 && rule.survives(count - 1) != Rule::LIFE.survives(count - 1);
-        for (pair, even) in (0..10).step_by(2).enumerate() {
-            let [a, b, c, d] = [dead(even), live(even), dead(even + 1), live(even + 1)];
-            fitted.differs[pair] = a | b | c | d;
-            for (term, is_used) in fitted.corrections[pair].iter_mut().zip([a, a ^ b, a ^ c, a ^ b ^ c ^ d]) {
-                *term = V::splat(0).is(!is_used);
+        let zero = V::splat(0);
+        let mut fitted =
+            Fitted { flips: [[zero; 5]; MOST_FLIPS], digits: 0, table: [[zero; 2]; 10], has_three_parents };
+        for case in 0..20 {
+            let (count, is_live) = (case / 2, case % 2 == 1);
+            fitted.table[count as usize][usize::from(is_live)] = zero.is(!next(rule, count, is_live));
+            if next(rule, count, is_live) != next(Rule::LIFE, count, is_live) {
+                for (bit, opposite) in fitted.flips[fitted.digits % MOST_FLIPS].iter_mut().enumerate() {
+                    *opposite = zero.is(case >> bit & 1 == 1);
+                }
+                fitted.digits += 1;
             }
         }
         fitted
+    }
+
+    /// The next state if the count is `even` or the one above it.
+    #[inline(always)]
+    fn look_up(&self, even: usize, odd: V, live: V) -> V {
+        let (low, high) = (self.table[even], self.table[even + 1]);
+        odd.select(live.select(high[1], high[0]), live.select(low[1], low[0]))
     }
 }
 
@@ -137,24 +155,17 @@ fn count<V: Bits>([a, b, c]: Block<V>) -> [V; 4] {
 
 impl<V: Bits> Circuit<V> for Fitted<V> {
     #[inline(always)]
-    fn live(&self, block @ [a, b, c]: Block<V>, live: V) -> V {
-        // The count is `odd` + 2 (`carry` + `two`) + 4 `four`.
-        let (Sum(odd, carry), Sum(two, four)) = (add(a.0, b.0, c.0), add(a.1, b.1, c.1));
-        let mut next = Life.live(block, live);
-        macro_rules! correct {
-            ($($pair:literal => $blocks:expr,)*) => {$(
-                if self.differs[$pair] {
-                    let terms = &self.corrections[$pair];
-                    next = next ^ $blocks & (terms[0] ^ (terms[1] & live) ^ (odd & (terms[2] ^ (terms[3] & live))));
-                }
-            )*};
+    fn live(&self, block: Block<V>, live: V) -> V {
+        let [odd, two, four, eight] = count(block);
+        if self.digits > MOST_FLIPS {
+            let below_4 = two.select(self.look_up(2, odd, live), self.look_up(0, odd, live));
+            let below_8 = two.select(self.look_up(6, odd, live), self.look_up(4, odd, live));
+            return eight.select(self.look_up(8, odd, live), four.select(below_8, below_4));
         }
-        correct! {
-            0 => (carry | two | four).is(false),
-            1 => (carry ^ two).and_not(four),
-            2 => (carry ^ four).and_not(carry ^ two),
-            3 => (carry ^ two) & four,
-            4 => carry & two & four,
+        // Life: the block holds 3, or it holds 4 and the cell is live.
+        let mut next = (two ^ four).and_not(two ^ odd) & (live | odd);
+        for not in &self.flips[..self.digits] {
+            next = next ^ ((live ^ not[0]) & (odd ^ not[1]) & (two ^ not[2]) & (four ^ not[3]) & (eight ^ not[4]));
         }
         next
     }

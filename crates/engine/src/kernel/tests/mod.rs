@@ -252,6 +252,25 @@ proptest! {
 }
 
 #[test]
+fn every_rule_within_two_digits_of_life_is_stepped_right() {
+    // Each block of nine cells, in two colours where the rule allows them.
+    let mut boards = [(); 2].map(|()| Board::new(Torus::new(96, 48).unwrap()));
+    for (block, cell) in (0..512).flat_map(|block| (0..9).map(move |cell| (block, cell))) {
+        for (colours, board) in (1..).zip(&mut boards) {
+            let colour = (block >> cell & 1 == 1).then_some(COLOURS[((block * 7 / 3 + cell) % colours) as usize]);
+            board.set(block % 32 * 3 + cell % 3, block / 32 * 3 + cell / 3, colour);
+        }
+    }
+    // Bits 1 to 8 are births, and 9 to 17 survivals.
+    for (first, second) in (1..18).flat_map(|first| (1..=first).map(move |second| (first, second))) {
+        let set = 0b1100 << 9 ^ 0b1000 ^ (1 << first | 1 << second);
+        let digits = |set: u32| (0..9).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
+        let rule: Rule = format!("B{}/S{}", digits(set), digits(set >> 9)).parse().unwrap();
+        check(rule, &boards[usize::from(rule.allows_two_colours())..][..1], 1);
+    }
+}
+
+#[test]
 fn one_colour_takes_even_birth_counts() {
     let start = board("37x19".parse().unwrap(), &[((0, 0), "2A.A$.3A$A2.A")]);
     for rule in ["B2/S", "B36/S23", "B2468/S1357", "B12345678/S012345678"] {

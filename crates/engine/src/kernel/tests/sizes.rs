@@ -5,7 +5,7 @@ use super::*;
 /// More games than any kernel plays at once.
 const FULL_BATCH: usize = 33;
 
-/// Life, a rule whose newborns have three parents too, and one that differs from Life at every pair of counts.
+/// Life, a rule whose newborns have three parents too, and one that is far from Life.
 const RULES: [&str; 3] = ["B3/S23", "B3/S238", "B137/S0245"];
 
 /// A board with three cells in eight live, in either colour.
