@@ -3,6 +3,9 @@
 //! The next child takes the slot of one that is last, and so replaces all its scores. A *race* is therefore a series
 //! of dismissed children in one slot, ended by one that plays all its games. Only that one enters the population,
 //! which thus never holds a partial score. An interrupted race is run again from its start.
+//!
+//! The stakes and the lengths of rounds decide who is dismissed. A stored run resumes to the same tables only while
+//! they stay as they are.
 
 mod rounds;
 #[cfg(test)]
