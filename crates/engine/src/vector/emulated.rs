@@ -34,7 +34,6 @@ operators!(BitAnd bitand BitOr bitor BitXor bitxor);
 // SAFETY: it is plain lanes.
 unsafe impl Bits for Emulated {
     const HAS_TERNARY: bool = true;
-    const IS_TUNED: bool = false;
 
     #[inline(never)]
     fn outlined<R>(body: impl FnOnce() -> R) -> R {
@@ -102,6 +101,8 @@ unsafe impl Bits for Emulated {
 }
 
 impl WideVector for Emulated {
+    const IS_TUNED: bool = false;
+
     #[inline(never)]
     fn shl_each(self, bits: Self) -> Self {
         self.zip(bits, |lane, bits| lane.strict_shl(bits.into()))

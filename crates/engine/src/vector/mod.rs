@@ -57,8 +57,6 @@ pub const LANES: usize = 16;
 pub unsafe trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     /// Whether [`ternary`](Self::ternary) is one instruction.
     const HAS_TERNARY: bool;
-    /// Whether its kernels are worth compiling once more for each special case.
-    const IS_TUNED: bool = true;
     const BLOCKS: usize = size_of::<Self>() / 16;
 
     /// Calls an `#[inline(always)]` closure as a function of its own, compiled with this type's instructions.
@@ -235,6 +233,9 @@ pub trait Vector: Bits {
 /// 512 bits, as 32 lanes in 16 pairs.
 #[cfg(any(target_arch = "x86_64", test))]
 pub trait WideVector: Bits {
+    /// Whether its kernels are worth compiling once more for each special case.
+    const IS_TUNED: bool = true;
+
     /// Shifts each lane towards its high bit, by less than 16.
     fn shl_each(self, bits: Self) -> Self;
 
