@@ -21,7 +21,7 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
-    /// The work was asked to stop through its [`Monitor`](crate::contest::Monitor).
+    /// The work was asked to stop through its [`Monitor`](crate::model::contest::Monitor).
     #[error("interrupted")]
     Interrupted,
 }

@@ -1,9 +1,10 @@
 //! Methods of [`Engine`] that only call a function which takes it. Released programs use them.
 
-use crate::contest::{Engine, Game, GameSettings};
-use crate::pattern::{Grid, Pattern};
-use crate::tournament::{self, Tournament};
-use crate::{Genome, Result, Rule, picture, stepping};
+use crate::formats::pattern::{Grid, Pattern};
+use crate::formats::{picture, stepping};
+use crate::model::contest::{Engine, Game, GameSettings};
+use crate::model::tournament::{self, Tournament};
+use crate::{Genome, Result, Rule};
 
 impl Engine {
     /// See [`stepping::advance_pattern`].

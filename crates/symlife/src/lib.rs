@@ -11,41 +11,22 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
-mod config;
 mod error;
-mod files;
+mod formats;
 mod forwards;
-mod genome;
-mod lock;
-mod outputs;
-mod palette;
-mod plane;
-mod random;
-mod settings;
-mod text;
-
-pub mod analysis;
-pub mod ash;
-pub mod backends;
-pub mod contest;
-pub mod evolution;
-pub mod experiment;
-pub mod import;
-pub mod lineage;
-pub mod naming;
-pub mod pattern;
-pub mod picture;
-pub mod replay;
-pub mod report;
-pub mod roles;
-pub mod run;
-pub mod search;
-pub mod stepping;
-pub mod tournament;
+mod model;
+mod store;
+mod study;
+pub mod verbs;
 
 pub use error::{Error, Result};
-pub use files::write_atomically;
-pub use genome::Genome;
-pub use outputs::{Output, Outputs};
-pub use random::{MAX_RNG_SEED, Stream, draw_rng_seed};
+pub use formats::{pattern, picture, stepping};
+pub use model::genome::Genome;
+pub use model::random::{MAX_RNG_SEED, Stream, draw_rng_seed};
+pub use model::{contest, evolution, roles, search, tournament};
+pub use store::files::write_atomically;
+pub use store::{import, naming, replay, run};
+pub use study::outputs::{Output, Outputs};
+pub use study::{analysis, ash, experiment, lineage, report};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
+pub use verbs::backends;

@@ -1,0 +1,53 @@
+//! An evolution with an engine to answer it, a birth at a time.
+
+use super::{Birth, Child, Evolution, Setup};
+use crate::Result;
+use crate::model::contest::{Engine, Question};
+
+impl Evolution {
+    /// Makes the founders and plays their contests. A raced evolution is [begun](Self::begin) and driven instead.
+    pub fn new(setup: Setup, engine: &mut Engine) -> Result<Evolution> {
+        let mut evolution = Evolution::begin(setup)?;
+        evolution.setup.check_unraced()?;
+        if !evolution.setup.given_fitness {
+            evolution.play(engine)?;
+        }
+        Ok(evolution)
+    }
+
+    /// One birth by the run's layer.
+    pub fn step(&mut self, engine: &mut Engine) -> Result<Birth> {
+        let child = self.breed();
+        self.insert(child, engine)
+    }
+
+    /// [Inserts](Self::insert_all) one child, in the slot of lowest fitness unless it names another.
+    /// After a fusion that fails its test, this gives the second child.
+    pub fn insert(&mut self, child: Child, engine: &mut Engine) -> Result<Birth> {
+        Ok(self.insert_all(vec![child], engine)?.pop().expect("someone is born"))
+    }
+
+    /// [Proposes](Self::propose) children and plays their contests. After an error, all is as it was before this
+    /// birth began.
+    pub fn insert_all(&mut self, children: Vec<Child>, engine: &mut Engine) -> Result<Vec<Birth>> {
+        let is_in_turn = self.brood.is_none() && self.race.is_none();
+        let births = self.propose(children).and_then(|()| self.play(engine));
+        if births.is_err() && is_in_turn {
+            self.withdraw();
+        }
+        births
+    }
+
+    /// Answers its questions until someone is born.
+    fn play(&mut self, engine: &mut Engine) -> Result<Vec<Birth>> {
+        loop {
+            engine.monitor().check()?;
+            let Question { turn, settings, contests, .. } = self.ask().expect("someone waits");
+            let tallies = engine.play_contests(&settings, &contests)?;
+            let births = self.tell(turn, &tallies)?;
+            if !births.is_empty() {
+                return Ok(births);
+            }
+        }
+    }
+}

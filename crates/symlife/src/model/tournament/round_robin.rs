@@ -1,0 +1,188 @@
+//! Round robins: every pair of genomes plays one contest.
+
+use super::points::Points;
+use crate::model::contest::{Contest, Engine, GameSettings};
+use crate::model::random::{Purpose, Stream};
+use crate::{Error, Genome, Result};
+
+/// Contests in one call of the engine: enough to keep many threads busy, in little memory.
+const BATCH: usize = 1 << 14;
+
+/// The result of a round robin. Genomes go by their index in the list that was played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tournament {
+    pub(crate) settings: GameSettings,
+    pub(crate) genomes: Vec<Genome>,
+    pub(crate) trials: u64,
+    pub(crate) rng_seed: u64,
+    /// Red's points, doubled, for each pair in the order of [`pairs`].
+    half_points: Vec<u32>,
+    pub(super) records: Vec<Points>,
+    cell_updates: u64,
+}
+
+/// How one genome fared against all the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The genome's index.
+    pub index: usize,
+    /// Games that it won.
+    pub wins: u64,
+    /// Games with equal scores.
+    pub ties: u64,
+    /// Games that it lost.
+    pub losses: u64,
+}
+
+impl Standing {
+    /// Its mean points a game: 1 for a win and ½ for a tie.
+    pub fn score(&self) -> f64 {
+        self.half_points() as f64 / (2 * (self.wins + self.ties + self.losses)) as f64
+    }
+
+    fn half_points(&self) -> u64 {
+        2 * self.wins + self.ties
+    }
+}
+
+impl Tournament {
+    /// The most genomes.
+    pub const MAX_GENOMES: usize = 10_000;
+    /// The most trials a pair.
+    pub const MAX_TRIALS: u64 = 1_000_000_000;
+
+    /// The games between each pair, where the user gives none: a round number, and at least 2, that keeps the whole
+    /// within 500,000 games and 5 · 10¹¹ cell updates. That is a few seconds of one core.
+    pub fn default_trials(settings: &GameSettings, genomes: &[Genome]) -> u64 {
+        const GAMES: u64 = 500_000;
+        const CELL_UPDATES: u64 = 500_000_000_000;
+        let mut sides = Vec::from_iter(genomes.iter().map(Genome::longest_side));
+        sides.sort_unstable();
+        // Each genome sizes the board against all that are before it.
+        let (mut pairs, mut updates) = (0, 0u64);
+        for (smaller, side) in (0..).zip(sides) {
+            let game = settings.board(side).map_or(0, |(torus, steps)| torus.area() * u64::from(steps.max(1)));
+            (pairs, updates) = (pairs + smaller, updates.saturating_add(game.saturating_mul(smaller)));
+        }
+        let most = (GAMES / pairs.max(1)).min(CELL_UPDATES / updates.max(1));
+        round_numbers().take_while(|&round| round <= most).fold(2, u64::max)
+    }
+
+    /// The mean points of genome `row` against genome `column`, and ½ against itself.
+    ///
+    /// # Panics
+    /// If either is not the index of a genome.
+    pub fn score(&self, row: usize, column: usize) -> f64 {
+        let (red, blue) = (row.max(column), row.min(column));
+        assert!(red < self.records.len(), "there is no genome {red}");
+        if red == blue {
+            return 0.5;
+        }
+        let (reds, all) = (u64::from(self.half_points[red * (red - 1) / 2 + blue]), 2 * self.trials);
+        (if row == red { reds } else { all - reds }) as f64 / all as f64
+    }
+
+    /// Every genome's record, best first. Equal scores keep the genomes' order.
+    pub fn standings(&self) -> Vec<Standing> {
+        let standing = |(index, &Points { wins, ties, losses, .. })| Standing { index, wins, ties, losses };
+        let mut standings = Vec::from_iter(self.records.iter().enumerate().map(standing));
+        standings.sort_by_key(|standing| std::cmp::Reverse(standing.half_points()));
+        standings
+    }
+
+    /// The games between each pair.
+    pub fn trials(&self) -> u64 {
+        self.trials
+    }
+
+    /// Games played.
+    pub fn games(&self) -> u64 {
+        self.half_points.len() as u64 * self.trials
+    }
+
+    /// The sum of width · height · steps over the games, whatever the engine skipped.
+    pub fn cell_updates(&self) -> u64 {
+        self.cell_updates
+    }
+}
+
+/// 1, 2, 5, 10, 20 and so on.
+pub(super) fn round_numbers() -> impl Iterator<Item = u64> {
+    (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)))
+}
+
+/// Each pair as (red, blue). Red is the later, so a genome added at the end changes no other game.
+fn pairs(genomes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (1..genomes).flat_map(|red| (0..red).map(move |blue| (red, blue)))
+}
+
+/// Plays `trials` games between each pair of genomes, with turns and places drawn from `rng_seed`.
+pub fn round_robin(
+    engine: &mut Engine,
+    settings: &GameSettings,
+    genomes: &[Genome],
+    trials: u64,
+    rng_seed: u64,
+) -> Result<Tournament> {
+    let count = genomes.len();
+    if !(2..=Tournament::MAX_GENOMES).contains(&count) {
+        let most = Tournament::MAX_GENOMES;
+        return Err(Error::Input(format!("a tournament takes from 2 to {most} genomes, and this has {count}")));
+    }
+    if !(1..=Tournament::MAX_TRIALS).contains(&trials) {
+        return Err(Error::Input(format!("`trials` is {trials}: it must be from 1 to {}", Tournament::MAX_TRIALS)));
+    }
+    settings.validate()?;
+    // The largest genome may come last, and should not be refused after hours of play.
+    settings.board(genomes.iter().map(Genome::longest_side).max().unwrap_or(1))?;
+
+    let mut result = Tournament {
+        settings: settings.clone(),
+        genomes: genomes.to_vec(),
+        trials,
+        rng_seed,
+        half_points: Vec::with_capacity(count * (count - 1) / 2),
+        records: vec![Points::default(); count],
+        cell_updates: 0,
+    };
+    let root = Stream::new(rng_seed, Purpose::Tournament);
+    let (mut unplayed, mut unrecorded) = (pairs(count), pairs(count));
+    let mut contests = Vec::new();
+    loop {
+        contests.clear();
+        contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| {
+            Contest::addressed(&genomes[red], &genomes[blue], trials, root.at(red as u64).at(blue as u64))
+        }));
+        if contests.is_empty() {
+            return Ok(result);
+        }
+        for (tally, (red, blue)) in engine.play_contests(settings, &contests)?.iter().zip(&mut unrecorded) {
+            result.half_points.push(tally.red_half_points() as u32);
+            result.records[red].add_red(tally);
+            result.records[blue].add(tally.blue_wins, tally.ties, tally.red_wins);
+            result.cell_updates = result.cell_updates.saturating_add(tally.cell_updates);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::contest::Scoring;
+
+    #[test]
+    fn every_pair_is_recorded_in_its_place_across_batches() {
+        // With no steps and total scoring, the genome with more cells wins every game.
+        let settings = GameSettings { scoring: Scoring::Total, steps: Some(0), ..GameSettings::default() };
+        let cells = |index: usize| (index * 7 % 5) as u32;
+        let genomes: Vec<_> =
+            (0..200).map(|index| Genome::from_fn(2, 2, |x, y| 2 * y + x < cells(index)).unwrap()).collect();
+        let result = round_robin(&mut Engine::default(), &settings, &genomes, 1, 1).unwrap();
+        assert!(result.games() == 19_900 && result.games() > BATCH as u64);
+        for (a, b) in pairs(200).flat_map(|(a, b)| [(a, b), (b, a), (a, a)]) {
+            assert_eq!(result.score(a, b), 0.5 + f64::from(cells(a).cmp(&cells(b)) as i8) / 2.0);
+        }
+        assert_eq!(result.standings()[0], Standing { index: 2, wins: 160, ties: 39, losses: 0 });
+    }
+}

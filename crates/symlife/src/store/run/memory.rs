@@ -1,0 +1,85 @@
+//! A run that is held in memory, where there are no files.
+
+use super::rows;
+use super::table::Table;
+use crate::model::contest::{Engine, Question, Scheme, Tally, play_round};
+use crate::model::evolution::{Champion, Evolution, Finals, GenerationSummary, Ranked, Setup};
+use crate::{Error, Result};
+
+/// An evolution with the tables that a [`Writer`](super::Writer) would write, and the elite of each generation.
+#[derive(Debug)]
+pub struct MemoryRun {
+    evolution: Evolution,
+    tables: [String; 3],
+    elites: Vec<Vec<Ranked>>,
+    summaries: Vec<GenerationSummary>,
+}
+
+impl MemoryRun {
+    /// The founders, before any game.
+    pub fn begin(setup: Setup) -> Result<MemoryRun> {
+        let tables = Table::ALL.map(|table| table.header().to_owned());
+        Ok(MemoryRun { evolution: Evolution::begin(setup)?, tables, elites: Vec::new(), summaries: Vec::new() })
+    }
+
+    /// The population as it stands.
+    pub fn evolution(&self) -> &Evolution {
+        &self.evolution
+    }
+
+    /// Plays the founders, one birth or a round of a race, and says whether anything was left to play.
+    pub fn step(&mut self, engine: &mut Engine) -> Result<bool> {
+        play_round(engine, std::slice::from_mut(self))
+    }
+
+    /// Raises `num_generations`. A smaller one changes nothing.
+    pub fn extend(&mut self, generations: u32) -> Result<()> {
+        let mut setup = self.evolution.setup().clone();
+        setup.parameters.num_generations = generations.max(setup.parameters.num_generations);
+        setup.validate()?;
+        self.evolution = Evolution::restored(setup, self.evolution.state().clone());
+        Ok(())
+    }
+
+    /// The elite of each complete generation, from 0.
+    pub fn elites(&self) -> &[Vec<Ranked>] {
+        &self.elites
+    }
+
+    /// The rows of `generations.csv`.
+    pub fn summaries(&self) -> &[GenerationSummary] {
+        &self.summaries
+    }
+
+    /// As [`Run::champion`](super::Run::champion).
+    pub fn champion(&self, engine: &mut Engine) -> Result<Champion> {
+        let elite = self.elites.last().ok_or_else(|| Error::Input("the run has no complete generation yet".into()))?;
+        let finals =
+            Finals::new(self.evolution.setup(), self.elites.len() as u32 - 1, elite, self.evolution.full_games());
+        finals.champion(finals.winner(engine)?, engine)
+    }
+
+    /// The name of each table's file, and its text.
+    pub fn tables(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        Table::ALL.into_iter().map(|table| (table.file(), self.tables[table as usize].as_str()))
+    }
+}
+
+impl Scheme for MemoryRun {
+    fn ask(&mut self) -> Option<Question<'_>> {
+        self.evolution.ask()
+    }
+
+    fn tell(&mut self, turn: u64, tallies: &[Tally]) -> Result<()> {
+        let [births, elites, summaries] = &mut self.tables;
+        self.evolution.tell(turn, tallies)?.iter().for_each(|birth| rows::write_birth(births, birth));
+        if let Some(generation) = self.evolution.generation().filter(|&now| now as usize == self.elites.len()) {
+            let (elite, summary) = (self.evolution.elite(), self.evolution.summary());
+            rows::write_elite(elites, generation, &elite);
+            rows::write_summary(summaries, &summary);
+            self.elites.push(elite);
+            self.summaries.push(summary);
+        }
+        Ok(())
+    }
+}
