@@ -5,13 +5,16 @@ NumPy is imported where it is used, here and elsewhere, so that the command star
 
 from __future__ import annotations
 
+import math
 import numbers
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from traceback import walk_stack
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from . import _symlife
 
 if TYPE_CHECKING:
     import numpy as np
@@ -21,6 +24,10 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MAX_U32 = 2**32 - 1
 MAX_U64 = 2**64 - 1
+SIZES = ("torus", "panel_torus", "box")
+PATHS = ("out", "folder", "config", "design", "patterns", "figures", "html", "matrix", "standings", "png", "gif", "rle")
+Progress: TypeAlias = Callable[[float], object] | None
+Hardware: TypeAlias = tuple[int | None, str | None, str | None]
 
 
 def whole(name: str, value: object, least: int = 0, most: int = MAX_U32) -> int:
@@ -42,17 +49,6 @@ def optional_whole(name: str, value: object, least: int = 0, most: int = MAX_U32
     return None if value is None else whole(name, value, least, most)
 
 
-def seed(value: object) -> int | None:
-    return optional_whole("rng_seed", value, 0, MAX_U64)
-
-
-def hardware(
-    threads: int | None, backend: str | None, gpu_device: str | None
-) -> tuple[int | None, str | None, str | None]:
-    kind, device = (None if name is None else str(name) for name in (backend, gpu_device))
-    return optional_whole("threads", threads, 1), kind, device
-
-
 def path(name: str, value: object) -> str:
     if not isinstance(value, str | os.PathLike):
         raise TypeError(f"{name} is {value!r}: it must be a path")
@@ -60,10 +56,6 @@ def path(name: str, value: object) -> str:
     if "\0" in text:
         raise ValueError(f"{name} is {text!r}: a path cannot hold a null character")
     return os.path.expanduser(text)
-
-
-def optional_path(name: str, value: object) -> str | None:
-    return None if value is None else path(name, value)
 
 
 def several(name: str, value: object) -> list[object]:
@@ -77,7 +69,7 @@ def several(name: str, value: object) -> list[object]:
 
 def text(name: str, value: object) -> str:
     """A parameter's value as a user would type it."""
-    if name in ("torus", "panel_torus", "box") and isinstance(value, Iterable) and not isinstance(value, str):
+    if name in SIZES and isinstance(value, Iterable) and not isinstance(value, str):
         return "x".join(str(whole(f"a side of {name}", side)) for side in several(name, value))
     return str(value)
 
@@ -87,7 +79,7 @@ def assignments(parameters: Mapping[str, object]) -> list[tuple[str, str]]:
     return [(name, text(name, value)) for name, value in parameters.items() if value is not None]
 
 
-def states(array: object, highest: int, longest_side: int, *, stacked: bool = False) -> NDArray[np.uint8]:
+def states(array: object, highest: int, *, stacked: bool = False) -> NDArray[np.uint8]:
     """A two-dimensional array, or a stack of them, of whole numbers up to `highest`, of any dtype and order."""
     import numpy as np
 
@@ -100,9 +92,8 @@ def states(array: object, highest: int, longest_side: int, *, stacked: bool = Fa
     if cells.dtype.kind not in "biufO" or cells.ndim == 0:
         found = f"an array of {cells.dtype}" if cells.ndim else type(array).__name__
         raise TypeError(f"cells must be a two-dimensional array of numbers or booleans, not {found}")
-    if cells.ndim != 2 + stacked or not cells.size or max(cells.shape[-2:]) > longest_side:
-        wanted = "(count, height, width), none 0 and the sides" if stacked else "(height, width), each from 1"
-        raise ValueError(f"cells have shape {cells.shape}: it must be {wanted} {'up ' * stacked}to {longest_side}")
+    if cells.ndim != 2 + stacked or not cells.size:
+        raise ValueError(f"cells have shape {cells.shape}: it must be ({'count, ' * stacked}height, width), each from 1")
     if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
         raise ValueError("some cells are masked: give them a state with .filled()")
     if cells.dtype.kind == "b":
@@ -120,15 +111,49 @@ def states(array: object, highest: int, longest_side: int, *, stacked: bool = Fa
     return cells.astype(np.uint8)
 
 
-def warn(messages: Iterable[str | None]) -> None:
-    """Warn at the line that called into the package."""
-    for message in dict.fromkeys(filter(None, messages)):
-        packages = (frame.f_globals.get("__package__") for frame, _ in walk_stack(sys._getframe()))
-        level = next((level for level, package in enumerate(packages, 1) if package != __package__), 1)
-        warnings.warn(message, stacklevel=level)
+def plain(name: str, value: object) -> object:
+    """An argument as the data of a request, whose checks are the library's. None stands for one that was not given."""
+    if isinstance(value, _symlife.Cells):
+        return {"genome": value.marked_rows(), "rule": value.rule, "scoring": value.scoring}
+    if name in SIZES:
+        return text(name, value)
+    if name in PATHS:
+        return path(name, value)
+    if isinstance(value, Mapping):
+        return {key: plain(key, item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [plain(name, item) for item in value]
+    value = value.item() if hasattr(value, "item") else value
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return value
+    if not 0 <= value <= MAX_U64:
+        raise ValueError(f"{name} is {value}: it must be a number that is neither negative nor vast")
+    # 3.0 counts as whole, since pandas turns a column with gaps into floats.
+    return int(value) if value == math.floor(value) else value
 
 
-def callback(name: str, value: Callable[[float], object] | None) -> Callable[[float], object] | None:
-    if value is not None and not callable(value):
-        raise TypeError(f"{name} is {value!r}: it must be a function of the share that is done")
-    return value
+class Call(NamedTuple):
+    """What a verb of the native module takes."""
+
+    request: object
+    hardware: object
+    observer: Callable[[list[str], float | None], None]
+
+
+def call(hardware: Hardware = (None, None, None), progress: Progress = None, /, **request: object) -> Call:
+    """`hardware` is the arguments `threads`, `backend` and `gpu_device`."""
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress is {progress!r}: it must be a function of the share that is done")
+
+    def observe(messages: list[str], share: float | None) -> None:
+        for message in messages:
+            # Each warning points at the line that called into the package.
+            packages = (frame.f_globals.get("__package__") for frame, _ in walk_stack(sys._getframe()))
+            level = next((level for level, package in enumerate(packages, 1) if package != __package__), 1)
+            warnings.warn(message, stacklevel=level)
+        if progress is not None and share is not None:
+            progress(share)
+
+    threads, backend, device = hardware
+    engine = {"threads": threads, "backend": backend, "gpu_device": None if device is None else str(device)}
+    return Call(plain("", request), plain("", engine), observe)

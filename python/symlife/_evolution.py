@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,8 +9,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _arguments, _symlife
-from ._arguments import MAX_U64, PathLike, hardware, optional_whole, whole
-from ._genome import Genome, Individual, cells_of, each_of, individual, wrapped
+from ._arguments import MAX_U64, PathLike, Progress, call, optional_whole, whole
+from ._genome import Genome, Individual, cells_of, each_given, individual, wrapped
 from ._results import Rows
 from ._runs import Run, id_of
 
@@ -24,25 +23,14 @@ if TYPE_CHECKING:
 
 def parameters() -> Rows:
     """A row for each parameter of the model: its name, its meaning (help) and its default."""
-    return [{key: row[key] for key in ("name", "default", "help")} for row in json.loads(_symlife.parameters())]
+    return [{key: row[key] for key in ("name", "default", "help")} for row in _symlife.parameters()]
 
 
-def _request(
-    config: PathLike | None,
-    from_: Genomes | None,
-    against: Genomes | None,
-    given: dict[str, object],
-    engine: _symlife._Hardware,
-) -> _symlife._Request:
+def _request(from_: Genomes | None, against: Genomes | None, given: dict[str, object]) -> dict[str, object]:
     if "from" in given and from_ is not None:
         raise TypeError("from and from_ are one argument: give one of them")
-    names = [_symlife.Names(engine), _symlife.Names(engine)]
-    founders, opponents = (
-        [] if genomes is None else [cells for _, cells in each_of(name, genomes, own)]
-        for name, genomes, own in [("from_", given.pop("from", from_), names[0]), ("against", against, names[1])]
-    )
-    given["rng_seed"] = _arguments.seed(given["rng_seed"])
-    return _arguments.optional_path("config", config), _arguments.assignments(given), founders, opponents, names
+    founders, opponents = each_given("from_", given.pop("from", from_)), each_given("against", against)
+    return {"from": founders, "against": opponents, "parameters": _arguments.assignments(given)}
 
 
 def evolve(
@@ -52,7 +40,7 @@ def evolve(
     from_: Genomes | None = None,
     against: Genomes | None = None,
     config: PathLike | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress = None,
     threads: int | None = None,
     backend: str | None = None,
     gpu_device: str | None = None,
@@ -66,11 +54,9 @@ def evolve(
     file of parameters, which the arguments override. `progress` is called ten times a second
     with the share that is done. Every parameter of the model is an argument:
     """
-    folder = _arguments.path("out", out)
-    engine = hardware(threads, backend, gpu_device)
-    request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed}, engine)
-    _symlife.evolve(folder, request, engine, _arguments.callback("progress", progress))
-    return Run(folder)
+    request = {"out": out, "config": config, "rng_seed": rng_seed, **_request(from_, against, parameters)}
+    _symlife.evolve(call((threads, backend, gpu_device), progress, **request))
+    return Run(out)
 
 
 evolve.__doc__ = (evolve.__doc__ or "") + "".join(
@@ -140,17 +126,11 @@ class Evolution:
         gpu_device: str | None = None,
         **parameters: object,
     ) -> None:
-        engine = hardware(threads, backend, gpu_device)
-        request = _request(config, from_, against, {**parameters, "rng_seed": rng_seed}, engine)
         if fitness is not None and not callable(fitness):
             raise TypeError(f"fitness is {fitness!r}: it must be a function of a list of genomes")
-        folder, self._fitness = _arguments.optional_path("out", out), fitness
-        self._native = _symlife.Evolution(folder, request, fitness is not None, engine)
-        self._source: _symlife._Source = (
-            "a member of the population",
-            self.parameters["rule"],
-            self.parameters["scoring"],
-        )
+        request = {"config": config, "rng_seed": rng_seed, **_request(from_, against, parameters)}
+        folder, self._fitness = None if out is None else _arguments.path("out", out), fitness
+        self._native = _symlife.Evolution(call((threads, backend, gpu_device), **request), folder, fitness is not None)
         try:
             if self._native.generation is None:
                 self.rate()
@@ -158,13 +138,10 @@ class Evolution:
             self.close()
             raise
 
-    def _individual(self, member: _symlife._Member) -> Individual:
-        return individual(member, self._source)
-
     @property
     def parameters(self) -> dict[str, Any]:
         """Every parameter by name."""
-        return dict(json.loads(self._native.parameters()))
+        return self._native.parameters()
 
     @property
     def rng_seed(self) -> int:
@@ -193,27 +170,24 @@ class Evolution:
 
     def population(self) -> list[Individual]:
         """Every individual, by slot."""
-        return list(map(self._individual, self._native.population()))
+        return list(map(individual, self._native.population()))
 
     def elite(self) -> list[Individual]:
         """The `elite_size` fittest, best first."""
-        return list(map(self._individual, self._native.elite()))
+        return list(map(individual, self._native.elite()))
 
     def scores(self) -> NDArray[np.float64]:
         """The mean points of slot i against slot j at [i, j]. A row's mean is that slot's fitness."""
-        import numpy as np
-
-        scores = np.frombuffer(self._native.scores(), np.float64)
-        return scores.reshape(math.isqrt(scores.size), -1)
+        return self._native.scores()
 
     def select(self) -> Individual:
         """The fittest of `tournament_size` individuals drawn at random."""
-        return self._individual(self._native.select())
+        return individual(self._native.select())
 
     def select_mate(self, parent: Individual | int) -> Individual | None:
         """Select among the others whose similarity to `parent` is in the range for mating, if there are any."""
         mate = self._native.select_mate(_who(parent))
-        return None if mate is None else self._individual(mate)
+        return None if mate is None else individual(mate)
 
     def flip(self, genome: GenomeLike) -> Genome:
         """Flip each cell with probability `mutation_rate`, and one cell if that flipped none."""
@@ -247,12 +221,10 @@ class Evolution:
     def random(self, shape: int | tuple[int, ...]) -> NDArray[np.float64]: ...
     def random(self, shape: int | tuple[int, ...] | None = None) -> float | NDArray[np.float64]:
         """A number in [0, 1), or an array of them."""
-        import numpy as np
-
         if shape is None:
-            return memoryview(self._native.random(1)).cast("d")[0]
+            return float(self._native.random(1)[0])
         sides = [whole("shape", side) for side in (shape if isinstance(shape, tuple) else [shape])]
-        return np.ndarray(sides, np.float64, self._native.random(whole("the size of shape", math.prod(sides))))
+        return self._native.random(whole("the size of shape", math.prod(sides))).reshape(sides)
 
     def below(self, bound: int) -> int:
         """A whole number from 0 to `bound` - 1."""
@@ -279,7 +251,7 @@ class Evolution:
             cells, column = cells_of(child), optional_whole("seam", seam)
             record = _parents(parents), operator, column, None if replace is None else _who(replace)
             (value,) = self._fitness_of([cells], None if fitness is None else [fitness])
-            return self._individual(self._native.insert([(cells, *record, value)])[0])
+            return individual(self._native.insert([(cells, *record, value)])[0])
 
     def insert_all(
         self,
@@ -298,7 +270,8 @@ class Evolution:
         `pop_size` children replace a whole generation, and child i takes slot i.
         """
         with self.birth():
-            cells = [cells for _, cells in each_of("children", children)]
+            found = each_given("children", children)
+            cells = [one for name in found for one in (_symlife.Cells.read(name) if isinstance(name, str) else [name])]
             count = len(cells)
 
             def each(name: str, values: object, default: object, read: Callable[[Any], Any]) -> list[Any]:
@@ -311,13 +284,13 @@ class Evolution:
                 each("replace", replace, None, _who),
                 self._fitness_of(cells, fitness),
             )
-            return list(map(self._individual, self._native.insert(list(zip(cells, *columns, strict=True)))))
+            return list(map(individual, self._native.insert(list(zip(cells, *columns, strict=True)))))
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""
         with self.birth():
             bred = self._native.breed(None if parent is None else _who(parent))
-            return self._individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
+            return individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
 
     def rate(self, fitness: ArrayLike | None = None) -> None:
         """Give every slot a new fitness: these values, or those of the `fitness` function.

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 from . import _arguments, _symlife
-from ._arguments import MAX_U64, PathLike, hardware, optional_whole, seed, whole
-from ._genome import Genome, Individual, cells_of, each_of, is_name, note_source, only_named
+from ._arguments import PathLike, call
+from ._genome import Genome, Individual, cells_of, each_given, given, is_name
 from ._results import Census, Contest, Games, Record, Roles, Stack, Stepped, Tournament
 
 if TYPE_CHECKING:
@@ -17,9 +16,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._genome import GenomeLike, Genomes
-
-MAX_TRIALS = 10**12
-MAX_BOARD_SIDE = 65_536
 
 
 class Game(TypedDict, total=False):
@@ -34,13 +30,6 @@ class Game(TypedDict, total=False):
     time_factor: float
 
 
-def checked_game(game: Mapping[str, object]) -> _symlife._Assignments:
-    """The parameters as text."""
-    for name in game.keys() - Game.__annotations__.keys():
-        raise TypeError(f"unknown argument {name!r}: a game takes {', '.join(Game.__annotations__)}")
-    return _arguments.assignments(game)
-
-
 def play(
     red: GenomeLike,
     blue: GenomeLike,
@@ -49,6 +38,11 @@ def play(
     rng_seed: int | None = None,
     exact: bool = False,
     as_played: bool = False,
+    trial: int | None = None,
+    pick: Literal["typical", "red", "blue"] | None = None,
+    png: PathLike | None = None,
+    gif: PathLike | None = None,
+    rle: PathLike | None = None,
     threads: int | None = None,
     backend: str | None = None,
     gpu_device: str | None = None,
@@ -63,26 +57,15 @@ def play(
 
     With `as_played`, it replays the games that two individuals, each named as "RUN:ID", played in
     their run, or one and a fixed opponent. The result's `red` names the one that was red there.
+    `trial` or `pick` chooses one game for the result's `game`, and `png`, `gif` and `rle` are files to save it in.
 
     >>> play("block", "block", exact=True).red_score
     0.5
     """
-    if as_played:
-        if exact or trials is not None or rng_seed is not None or game:
-            raise ValueError("as_played takes the trials, the RNG seed and the game from the run: give none of them")
-        if not (is_name(red) and is_name(blue)):
-            raise TypeError("as_played takes names, such as 'RUN:ID'")
-        paths = _arguments.path("red", red), _arguments.path("blue", blue)
-        return Contest(json.loads(_symlife.replay(*paths, hardware(threads, backend, gpu_device))))
-    if exact and trials is not None:
-        raise ValueError("exact odds play every game, so they take no trials")
-    count = None if exact else whole("trials", 1000 if trials is None else trials, 1, MAX_TRIALS)
-    settings, engine = checked_game(game), hardware(threads, backend, gpu_device)
-    names = _symlife.Names(engine)
-    genomes = cells_of(red, names), cells_of(blue, names)
-    result = _symlife.play(*genomes, count, seed(rng_seed), (settings, names), engine)
-    red_name, blue_name = (str(genome) if is_name(genome) else None for genome in (red, blue))
-    return Contest(red=red_name, blue=blue_name, **json.loads(result))
+    sides = {"red": given("red", red), "blue": given("blue", blue)}
+    terms = {"trials": trials, "rng_seed": rng_seed, "exact": exact, "as_played": as_played, "game": game}
+    shown = {"trial": trial, "pick": pick, "png": png, "gif": gif, "rle": rle}
+    return Contest(_symlife.play(call((threads, backend, gpu_device), **sides, **terms, **shown)))
 
 
 def tournament(
@@ -90,7 +73,10 @@ def tournament(
     trials: int | None = None,
     *,
     box: str | tuple[int, int] | None = None,
+    max_side: int | None = None,
     html: PathLike | None = None,
+    matrix: PathLike | None = None,
+    standings: PathLike | None = None,
     rng_seed: int | None = None,
     threads: int | None = None,
     backend: str | None = None,
@@ -103,47 +89,15 @@ def tournament(
 
     `genomes` is a list, an array of shape (count, height, width), a folder of patterns, or a name such as "RUN:elite".
     With `box`, as "WxH" or (width, height), each one's live cells are put in the middle of that box.
-    `html` is a file for a page with the standings, the matrix and the entrants. The result's
-    `verdict` says how far the order can be trusted.
+    A genome that is given by name and cannot play, or has a side over `max_side`, is left out with a
+    warning, and listed in the result's `skipped`. `html` is a file for a page with the standings, the
+    matrix and the entrants, and `matrix` and `standings` are files for CSV. The result's `verdict`
+    says how far the order can be trusted.
     """
-    settings, engine = checked_game(game), hardware(threads, backend, gpu_device)
-    names = _symlife.Names(engine)
-    given, cells = zip(*each_of("genomes", genomes, names, skips=True), strict=True)
-    labels = [name or str(index) for index, name in enumerate(given)]
-    size = None if box is None else _arguments.text("box", box)
-    return round_robin(labels, list(cells), trials, size, html, rng_seed, engine, (settings, names))
-
-
-def round_robin(
-    names: list[str],
-    cells: list[_symlife.Cells],
-    trials: int | None,
-    size: str | None,
-    html: PathLike | None,
-    rng_seed: int | None,
-    engine: _symlife._Hardware,
-    game: _symlife._Game,
-) -> Tournament:
-    import numpy as np
-
-    wanted: dict[str, object] = {"names": names, "box_size": size, "html": _arguments.optional_path("html", html)}
-    terms = optional_whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), game
-    scores, rest = _symlife.tournament(cells, terms, wanted, engine)
-    result = Tournament(json.loads(rest), scores=np.ndarray((len(cells), len(cells)), np.float64, scores))
-    result["standings"] = [{"name": names[row["index"]], **row} for row in result.standings]
-    return result
-
-
-def _sides(
-    sides: Mapping[str, object],
-    trials: int,
-    rng_seed: int | None,
-    game: Mapping[str, object],
-    engine: _symlife._Hardware,
-) -> tuple[list[list[_symlife.Cells]], _symlife._Terms]:
-    settings, names = checked_game(game), _symlife.Names(engine)
-    found = [[cells for _, cells in each_of(name, genomes, names, skips=True)] for name, genomes in sides.items()]
-    return found, (whole("trials", trials, 1, MAX_TRIALS), seed(rng_seed), (settings, names))
+    field = {"genomes": each_given("genomes", genomes), "box": box, "max_side": max_side}
+    terms = {"trials": trials, "rng_seed": rng_seed, "game": game}
+    files = {"html": html, "matrix": matrix, "standings": standings}
+    return Tournament(_symlife.tournament(call((threads, backend, gpu_device), **field, **terms, **files)))
 
 
 def score_matrix(
@@ -165,16 +119,8 @@ def score_matrix(
     >>> score_matrix(["acorn", "glider", "block"], 10, against=["rabbits", "blinker"]).shape
     (3, 2)
     """
-    import numpy as np
-
-    engine = hardware(threads, backend, gpu_device)
-    if against is None:
-        (field,), terms = _sides({"genomes": genomes}, trials, rng_seed, game, engine)
-        scores, _ = _symlife.tournament(field, terms, None, engine)
-        return np.ndarray((len(field), len(field)), np.float64, scores)
-    (rows, columns), terms = _sides({"genomes": genomes, "against": against}, trials, rng_seed, game, engine)
-    scores = _symlife.score_matrix(rows, columns, terms, engine)
-    return np.ndarray((len(rows), len(columns)), np.float64, scores)
+    terms = call((threads, backend, gpu_device), trials=trials, rng_seed=rng_seed, game=game)
+    return _symlife.score_matrix(terms, each_given("genomes", genomes), each_given("against", against) or None)
 
 
 def games(
@@ -198,34 +144,8 @@ def games(
     >>> games(["block", "beehive"], "blinker", 3, rng_seed=1, boards=True, torus="24x12").final.shape
     (2, 3, 12, 24)
     """
-    import numpy as np
-
-    engine = hardware(threads, backend, gpu_device)
-    (red, blue), terms = _sides({"reds": reds, "blues": blues}, trials, rng_seed, game, engine)
-    arrays, rest = _symlife.games(red, blue, terms, bool(boards), engine)
-    result, shape = Games(json.loads(rest), opening=None, final=None), (max(len(red), len(blue)), terms[0])
-    board = result.pop("board_shape")
-    for name, dtype, array in zip(["points", "red", "blue"], [np.float64, np.int64, np.int64], arrays, strict=False):
-        result[name] = np.ndarray(shape, dtype, array)
-    for name, array in zip(["opening", "final"], arrays[3:], strict=False):
-        result[name] = np.ndarray((*shape, *board), np.uint8, array)
-    return result
-
-
-def _step_all(stack: object, steps: int, torus: object, rule: str | None, engine: _symlife._Hardware) -> Stack:
-    import numpy as np
-
-    if torus is None or torus is False:
-        raise ValueError("a stack of boards runs on a torus: give torus=True for their own size, or 'WxH'")
-    states = _arguments.states(stack, 2, MAX_BOARD_SIDE, stacked=True)
-    count, height, width = states.shape
-    size = _arguments.text("torus", (width, height) if torus is True else torus)
-    cells, rest = _symlife.step_all((width, height, states.tobytes()), whole("steps", steps), rule, size, engine)
-    result = Stack(json.loads(rest))
-    boards: NDArray[np.uint8] = np.ndarray((count, *result.pop("board_shape")), np.uint8, cells)
-    red, blue = ((boards == state).sum(axis=(1, 2), dtype=np.int64) for state in (1, 2))
-    result.update(boards=boards, population=red + blue, red=red, blue=blue)
-    return result
+    terms = call((threads, backend, gpu_device), trials=trials, rng_seed=rng_seed, game=game)
+    return Games(_symlife.games(terms, each_given("reds", reds), each_given("blues", blues), bool(boards)))
 
 
 def _is_stack(pattern: object) -> bool:
@@ -235,7 +155,7 @@ def _is_stack(pattern: object) -> bool:
 
 
 def step(
-    pattern: GenomeLike,
+    pattern: GenomeLike | list[Genome],
     steps: int,
     *,
     torus: str | tuple[int, int] | bool | None = None,
@@ -243,7 +163,7 @@ def step(
     threads: int | None = None,
     backend: str | None = None,
     gpu_device: str | None = None,
-) -> Any:
+) -> Stepped | Stack:
     """Run one board, on a torus or on the unbounded plane, and give it as `Stepped`.
 
     In an array, 0 is dead, 1 live or red, and 2 blue, and [0, 0] is the top-left cell of the torus.
@@ -256,26 +176,21 @@ def step(
     >>> step("r-pentomino", 1103).population
     116
     """
-    engine = hardware(threads, backend, gpu_device)
-    if not is_name(pattern):
-        names = _symlife.Names(engine)
-        for board in pattern if isinstance(pattern, list) else [pattern]:
-            note_source(board, names)
-        rule = names.rule(rule)
-    if _is_stack(pattern):
-        return _step_all(pattern, steps, torus, rule, engine)
-    start: str | tuple[int, bytes]
+    hardware, pattern = (threads, backend, gpu_device), pattern.genome if isinstance(pattern, Individual) else pattern
     if is_name(pattern):
-        start = _arguments.path("pattern", pattern)
         if torus is True:
             raise ValueError("torus=True takes the size of an array: for a name, give it as 'WxH'")
-    else:
-        array = pattern.genome if isinstance(pattern, Individual) else pattern
-        states = _arguments.states(array.to_numpy() if isinstance(array, Genome) else array, 2, MAX_BOARD_SIDE)
-        height, width = states.shape
-        start, torus = (width, states.tobytes()), (width, height) if torus is True else torus
-    size = None if torus is None or torus is False else _arguments.text("torus", torus)
-    return Stepped(json.loads(_symlife.step(start, whole("steps", steps), rule, size, engine)))
+        request = call(hardware, pattern=given("pattern", pattern), steps=steps, rule=rule, torus=torus or None)
+        return Stepped(_symlife.step(request, None))
+    states = _arguments.states(pattern, 2, stacked=_is_stack(pattern))
+    size = states.shape[:-3:-1] if torus is True else None if torus is False else torus
+    request = call(hardware, steps=steps, rule=rule or getattr(pattern, "rule", None), torus=size)
+    if states.ndim == 2:
+        return Stepped(_symlife.step(request, states))
+    genomes = [cells_of(one) for one in pattern if isinstance(one, Genome)] if isinstance(pattern, list) else []
+    result = Stack(_symlife.step_all(request, states, genomes))
+    red, blue = ((result.boards == state).sum(axis=(1, 2), dtype="int64") for state in (1, 2))
+    return Stack(result, population=red + blue, red=red, blue=blue)
 
 
 def census(genome: GenomeLike, *, rule: str | None = None, max_steps: int | None = None) -> Census:
@@ -287,10 +202,7 @@ def census(genome: GenomeLike, *, rule: str | None = None, max_steps: int | None
     >>> census("r-pentomino").objects["xs4_33"]
     8
     """
-    limit = optional_whole("max_steps", max_steps, 0, MAX_U64)
-    names = _symlife.Names((None, None, None))
-    cells = cells_of(genome, names)
-    return Census(json.loads(_symlife.census(cells, names.rule(rule), limit)))
+    return Census(_symlife.census(call(genome=given("genome", genome), rule=rule, max_steps=max_steps)))
 
 
 def roles(
@@ -301,13 +213,8 @@ def roles(
     `seams` are the dead columns between the partners. They are not needed for a genome with
     borders, or for a run's fusion that is named as "RUN:ID". `rule` is as for `census`.
     """
-    names = _symlife.Names((None, None, None))
-    cells, columns = only_named(genome, names)[1:] if is_name(genome) else (cells_of(genome, names), [])
-    if seams is not None:
-        columns = [whole("seams", seam) for seam in _arguments.several("seams", seams)]
-    if not columns and len(cells.partners()) < 2:
-        raise ValueError("the genome has no marked partners: give seams, or name a run's fusion as 'RUN:ID'")
-    return Roles(json.loads(_symlife.roles(cells, columns, names.rule(rule), optional_whole("steps", steps))))
+    columns = None if seams is None else _arguments.several("seams", seams)
+    return Roles(_symlife.roles(call(genome=given("genome", genome), seams=columns, rule=rule, steps=steps)))
 
 
 def backends(
@@ -318,4 +225,4 @@ def backends(
     `gpus` is None in a build without that back end. With `benchmark`, the chosen back end is checked
     against one core, and `rates` has both their cell updates a second.
     """
-    return Record(json.loads(_symlife.backends(bool(benchmark), hardware(threads, backend, gpu_device))))
+    return Record(_symlife.backends(call((threads, backend, gpu_device), benchmark=benchmark)))

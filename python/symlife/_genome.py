@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard
 
 from . import _arguments, _symlife
 from ._arguments import PathLike
@@ -12,8 +12,6 @@ from ._arguments import PathLike
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, DTypeLike, NDArray
-
-MAX_SIDE = 4096
 
 
 class Genome:
@@ -28,31 +26,31 @@ class Genome:
     True
     """
 
-    __slots__ = ("_cells", "_source")
+    __slots__ = ("_cells",)
     _cells: _symlife.Cells
-    _source: _symlife._Source | None
 
     def __init__(self, cells: ArrayLike | Genome) -> None:
         if isinstance(cells, str | os.PathLike):
             raise TypeError(f"Genome takes an array: for a name or a file, use Genome.read({str(cells)[:60]!r})")
-        self._cells, self._source = cells_of(cells), source_of(cells)
+        self._cells = cells_of(cells)
 
     @staticmethod
     def read(name: PathLike) -> Genome:
         """The genome in a pattern file, or of a built-in name, an apgcode, "RUN:best" or "RUN:ID"."""
-        source, cells, _ = only_named(name, None)
-        return wrapped(cells, source)
+        found = _symlife.Cells.read(_arguments.path("name", name))
+        if len(found) != 1:
+            raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use a file, RUN:best or RUN:ID")
+        return wrapped(found[0])
 
     @staticmethod
     def parse(text: str) -> Genome:
         """The genome in the text of a pattern, such as RLE pasted from a forum."""
-        cells, rule = _symlife.Cells.parse(text)
-        return wrapped(cells, ("the parsed text", rule, None))
+        return wrapped(_symlife.Cells.parse(text))
 
     @property
     def rule(self) -> str | None:
         """The rule that its file, run or search names. Comparisons of genomes ignore it."""
-        return self._source[1] if self._source else None
+        return self._cells.rule
 
     @property
     def width(self) -> int:
@@ -105,22 +103,20 @@ class Genome:
 
     def trimmed(self) -> Genome:
         """The genome without its dead margin. One with no live cell becomes a single dead cell."""
-        return wrapped(self._cells.trimmed(), self._source)
+        return wrapped(self._cells.trimmed())
 
     def padded(self, width: int, height: int) -> Genome:
         """The genome in the middle of a larger box. An odd column or row of margin goes to the right or below."""
         sides = _arguments.whole("width", width), _arguments.whole("height", height)
-        return wrapped(self._cells.padded(*sides), self._source)
+        return wrapped(self._cells.padded(*sides))
 
     def canonical(self) -> Genome:
         """The one form of all genomes that differ only by turning and margin."""
-        return wrapped(self._cells.canonical(), self._source)
+        return wrapped(self._cells.canonical())
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """A new array of 0 and 1, indexed [y, x]."""
-        import numpy as np
-
-        return np.ndarray(self.shape, np.uint8, self._cells.bytes())
+        return self._cells.to_numpy()
 
     def to_rle(self, rule: str | None = None) -> str:
         """The text of an RLE file that Golly opens, and that keeps the dead margin and, by default, the rule."""
@@ -147,8 +143,10 @@ class Genome:
         return self.to_numpy().astype(dtype or "uint8", copy=False)
 
     def __reduce__(self) -> tuple[object, ...]:
-        state = [(None, {"_source": self._source})] if self.rule else []
-        return Genome, (self.marked_rows,), *state
+        return Genome, (self.marked_rows,), (self.rule, self._cells.scoring)
+
+    def __setstate__(self, source: tuple[str | None, str | None]) -> None:
+        self._cells = _symlife.Cells.from_rows(self.marked_rows, *source)
 
     def __eq__(self, other: object) -> bool:
         return self._cells == other._cells if isinstance(other, Genome) else NotImplemented
@@ -175,79 +173,44 @@ if TYPE_CHECKING:
     Genomes: TypeAlias = GenomeLike | Iterable[GenomeLike]
 
 
-def wrapped(cells: _symlife.Cells, source: _symlife._Source | None = None) -> Genome:
+def wrapped(cells: _symlife.Cells) -> Genome:
     genome = Genome.__new__(Genome)
-    genome._cells, genome._source = cells, source
+    genome._cells = cells
     return genome
 
 
-def individual(member: tuple[int, float, _symlife.Cells], source: _symlife._Source | None = None) -> Individual:
-    return Individual(member[0], member[1], wrapped(member[2], source))
+def individual(member: tuple[int, float, _symlife.Cells]) -> Individual:
+    return Individual(member[0], member[1], wrapped(member[2]))
 
 
-def source_of(genome: object) -> _symlife._Source | None:
-    own = genome.genome if isinstance(genome, Individual) else genome
-    return own._source if isinstance(own, Genome) else None
-
-
-def is_name(value: object) -> bool:
+def is_name(value: object) -> TypeGuard[PathLike]:
     return isinstance(value, str | os.PathLike)
 
 
-def _read(
-    name: str, names: _symlife.Names | None, skips: bool = False
-) -> list[tuple[_symlife._Source, _symlife.Cells, list[int]]]:
-    found, skipped = (names or _symlife.Names((None, None, None))).read(name, skips)
-    _arguments.warn(skipped)
-    return found
-
-
-def only_named(name: object, names: _symlife.Names | None) -> tuple[_symlife._Source, _symlife.Cells, list[int]]:
-    """The one genome of a name: its source, cells and seams."""
-    found = _read(_arguments.path("name", name), names)
-    if len(found) != 1:
-        raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use a file, RUN:best or RUN:ID")
-    return found[0]
-
-
-def note_source(genome: object, names: _symlife.Names) -> None:
-    if source := source_of(genome):
-        names.add(source)
-
-
-def cells_of(genome: object, names: _symlife.Names | None = None) -> _symlife.Cells:
-    """The one genome that an argument stands for. `names` learns of its source."""
-    if names:
-        note_source(genome, names)
+def cells_of(genome: object) -> _symlife.Cells:
+    """The one genome that an argument stands for."""
     if isinstance(genome, Genome):
         return genome._cells
     if isinstance(genome, Individual):
         return genome.genome._cells
     if isinstance(genome, list | tuple) and genome and all(isinstance(row, str) for row in genome):
         return _symlife.Cells.from_rows(list(genome))
-    if is_name(genome):
-        return only_named(genome, names)[1]
-    states = _arguments.states(genome, 1, MAX_SIDE)
-    return _symlife.Cells(states.shape[1], states.shape[0], states.tobytes())
+    return Genome.read(genome)._cells if is_name(genome) else _symlife.Cells(_arguments.states(genome, 1))
 
 
-def each_of(
-    argument: str, genomes: object, names: _symlife.Names | None = None, *, skips: bool = False
-) -> list[tuple[str | None, _symlife.Cells]]:
-    """The genomes of an argument that takes several, each with its name if it has one.
+def given(argument: str, genome: object) -> str | _symlife.Cells:
+    """A genome as a request takes it. The library reads names."""
+    return _arguments.path(argument, genome) if is_name(genome) else cells_of(genome)
 
-    If `skips`, the files of a folder that are no genomes are left out with a warning.
-    """
+
+def each_given(argument: str, genomes: object) -> list[str | _symlife.Cells]:
+    """The same for an argument that takes several, or None for none."""
+    if genomes is None:
+        return []
     if getattr(genomes, "ndim", None) == 3 and getattr(genomes, "size", 0):
-        states = _arguments.states(genomes, 1, MAX_SIDE, stacked=True)
-        return [(None, cells) for cells in _symlife.Cells.stack(states.shape[2], states.shape[1], states.tobytes())]
+        return [*_symlife.Cells.stack(_arguments.states(genomes, 1, stacked=True))]
     is_one = isinstance(genomes, Individual) or getattr(genomes, "ndim", None) == 2
-    found: list[tuple[str | None, _symlife.Cells]] = []
-    for genome in [genomes] if is_one else _arguments.several(argument, genomes):
-        if is_name(genome):
-            found += [(source[0], cells) for source, cells, _ in _read(_arguments.path(argument, genome), names, skips)]
-        else:
-            found.append((None, cells_of(genome, names)))
+    found = [given(argument, genome) for genome in ([genomes] if is_one else _arguments.several(argument, genomes))]
     if not found:
         raise ValueError(f"{argument} is empty: it needs at least one genome")
     return found

@@ -26,7 +26,14 @@ class Record(dict[str, Any]):
         return [*super().__dir__(), *self]
 
 
-class Contest(Record):
+class Reply(Record):
+    """What every result has: the `backend` that played, and the warnings of the call as `notes`."""
+
+    backend: str
+    notes: list[str]
+
+
+class Contest(Reply):
     """The result of `play`. For exact odds, the counts are weights that sum to `trials`.
 
     `red_score` is red's mean points, with 1 for a win and ½ for a tie. `confidence_interval` holds
@@ -48,10 +55,10 @@ class Contest(Record):
     torus: str
     steps: int
     rng_seed: int | None
-    backend: str
+    game: dict[str, Any] | None
 
 
-class Tournament(Record):
+class Tournament(Reply):
     """The result of `tournament`.
 
     `standings` has a row a genome, best first: name, rank, index, score, wins, ties and losses, the
@@ -64,6 +71,7 @@ class Tournament(Record):
 
     standings: Rows
     scores: NDArray[np.float64]
+    skipped: Rows
     verdict: str
     settled_places: int
     trials_to_settle: int | None
@@ -74,7 +82,6 @@ class Tournament(Record):
     games: int
     cell_updates: int
     rng_seed: int
-    backend: str
 
 
 class Hill(Tournament):
@@ -88,7 +95,7 @@ class Hill(Tournament):
     same_as: str | None
 
 
-class Findings(Record):
+class Findings(Reply):
     """The result of `search`.
 
     `champion` has its `genome` and `rows`, and from fresh `games` its mean points (`score`), their
@@ -110,10 +117,9 @@ class Findings(Record):
     founder: int | None
     path: str
     rng_seed: int
-    backend: str
 
 
-class Games(Record):
+class Games(Reply):
     """The result of `games`: arrays of pairs x trials.
 
     `points` is red's: 1 for a win, ½ for a tie and 0 for a loss. `red` and `blue` are the final
@@ -127,10 +133,9 @@ class Games(Record):
     opening: NDArray[np.uint8] | None
     final: NDArray[np.uint8] | None
     rng_seed: int
-    backend: str
 
 
-class Stack(Record):
+class Stack(Reply):
     """The result of `step` on a stack. `boards` is indexed [board, y, x], and the counts by board."""
 
     steps: int
@@ -149,7 +154,7 @@ class Stack(Record):
         return self.boards.astype(dtype or "uint8", copy=bool(copy))
 
 
-class Stepped(Record):
+class Stepped(Reply):
     """The result of `step`.
 
     `rows` is the whole torus, or else the box `bounds` (left, top, width, height) of the plane. It
@@ -177,7 +182,7 @@ class Stepped(Record):
         return np.array(cells, np.uint8).reshape(len(self.rows), len(self.rows[0]) if self.rows else 0)
 
 
-class Census(Record):
+class Census(Reply):
     """The result of `census`. `objects` maps apgcodes to counts, and `names` to common names."""
 
     settled: bool
@@ -189,7 +194,7 @@ class Census(Record):
     names: dict[str, str]
 
 
-class Families(Record):
+class Families(Reply):
     """The result of `families`. Each family has `run`, `root`, `size`, `partners`, `most` and `least`."""
 
     childless_fusions: int
@@ -197,7 +202,7 @@ class Families(Record):
     shifts: Rows
 
 
-class Roles(Record):
+class Roles(Reply):
     """The result of `roles`. `partners` has a row a partner, from left to right."""
 
     partners: Rows
@@ -209,7 +214,7 @@ class Roles(Record):
     interaction: bool
 
 
-class Lineage(Record):
+class Lineage(Reply):
     """The result of `Run.lineage`.
 
     `ancestors` has a row an ancestor, and `outline` only the milestones. `dot` is the outline for
@@ -226,7 +231,7 @@ class Lineage(Record):
     phylogeny_csv: str
 
 
-class Champion(Record):
+class Champion(Reply):
     """The result of `Run.champion`: `score` is its mean points in `games` fresh games.
 
     `strength` is the measure of that name, with its 95% interval. A genome that is too large for

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from . import _arguments, _symlife
-from ._arguments import MAX_U64, PathLike, hardware, whole
+from ._arguments import MAX_U64, PathLike, call, whole
 from ._genome import Genome, Individual, individual, wrapped
 from ._results import Champion, Lineage, Rows
 
@@ -52,16 +51,15 @@ class Run:
         # A notebook may change its working folder later.
         self._folder = self.path.absolute()
         self._native = _symlife.Run(str(self._folder))
-        vars(self).update(json.loads(self._native.status()), cell_updates=self._native.cell_updates())
-        self._source: _symlife._Source = f"a genome of {self.path}", self.parameters["rule"], self.parameters["scoring"]
+        vars(self).update(self._native.status())
 
     def births(self) -> Rows:
         """The rows of births.csv, for the complete generations. What is unknown is None."""
-        return [json.loads(row) for row in self._native.births()]
+        return self._native.births()
 
     def summaries(self) -> Rows:
         """The rows of generations.csv: the elite's mean area, density, diversity and similarity."""
-        return list(json.loads(self._native.summaries()))
+        return self._native.summaries()
 
     def elites(self) -> Rows:
         """The rows of elite.csv: generation, rank, id and fitness."""
@@ -75,7 +73,7 @@ class Run:
     def elite(self, generation: int | None = None) -> list[Individual]:
         """The elite of a generation (default: the last), best first."""
         chosen = (self.generations or 0) if generation is None else whole("generation", generation)
-        return [individual(member, self._source) for member in self._native.elites([chosen])[0]]
+        return [individual(member) for member in self._native.elites([chosen])[0]]
 
     def best(self, generation: int | None = None) -> Genome:
         """The genome that "RUN:best" names, or the fittest of a given generation.
@@ -83,12 +81,12 @@ class Run:
         In a finished run with fixed opponents, that is the winner of the play-off: the `champion`.
         """
         if generation is None:
-            return individual(self._native.best(), self._source).genome
+            return individual(self._native.best()).genome
         return self.elite(generation)[0].genome
 
     def genome(self, id: int) -> Genome:
         """The genome of one individual."""
-        return wrapped(self._native.genome(id_of(id)), self._source)
+        return wrapped(self._native.genome(id_of(id)))
 
     def champion(
         self, *, threads: int | None = None, backend: str | None = None, gpu_device: str | None = None
@@ -97,8 +95,8 @@ class Run:
 
         It plays the run's fixed opponents if there are any, and else shuffles of itself.
         """
-        cells, rest = self._native.champion(hardware(threads, backend, gpu_device))
-        return Champion(json.loads(rest), genome=wrapped(cells, self._source))
+        found = self._native.champion(call((threads, backend, gpu_device)))
+        return Champion(found, genome=self.genome(found["id"]))
 
     def lineage(
         self, of: Individual | int | Iterable[Individual | int] | None = None, *, first_parents: bool = False
@@ -108,8 +106,7 @@ class Run:
         With `first_parents` it drops mates and right parts, so that `phylogeny_csv` is one tree.
         """
         ids = [self._native.best()[0]] if of is None else ids_of("of", of)
-        traced, dot, phylogeny_csv = self._native.lineage(ids, bool(first_parents))
-        return Lineage(json.loads(traced), dot=dot, phylogeny_csv=phylogeny_csv)
+        return Lineage(_symlife.lineage(call(individual=str(self._folder), ids=ids, first_parents=first_parents)))
 
     def __fspath__(self) -> str:
         return str(self.path if self.path.absolute() == self._folder else self._folder)
@@ -127,6 +124,5 @@ def import_model_s(folder: PathLike, out: PathLike, *, log: str | None = None, s
     A folder with several logs needs the name of one as `log`. With `skip_damaged`, a pickle that
     cannot be read is left out with a warning.
     """
-    paths = _arguments.path("folder", folder), _arguments.path("out", out)
-    _arguments.warn(_symlife.import_model_s(*paths, log, bool(skip_damaged)))
+    _symlife.import_model_s(call(folder=folder, out=out, options={"log": log, "skip_damaged": skip_damaged}))
     return Run(out)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from . import _arguments, _symlife
-from ._arguments import MAX_U64, PathLike, hardware, optional_path, optional_whole
-from ._genome import each_of
+from ._arguments import PathLike, Progress, call
+from ._genome import each_given
 from ._results import Families, Rows
 
 if TYPE_CHECKING:
@@ -23,9 +23,10 @@ def _paths(name: str, value: object) -> list[str]:
     return paths
 
 
-def _survey(measures: object, patterns: PathLike | None, rng_seed: int | None) -> _symlife._Survey:
-    names = [] if measures is None else list(map(str, _arguments.several("measures", measures)))
-    return names, optional_path("patterns", patterns), _arguments.seed(rng_seed)
+def _survey(measures: object, patterns: PathLike | None, rng_seed: int | None) -> dict[str, object]:
+    """What `analyze`, `experiment` and `report` all take."""
+    names = None if measures is None else _arguments.several("measures", measures)
+    return {"measures": names, "patterns": patterns, "rng_seed": rng_seed}
 
 
 def analyze(
@@ -58,25 +59,12 @@ def analyze(
 
     An experiment's rows also have the configuration, the replicate and each parameter that varies.
     """
-    if at is not None and every is not None:
-        raise ValueError("at and every both choose generations: give one of them")
-    options: dict[str, object] = {
-        "last": at == "last",
-        "at": None if at == "last" else optional_whole("at", at),
-        "every": optional_whole("every", every, 1),
-        "against": [] if against is None else _paths("against", against),
-        "max_area": optional_whole("max_area", max_area, 0, MAX_U64),
-        "shuffles": optional_whole("shuffles", shuffles),
-        "trials": optional_whole("trials", trials),
-        "lag": optional_whole("lag", lag),
-        "panel": [] if panel is None else [cells for _, cells in each_of("panel", panel)],
-        "panel_torus": None if panel_torus is None else _arguments.text("panel_torus", panel_torus),
-        "panel_steps": optional_whole("panel_steps", panel_steps),
-    }
-    survey = _survey(measures, patterns, rng_seed)
-    rows, notes = _symlife.analyze(_paths("runs", runs), survey, options, hardware(threads, backend, gpu_device))
-    _arguments.warn(notes)
-    return list(json.loads(rows))
+    options = _survey(measures, patterns, rng_seed)
+    options.update(against=None if against is None else _paths("against", against), max_area=max_area)
+    options.update(shuffles=shuffles, trials=trials, lag=lag, panel_torus=panel_torus, panel_steps=panel_steps)
+    when = {"at": None if at is None else str(_arguments.plain("at", at)), "every": every}
+    request = {"runs": _paths("runs", runs), "panel": each_given("panel", panel), "options": options, **when}
+    return _symlife.analyze(call((threads, backend, gpu_device), **request))
 
 
 def experiment(
@@ -88,7 +76,7 @@ def experiment(
     rng_seed: int | None = None,
     measures: str | Iterable[str] | None = None,
     patterns: PathLike | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress = None,
     threads: int | None = None,
     backend: str | None = None,
     gpu_device: str | None = None,
@@ -103,26 +91,18 @@ def experiment(
     It returns a row a run: path, configuration, replicate, status and more. A run that fails gives
     a warning and the status "failed", and does not stop the rest.
     """
-    is_text = isinstance(design, str) and ("\n" in design or ("=" in design and not design.endswith(".toml")))
-    options: dict[str, object] = {
-        "toml": design if is_text else None,
-        "file": None if is_text else optional_path("design", design),
-        "replicates": optional_whole("replicates", replicates),
-        "generations": optional_whole("generations", parameters.pop("num_generations", generations)),
-        "set": [f"{name}={value}" for name, value in _arguments.assignments(parameters)],
-    }
-    folder, survey = _arguments.path("out", out), _survey(measures, patterns, rng_seed)
-    progress = _arguments.callback("progress", progress)
-    text, notes = _symlife.experiment(folder, survey, options, hardware(threads, backend, gpu_device), progress)
-    _arguments.warn(notes)
-    runs: Rows = json.loads(text)
-    _arguments.warn(f"{run['path']} failed: {run['error']}" for run in runs if run["status"] == "failed")
-    return runs
+    options = _survey(measures, patterns, rng_seed)
+    options.update(replicates=replicates, generations=parameters.pop("num_generations", generations))
+    options.update(set=[f"{name}={value}" for name, value in _arguments.assignments(parameters)])
+    # Every design assigns something, but a path may hold an equals sign too.
+    is_text = isinstance(design, str) and "=" in design and not (os.path.exists(design) or design.endswith(".toml"))
+    request = {"toml" if is_text else "design": design, "out": out, "options": options}
+    return list(_symlife.experiment(call((threads, backend, gpu_device), progress, **request))["runs"])
 
 
 def experiment_status(out: PathLike) -> Rows:
     """The rows that `experiment` returns, as they stand now. Nothing is run."""
-    return list(json.loads(_symlife.experiment_status(_arguments.path("out", out))))
+    return list(_symlife.experiment_status(call(out=out))["runs"])
 
 
 def report(
@@ -146,18 +126,11 @@ def report(
     Groups are compared on the measure `test` (default "strength") at the end of each run, or with
     `test_mean` on its mean over the generations.
     """
-    targets = optional_path("out", out), optional_path("figures", figures)
-    survey = _survey(measures, patterns, rng_seed)
-    given: dict[str, object] = {"title": title, "test": test, "test_mean": bool(test_mean)}
-    path, warnings = _symlife.report(
-        _paths("runs", runs), survey, given, *targets, hardware(threads, backend, gpu_device)
-    )
-    _arguments.warn(warnings)
-    return path
+    options = {"title": title, "test": test, "test_mean": test_mean, **_survey(measures, patterns, rng_seed)}
+    request = {"runs": _paths("runs", runs), "out": out, "figures": figures, "options": options}
+    return Path(_symlife.report(call((threads, backend, gpu_device), **request))["path"])
 
 
 def families(runs: PathLike | Iterable[PathLike]) -> Families:
     """Find the descendants of each fusion, and the roles in the most and least prolific of them."""
-    text, warnings = _symlife.families(_paths("runs", runs))
-    _arguments.warn(warnings)
-    return Families(json.loads(text))
+    return Families(_symlife.families(call(runs=_paths("runs", runs))))

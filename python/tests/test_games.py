@@ -87,7 +87,7 @@ def test_runs_and_searches_hand_on_their_rule_and_scoring():
     for genome in "s:champion", found.champion.genome, run.best(), run.genome(0), run.champion().genome, member:
         odds = symlife.play(genome, "acorn", 1)
         assert (odds.rule, odds.scoring) == ("B37/S23", "total")
-    with pytest.raises(ValueError, match="B37/S23, and the parsed text for B3/S23.*rule="):
+    with pytest.raises(ValueError, match="B37/S23, and a given genome for B3/S23.*rule="):
         symlife.play(run.best(), symlife.Genome.parse("x = 3, y = 1, rule = Life\n3o!"))
 
 

@@ -68,7 +68,7 @@ impl Request {
         let effort: u64 = whole_number("effort", given(&self.effort).unwrap_or("1"), 1..=100)?;
         let games = effort * (QUICK / updates).clamp(LEAST_GAMES, MOST_QUICK_GAMES);
         let search = Search::new(goal, Some(games), whole_number("seed", &self.seed, 0..=u64::MAX)?);
-        Ok((search.map_err(|cause| refusal("box", cause.worded(|name| format!("the {name}"))))?, updates))
+        Ok((search.map_err(|cause| refusal("box", symlife::worded(cause, |name| format!("the {name}"))))?, updates))
     }
 }
 

@@ -2,15 +2,17 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use symlife::contest::{Contest, Engine, Game, GameSettings, Odds};
+use symlife::contest::{Contest, Engine, Game, GameSettings};
+use symlife::naming::Given;
 use symlife::pattern::{self, Pattern, SourceRule};
+use symlife::verbs::{self, GameOptions, Pick, PlayRequest, Played};
 use symlife::{Error, Genome, Result, Rule, picture};
 
+use crate::Arena;
 use crate::fields::{Terms, board_for, given, refusal, whole_number};
 use crate::genomes::PageGenome;
 use crate::pages::replay_page;
 use crate::recording::Replay;
-use crate::{Arena, Pick};
 
 /// These are in cell updates, and each keeps its work to a few seconds.
 const MAX_GAME: u64 = 3_000_000_000;
@@ -36,6 +38,7 @@ struct Duel {
     red: Genome,
     blue: Genome,
     rng_seed: u64,
+    trial: u64,
     game: Game,
 }
 
@@ -60,7 +63,7 @@ impl Request {
         let rng_seed = whole_number("seed", given(&self.seed).unwrap_or("1"), 0..=u64::MAX)?;
         let trial = whole_number("trial", given(&self.trial).unwrap_or("0"), 0..=u64::MAX)?;
         let game = Game::new(&settings, &red, &blue, trial, rng_seed)?;
-        Ok(Duel { settings, red, blue, rng_seed, game })
+        Ok(Duel { settings, red, blue, rng_seed, trial, game })
     }
 }
 
@@ -79,11 +82,15 @@ impl Duel {
         Contest::new(&self.red, &self.blue, trials, self.rng_seed)
     }
 
-    fn odds(&self, engine: &mut Engine, exact: bool) -> Result<Odds> {
-        match exact && self.exact_is_quick() {
-            true => Odds::exact(engine, &self.settings, &self.red, &self.blue),
-            false => Odds::sampled(engine, &self.settings, self.contest()),
-        }
+    /// What `symlife play` gives. `is_shown` adds this very game.
+    fn play(&self, engine: &mut Engine, exact: bool, is_shown: bool) -> Result<Played> {
+        let mut request = PlayRequest::default();
+        [request.red, request.blue] = [&self.red, &self.blue].map(|genome| Given::Genome(genome.clone().into()));
+        (request.game, request.rng_seed) = (GameOptions::from(&self.settings), Some(self.rng_seed));
+        request.exact = exact && self.exact_is_quick();
+        (request.trials, request.trial) =
+            ((!request.exact).then(|| self.contest().trials), is_shown.then_some(self.trial));
+        verbs::play(&request, engine)
     }
 }
 
@@ -102,7 +109,7 @@ pub fn replay(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value>
 
 pub fn odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
     let duel = request.duel()?;
-    let mut answer = json!(duel.odds(engine, request.exact)?);
+    let mut answer = json!(duel.play(engine, request.exact, false)?.odds);
     answer["exact_is_quick"] = duel.exact_is_quick().into();
     Ok(answer)
 }
@@ -130,7 +137,6 @@ pub fn gif(_: &Arena, engine: &mut Engine, request: Request) -> Result<Vec<u8>> 
 }
 
 pub fn html(_: &Arena, engine: &mut Engine, request: Request) -> Result<String> {
-    let duel = request.duel()?;
-    let odds = duel.odds(engine, request.exact)?;
-    replay_page(engine, &duel.settings, &duel.game, request.names(), [&duel.red, &duel.blue], &odds)
+    let played = request.duel()?.play(engine, request.exact, true)?;
+    replay_page(engine, &played, request.names())
 }

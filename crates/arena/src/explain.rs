@@ -1,26 +1,21 @@
 //! A genome's census, roles and lineage, as `web/src/inspector.js` takes them.
 
 use serde_json::{Value, json};
-use symlife::ash::{self, CensusSettings};
 use symlife::contest::Engine;
 use symlife::evolution::Operator;
 use symlife::lineage::{Ancestor, Lineage};
+use symlife::naming::Given;
 use symlife::pattern::Pattern;
-use symlife::roles::RoleSettings;
-use symlife::{Error, Result, Rule};
+use symlife::verbs::{self, CensusRequest, LineageRequest, RolesRequest};
+use symlife::{Error, Result};
 
 use crate::Arena;
 use crate::genomes::PageGenome;
 
-/// The rule that the genome comes from, or Life.
-fn rule_of(subject: &PageGenome) -> Result<Rule> {
-    subject.rule.as_deref().map_or(Ok(Rule::LIFE), str::parse).map_err(Error::Input)
-}
-
 pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Value> {
-    let mut settings = CensusSettings::default();
-    settings.rule = rule_of(&subject)?;
-    let census = ash::census(&subject.genome()?, &settings, engine.monitor())?;
+    let mut request = CensusRequest::default();
+    request.genome = subject.given()?;
+    let census = verbs::census(&request, engine)?;
     let objects = census.objects.iter().map(|object| {
         // The codes of very large objects hold no cells.
         let rows = Pattern::from_apgcode(&object.code).ok().and_then(|pattern| pattern.rows());
@@ -31,11 +26,16 @@ pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Val
 }
 
 /// The subject's ancestry, if a run of the folder has a record of it. A link may name another folder's run.
-fn trace(arena: &Arena, engine: &Engine, subject: &PageGenome) -> Result<Option<Lineage>> {
+fn trace(arena: &Arena, engine: &mut Engine, subject: &PageGenome) -> Result<Option<Lineage>> {
     let Some((folder, origin)) = arena.folder.as_ref().zip(subject.origin.as_ref()) else { return Ok(None) };
     let rows = subject.genome()?.rows();
     let is_subject = |ancestor: &Ancestor| ancestor.id == origin.id && ancestor.genome.rows() == rows;
-    match folder.run(&origin.run).and_then(|run| Lineage::trace(&run, &[origin.id], engine.monitor())) {
+    let traced = folder.run(&origin.run).and_then(|run| {
+        let mut request = LineageRequest::default();
+        (request.individual, request.ids) = (run.path().into(), Some(vec![origin.id]));
+        verbs::lineage(&request, engine)
+    });
+    match traced {
         Err(Error::Input(_)) => Ok(None),
         traced => Ok(Some(traced?).filter(|lineage| lineage.ancestors().iter().any(is_subject))),
     }
@@ -57,9 +57,10 @@ pub fn roles(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<
     if seams.is_empty() && genome.partners().len() < 2 {
         return Ok(Value::Null);
     }
-    let mut settings = RoleSettings::default();
-    settings.rule = rule_of(&subject)?;
-    let mut answer = json!(symlife::roles::roles(&genome, &seams, &settings, engine.monitor())?);
+    let mut request = RolesRequest::default();
+    (request.genome, request.seams) = (Given::Genome(genome.clone().into()), seams);
+    request.rule = subject.rule.as_deref().map(str::parse).transpose().map_err(Error::Input)?;
+    let mut answer = json!(verbs::roles(&request, engine)?);
     answer["rows"] = json!(genome.rows());
     answer["ancestor"] = json!(ancestor.filter(|&id| subject.origin.is_some_and(|origin| origin.id != id)));
     Ok(answer)

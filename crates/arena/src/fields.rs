@@ -63,7 +63,7 @@ impl Terms {
         fn parsed<T: FromStr<Err: Display>>(field: &str, text: &str) -> Result<Option<T>> {
             given(text).map(|text| text.parse().map_err(|cause| refusal(field, cause))).transpose()
         }
-        let at = |field| move |cause: Error| refusal(field, cause.worded(|_| "the game’s settings".into()));
+        let at = |field| move |cause: Error| refusal(field, symlife::worded(cause, |_| "the game’s settings".into()));
         let mut settings = GameSettings::default();
         settings.rule = sources.game_rule(parsed("rule", &self.rule)?).map_err(at("rule"))?;
         settings.validate().map_err(|cause| refusal("rule", cause))?;

@@ -1,6 +1,6 @@
 //! Genomes on their way to and from the pages.
 //!
-//! [`naming::genome`] reads any file and standard input, so names are resolved here instead.
+//! [`naming::Names`] reads any file and standard input, so names are resolved here instead.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use symlife::contest::{Engine, GameSettings, Sources};
 use symlife::evolution::Birth;
-use symlife::naming::{self, BuiltIn, NamedGenome};
+use symlife::naming::{self, BuiltIn, Given, NamedGenome};
 use symlife::pattern::Pattern;
 use symlife::run::Run;
 use symlife::{Error, Genome, Result};
@@ -81,6 +81,14 @@ impl PageGenome {
             sources.add(name, rule.as_deref(), scoring.as_deref().map(str::parse).transpose().map_err(Error::Input)?);
         }
         Ok(sources)
+    }
+
+    /// As a verb takes it, with the rule of its source.
+    pub fn given(&self) -> Result<Given> {
+        let mut named = NamedGenome::from(self.genome()?);
+        (named.name, named.seams) = (self.name.clone(), self.seams.clone());
+        named.rule = self.rule.as_deref().map(str::parse).transpose().map_err(Error::Input)?;
+        Ok(Given::Genome(named))
     }
 
     pub fn genome(&self) -> Result<Genome> {

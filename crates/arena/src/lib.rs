@@ -8,7 +8,6 @@ mod fields;
 mod folder;
 mod genomes;
 pub mod pages;
-mod picks;
 mod recording;
 mod runs;
 pub mod titles;
@@ -25,7 +24,6 @@ use symlife::contest::{Engine, Monitor};
 use symlife::{Error, Result};
 
 use self::folder::Folder;
-pub use self::picks::Pick;
 use self::runs::{InPage, Runs, Served};
 use self::woods::{Strength, routes as play};
 

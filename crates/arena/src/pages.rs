@@ -2,8 +2,9 @@
 
 use maud::{DOCTYPE, PreEscaped, html};
 use serde_json::json;
-use symlife::contest::{Engine, Game, GameSettings, Odds};
-use symlife::{Genome, Result};
+use symlife::Result;
+use symlife::contest::Engine;
+use symlife::verbs::Played;
 
 use crate::recording::Replay;
 use crate::{Answer, titles};
@@ -89,19 +90,12 @@ pub fn file(path: &str, site: &str) -> Option<Answer> {
 }
 
 /// One HTML file that replays a game with no server and no network, beside the pair's odds and genomes.
-pub fn replay_page(
-    engine: &mut Engine,
-    settings: &GameSettings,
-    game: &Game,
-    names: [&str; 2],
-    genomes: [&Genome; 2],
-    odds: &Odds,
-) -> Result<String> {
-    let names = names.map(titles::without_folders);
+pub fn replay_page(engine: &mut Engine, played: &Played, names: [&str; 2]) -> Result<String> {
+    let Played { red, blue, odds, game, settings, .. } = played;
+    let (names, game) = (names.map(titles::without_folders), &game.as_ref().expect("a game was asked for").game);
     let mut replay = json!(Replay::of(engine, settings, game, names)?);
-    (replay["odds"], replay["rles"]) = (json!(odds), json!(genomes.map(|genome| genome.to_rle(settings.rule))));
-    // The page is the same from every machine.
-    replay["odds"]["backend"].take();
+    (replay["odds"], replay["rles"]) =
+        (json!(odds), json!([red, blue].map(|named| named.genome.to_rle(settings.rule))));
     // With no `<` in it, no name can end the element that holds it.
     let data = replay.to_string().replace('<', "\\u003c");
     let joined = |extension: &str| -> String {

@@ -1,11 +1,14 @@
-//! The flags that every command takes.
+//! The flags that every command takes, and calling a verb under them.
 
-use symlife::contest::{Engine, Monitor};
-use symlife::naming::Names;
-use symlife::{Backend, Result};
+use std::path::PathBuf;
 
-use crate::flags::whole_number;
-use crate::{output, signals};
+use serde::Serialize;
+use symlife::contest::Engine;
+use symlife::outputs::is_standard_output;
+use symlife::verbs::{Reply, whole_number};
+use symlife::{Backend, Error, Result};
+
+use crate::{output, progress, signals};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
@@ -33,31 +36,38 @@ pub struct Context {
 }
 
 impl Context {
-    /// The engine that the flags ask for. From here on a signal stops it instead of the process,
-    /// so call this after reading input, which may block.
+    /// The engine that the flags ask for, which a signal stops.
     pub fn engine(&self) -> Result<Engine> {
-        let monitor = Monitor::with_stop_flag(signals::stop_flag());
-        let engine = Engine::on_device(self.threads, self.backend, self.gpu_device.as_deref())?.with_monitor(monitor);
-        output::report_on(&engine);
-        Ok(if self.dense { engine.dense() } else { engine })
+        let engine = Engine::on_device(self.threads, self.backend, self.gpu_device.as_deref())?;
+        Ok(if self.dense { engine.dense() } else { engine }.with_monitor(signals::monitor()))
     }
 
-    /// Reads the names of genomes. A champion's play-off is short, and opens no GPU.
-    pub fn names(&self) -> Result<Names> {
-        self.processor(self.threads).map(Names::on)
+    /// The same flags without the GPU, for work whose games are played on other machines.
+    pub fn without_gpu(&self) -> Context {
+        Context { backend: self.backend.filter(|&backend| backend != Backend::Gpu), gpu_device: None, ..self.clone() }
     }
 
-    /// An engine for an estimate, which opens no GPU: the jobs may go to other machines.
-    pub fn processor(&self, threads: Option<usize>) -> Result<Engine> {
-        Engine::new(threads, self.backend.filter(|&backend| backend != Backend::Gpu))
+    /// Calls a verb, and shows its progress and its notes meanwhile.
+    pub fn call<R, T>(&self, verb: fn(&R, &mut Engine) -> Result<T>, request: &R) -> Result<(T, Engine)> {
+        let mut engine = self.engine()?;
+        Ok((progress::show(&mut engine, "games", |engine| verb(request, engine))?, engine))
     }
 
-    /// The given RNG seed, or one that is drawn and printed.
-    pub fn rng_seed_or_draw(&self) -> u64 {
-        self.rng_seed.unwrap_or_else(|| {
-            let rng_seed = symlife::draw_rng_seed();
-            output::note(format_args!("Drew --rng-seed {rng_seed}"));
-            rng_seed
-        })
+    /// Prints a verb's result, as JSON or in words.
+    pub fn print<T: Serialize>(&self, result: &T, engine: &Engine, words: impl FnOnce(&T) -> String) -> Result<()> {
+        if self.json { output::json(&Reply::new(result, engine)) } else { output::line(words(result)) }
+    }
+
+    /// Whether one of these flags names standard output, which then has no room for anything else.
+    pub fn is_piped(&self, files: &[(&str, &Option<PathBuf>)]) -> Result<bool> {
+        let piped = files.iter().filter(|(_, path)| path.as_deref().is_some_and(is_standard_output));
+        let flags =
+            Vec::from_iter(piped.map(|(flag, _)| format!("--{flag} -")).chain(self.json.then(|| "--json".into())));
+        match &flags[..] {
+            [one, other, ..] => {
+                Err(Error::Input(format!("{one} and {other} cannot share standard output: name a file")))
+            }
+            flags => Ok(!flags.is_empty() && !self.json),
+        }
     }
 }

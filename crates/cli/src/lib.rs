@@ -2,12 +2,10 @@
 
 mod commands;
 mod context;
-mod files;
-mod flags;
 mod output;
 mod progress;
 mod signals;
-mod standings;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -17,6 +15,7 @@ use symlife::Error;
 
 /// Evolve Game of Life patterns by having them compete in the two-colour Immigration Game.
 #[derive(Parser)]
+#[command(mut_subcommands = |command| command.allow_negative_numbers(true))]
 #[command(name = "symlife", bin_name = "symlife", version, max_term_width = 100)]
 #[command(
     after_help = "Start with:\n  symlife evolve --out runs/first --generations 10\n  symlife play runs/first:best acorn --watch\n  symlife serve runs"

@@ -4,12 +4,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::Mutex;
 
 use console::style;
-use indicatif::HumanCount;
-use symlife::contest::Engine;
 use symlife::{Error, Genome, Result};
+use tabwriter::{Alignment, TabWriter};
 
 /// Writes bytes to standard output.
 pub fn bytes(bytes: &[u8]) -> Result<()> {
@@ -25,20 +23,9 @@ pub fn line(text: impl Display) -> Result<()> {
     bytes(format!("{}\n", harmless(text)).as_bytes())
 }
 
-static ON_GPU: Mutex<Option<Engine>> = Mutex::new(None);
-
-/// If this engine has a GPU, the JSON of whichever command it plays for will say so.
-pub fn report_on(engine: &Engine) {
-    *ON_GPU.lock().expect("nothing panics under this lock") = engine.gpu_use().map(|_| engine.another());
-}
-
 /// Prints the one value of `--json`.
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
-    let json = match &*ON_GPU.lock().expect("nothing panics under this lock") {
-        Some(engine) => serde_json::to_value(value).map(|value| engine.sign(value).to_string()),
-        None => serde_json::to_string(value),
-    };
-    let json = json.map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?;
+    let json = serde_json::to_string(value).map_err(|cause| Error::Failed(format!("cannot write JSON: {cause}")))?;
     bytes(format!("{json}\n").as_bytes())
 }
 
@@ -59,14 +46,23 @@ pub fn error(text: impl Display) {
     labelled(style("error: ").for_stderr().red().bold(), text);
 }
 
-/// Such as `1 game` or `1,000 games`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+/// Rows whose cells are parted by tabs, in columns. All but the last are aligned on the right.
+pub fn table(header: &str, rows: impl Iterator<Item = String>) -> String {
+    let mut writer = TabWriter::new(Vec::new()).alignment(Alignment::Right).padding(2).minwidth(0);
+    let lines = Vec::from_iter(std::iter::once(header.to_owned()).chain(rows));
+    writer.write_all(lines.join("\n").as_bytes()).expect("memory takes any write");
+    let text = String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("the cells are text");
+    Vec::from_iter(text.lines().map(str::trim_end)).join("\n")
+}
+
+/// A score with its interval.
+pub fn estimate(score: f64, (low, high): (f64, f64)) -> String {
+    format!("{score:.3} (95% confidence: {low:.3} to {high:.3})")
 }
 
 /// The library's words, with a flag for each argument that they name.
 pub fn with_flags(text: impl Display) -> String {
-    Error::Failed(text.to_string()).worded(|name| format!("--{}", name.replace('_', "-")))
+    symlife::worded(text, |name| format!("--{}", name.replace('_', "-")))
 }
 
 /// Text that cannot command a terminal, whatever names it quotes.
@@ -81,12 +77,7 @@ pub fn printable(name: &str) -> String {
 
 /// One word of a command that the user can paste.
 pub fn quoted(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-./:@+".contains(c) || (cfg!(windows) && c == '\\');
-    match word.chars().all(plain) {
-        true => word.into(),
-        false if cfg!(windows) => format!("\"{word}\""),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
+    shlex::try_quote(word).map_or(word.into(), Into::into)
 }
 
 /// A genome's picture and a blank line, unless it is too large for a terminal.

@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts;
+use signal_hook::{consts, flag};
+use symlife::contest::Monitor;
 
 #[cfg(unix)]
 fn signals() -> impl Iterator<Item = i32> {
@@ -21,15 +22,17 @@ fn signals() -> [i32; 2] {
     [consts::SIGINT, consts::SIGTERM]
 }
 
-/// The flag that SIGINT, SIGTERM, SIGUSR1 and SIGHUP set, from the first call on.
-pub fn stop_flag() -> Arc<AtomicBool> {
-    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-        let flag = Arc::default();
+/// The monitor that SIGINT, SIGTERM, SIGUSR1 and SIGHUP stop. Until its work has begun they end the process as usual,
+/// since reading input may block.
+pub fn monitor() -> Monitor {
+    static MONITOR: LazyLock<Monitor> = LazyLock::new(|| {
+        let (stop, is_idle) = (Arc::default(), Arc::new(AtomicBool::new(true)));
         for signal in signals() {
             // Without a handler the signal ends the process, which a run survives too.
-            let _ = signal_hook::flag::register(signal, Arc::clone(&flag));
+            let _ = flag::register_conditional_default(signal, Arc::clone(&is_idle));
+            let _ = flag::register(signal, Arc::clone(&stop));
         }
-        flag
+        Monitor::with_flags(stop, is_idle)
     });
-    Arc::clone(&FLAG)
+    MONITOR.clone()
 }

@@ -1,21 +1,20 @@
-//! Whole runs, and evolution one birth at a time.
+//! Evolution, one birth at a time.
 
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
 use symlife::Error;
-use symlife::contest::{Engine, Scheme};
-use symlife::evolution::{self, Birth, Breeder, Child, Overrides, Parameters, Ranked};
+use symlife::contest::{Engine, GameSettings, Scheme};
+use symlife::evolution::{self, Birth, Breeder, Child, Parameters, Ranked};
 use symlife::run::Writer;
+use symlife::verbs::EvolveRequest;
 
-use crate::games::Assignments;
-use crate::genome::{Cells, Member, member, unwrapped};
-use crate::names::Names;
+use crate::genome::{Cells, Member, member};
 use crate::parentage::{Register, Who};
-use crate::work::{Hardware, Result, buffer, interruptible, json, report_share, warn, watched};
+use crate::work::{Call, Result, interruptible, to_python};
 
 /// A birth that is expected to be over this soon runs on the caller's thread, since starting
 /// another would cost as much as the birth. Ctrl-C waits for it.
@@ -23,48 +22,9 @@ const BRIEF: Duration = Duration::from_millis(50);
 /// A child with a longer side than this may take far longer than the birth before it.
 const BRIEF_SIDE: u32 = 64;
 
-/// The arguments `config`, the parameters, `from_` and `against`, and the names of the last two.
-#[derive(FromPyObject)]
-pub struct Request(Option<PathBuf>, Assignments, Vec<Cells>, Vec<Cells>, [Py<Names>; 2]);
-
-impl Request {
-    fn overrides(self) -> Result<Overrides> {
-        let mut overrides = self.0.as_deref().map(Overrides::read).transpose()?.unwrap_or_default();
-        let mut arguments = Overrides::default();
-        self.1.iter().try_for_each(|(name, value)| arguments.set(name, value))?;
-        (arguments.from, arguments.against) = (unwrapped(self.2), unwrapped(self.3));
-        arguments.sources = self.4.map(|names| names.get().sources());
-        overrides.merge(arguments);
-        Ok(overrides)
-    }
-}
-
 #[pyfunction]
-pub fn parameters() -> String {
-    json(&Parameters::describe())
-}
-
-#[pyfunction]
-pub fn evolve(
-    py: Python,
-    out: PathBuf,
-    request: Request,
-    hardware: Hardware,
-    progress: Option<Py<PyAny>>,
-) -> Result<()> {
-    let mut engine = hardware.engine()?;
-    let overrides = request.overrides()?;
-    let mut writer = py.detach(|| Writer::open(&out, &overrides))?;
-    warn(py, writer.evolution().setup().warnings())?;
-    let (earlier, total) = (writer.evolution().full_games(), writer.evolution().setup().total_games());
-    let monitor = engine.monitor().clone();
-    let tick = |py: Python| report_share(py, &progress, (earlier + monitor.full_games()) as f64 / total as f64);
-    if writer.evolution().generation().is_none() {
-        watched(py, &mut engine, tick, |engine| writer.advance(engine))?;
-        warn(py, writer.evolution().warning())?;
-    }
-    watched(py, &mut engine, tick, |engine| writer.finish(engine))?;
-    Ok(report_share(py, &progress, 1.0)?)
+pub fn parameters(py: Python) -> PyResult<Bound<PyAny>> {
+    to_python(py, &Parameters::describe())
 }
 
 enum Home {
@@ -114,13 +74,14 @@ pub struct Bred(Child);
 impl Bred {
     #[getter]
     fn cells(&self) -> Cells {
-        Cells(self.0.genome.clone())
+        self.0.genome.clone().into()
     }
 }
 
 #[pyclass(module = "symlife._symlife")]
 pub struct Evolution {
     home: Home,
+    game: GameSettings,
     /// Never contended. A Python class has to be `Sync`, which an engine need not be.
     engine: Mutex<Engine>,
     last_birth: Duration,
@@ -135,13 +96,15 @@ impl Evolution {
         let mut births = if self.last_birth < BRIEF && is_like_the_last {
             py.detach(|| home.insert(children, engine))?
         } else {
-            interruptible(py, engine, |engine| home.insert(children, engine))?
+            interruptible(py, engine, None, |engine| home.insert(children, engine))?
         };
         self.last_birth = start.elapsed();
         births.iter().for_each(|birth| self.register.add(birth.id, &birth.genome));
         // A whole that failed its test is followed by the child that stands for its birth.
         births.retain(|birth| birth.operator != Some(symlife::evolution::Operator::FailedFusion));
-        let member = |birth: Birth| (birth.id, birth.fitness.expect("a child has a fitness"), Cells(birth.genome));
+        let member = |birth: Birth| {
+            (birth.id, birth.fitness.expect("a child has a fitness"), Cells::bred_for(birth.genome, &self.game))
+        };
         Ok(births.into_iter().map(member).collect())
     }
 
@@ -154,7 +117,7 @@ impl Evolution {
     fn child(&mut self, Newborn(cells, parents, operator, seam, replaces, fitness): Newborn) -> symlife::Result<Child> {
         let parents =
             parents.into_iter().map(|parent| self.register.id(parent)).collect::<symlife::Result<Vec<_>>>()?;
-        let mut child = Child::new(cells.0, operator.parse()?, &parents)?;
+        let mut child = Child::new(cells.0.genome, operator.parse()?, &parents)?;
         child.replaces = replaces.map(|who| self.register.id(who)).transpose()?;
         (child.seam, child.fitness) = (seam, fitness);
         Ok(child)
@@ -164,26 +127,24 @@ impl Evolution {
 #[pymethods]
 impl Evolution {
     #[new]
-    fn new(
-        py: Python,
-        out: Option<PathBuf>,
-        request: Request,
-        given_fitness: bool,
-        hardware: Hardware,
-    ) -> Result<Evolution> {
-        let (mut overrides, mut engine) = (request.overrides()?, hardware.engine()?);
-        overrides.given_fitness = given_fitness;
-        let home = interruptible(py, &mut engine, |engine| match &out {
-            Some(out) => Ok(Home::Folder(Writer::open_custom(out, &overrides, engine)?.into())),
-            None => Ok(Home::Memory(evolution::Evolution::new(overrides.setup()?, engine)?.into())),
+    fn new(call: Call, out: Option<PathBuf>, given_fitness: bool) -> Result<Evolution> {
+        let (home, engine) = call.run(|request: &EvolveRequest, engine| {
+            let mut overrides = request.overrides(engine)?;
+            overrides.given_fitness = given_fitness;
+            let home = match &out {
+                Some(out) => Home::Folder(Writer::open_custom(out, &overrides, engine)?.into()),
+                None => Home::Memory(evolution::Evolution::new(overrides.setup()?, engine)?.into()),
+            };
+            home.evolution().setup().warnings().into_iter().for_each(|warning| engine.monitor().warn(warning));
+            Ok(home)
         })?;
-        warn(py, home.evolution().setup().warnings())?;
         let register = Register::new(home.evolution(), out.and_then(|out| std::path::absolute(out).ok()));
-        Ok(Evolution { home, engine: Mutex::new(engine), last_birth: Duration::MAX, register })
+        let game = home.evolution().setup().parameters.game();
+        Ok(Evolution { home, game, engine: Mutex::new(engine), last_birth: Duration::MAX, register })
     }
 
-    fn parameters(&self) -> String {
-        json(&self.home.evolution().setup().parameters)
+    fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, &self.home.evolution().setup().parameters)
     }
 
     #[getter]
@@ -212,62 +173,58 @@ impl Evolution {
     }
 
     fn population(&self) -> Vec<Member> {
-        self.home.evolution().population().into_iter().map(member).collect()
+        self.home.evolution().population().into_iter().map(|one| member(one, &self.game)).collect()
     }
 
     fn elite(&self) -> Vec<Member> {
-        self.home.evolution().elite().into_iter().map(member).collect()
+        self.home.evolution().elite().into_iter().map(|one| member(one, &self.game)).collect()
     }
 
     fn select(&mut self) -> Result<Member> {
-        Ok(member(self.home.breeder()?.select()))
+        Ok(member(self.home.breeder()?.select(), &self.game))
     }
 
     fn select_mate(&mut self, parent: Who) -> Result<Option<Member>> {
         let parent = self.living(parent)?;
-        Ok(self.home.breeder()?.select_mate(&parent).map(member))
+        Ok(self.home.breeder()?.select_mate(&parent).map(|mate| member(mate, &self.game)))
     }
 
     fn flip(&mut self, genome: &Cells) -> Result<Cells> {
-        Ok(Cells(self.home.breeder()?.flip(&genome.0)))
+        Ok(self.home.breeder()?.flip(&genome.0.genome).into())
     }
 
     fn mutate(&mut self, genome: &Cells) -> Result<Cells> {
-        Ok(Cells(self.home.breeder()?.mutate(&genome.0)))
+        Ok(self.home.breeder()?.mutate(&genome.0.genome).into())
     }
 
     fn crossover(&mut self, a: &Cells, b: &Cells) -> Result<Cells> {
-        Ok(Cells(self.home.breeder()?.crossover(&a.0, &b.0)?))
+        Ok(self.home.breeder()?.crossover(&a.0.genome, &b.0.genome)?.into())
     }
 
     fn fusion(&mut self, left: &Cells, right: &Cells) -> Result<(Cells, u32)> {
-        let (whole, seam) = self.home.breeder()?.fusion(&left.0, &right.0)?;
-        Ok((Cells(whole), seam))
+        let (whole, seam) = self.home.breeder()?.fusion(&left.0.genome, &right.0.genome)?;
+        Ok((whole.into(), seam))
     }
 
     fn fission(&mut self, genome: &Cells) -> Result<Option<Cells>> {
-        Ok(self.home.breeder()?.fission(&genome.0).map(Cells))
+        Ok(self.home.breeder()?.fission(&genome.0.genome).map(Cells::from))
     }
 
-    fn scores<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyByteArray>> {
-        Ok(buffer(py, &self.home.evolution().scores()?.concat(), |score| score.to_ne_bytes())?)
+    fn scores<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray2<f64>>> {
+        Ok(PyArray2::from_vec2(py, &self.home.evolution().scores()?).expect("the matrix is square"))
     }
 
     fn fits(&mut self, genome: &Cells) -> Result<bool> {
-        Ok(self.home.breeder()?.fits(&genome.0))
+        Ok(self.home.breeder()?.fits(&genome.0.genome))
     }
 
     fn below(&mut self, bound: usize) -> Result<usize> {
         Ok(self.home.breeder()?.below(bound))
     }
 
-    /// Fills a buffer of native doubles with numbers in [0, 1).
-    fn random<'py>(&mut self, py: Python<'py>, count: u32) -> Result<Bound<'py, PyByteArray>> {
+    fn random<'py>(&mut self, py: Python<'py>, count: u32) -> Result<Bound<'py, PyArray1<f64>>> {
         let mut breeder = self.home.breeder()?;
-        Ok(PyByteArray::new_with(py, count as usize * size_of::<f64>(), |bytes| {
-            bytes.as_chunks_mut().0.fill_with(|| breeder.random().to_ne_bytes());
-            Ok(())
-        })?)
+        Ok(PyArray1::from_iter(py, (0..count).map(|_| breeder.random())))
     }
 
     fn insert(&mut self, py: Python, children: Vec<Newborn>) -> Result<Vec<Member>> {

@@ -1,16 +1,13 @@
-//! The native half of the Python package. `python/symlife` checks arguments, and holds the
-//! documented, typed interface. Results other than genomes cross as JSON.
+//! The native half of the Python package. `python/symlife` holds the documented, typed interface.
+
+#![forbid(unsafe_code)]
 
 mod bulk;
 mod evolution;
-mod games;
 mod genome;
-mod names;
 mod parentage;
 mod runs;
-mod search;
-mod studies;
-mod tournament;
+mod verbs;
 mod work;
 
 use std::ffi::OsString;
@@ -28,24 +25,14 @@ mod _symlife {
     #[pymodule_export]
     use super::bulk::{games, score_matrix, step_all};
     #[pymodule_export]
-    use super::evolution::{Bred, Evolution, evolve, parameters};
+    use super::evolution::{Bred, Evolution, parameters};
     #[pymodule_export]
-    use super::genome::Cells;
+    use super::verbs::{
+        analyze, backends, census, evolve, experiment, experiment_status, families, hill, import_model_s, lineage,
+        play, report, roles, search, step, tournament,
+    };
     #[pymodule_export]
-    use super::main;
-    #[pymodule_export]
-    use super::names::Names;
-    #[pymodule_export]
-    use super::runs::Run;
-    #[pymodule_export]
-    use super::studies::{analyze, experiment, experiment_status, families, import_model_s, report};
-    #[pymodule_export]
-    use crate::games::{backends, census, play, replay, roles, step};
-    #[pymodule_export]
-    use crate::search::{hill, search};
-    #[pymodule_export]
-    use crate::tournament::tournament;
-
+    use super::{genome::Cells, main, runs::Run};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -36,7 +36,7 @@ impl Register {
 
     /// The id, unless the genome shows it to be another evolution's.
     pub fn id(&mut self, Who(id, cells): Who) -> symlife::Result<u64> {
-        let Some(Cells(genome)) = cells else { return Ok(id) };
+        let Some(genome) = cells.map(|cells| cells.0.genome) else { return Ok(id) };
         if let Some(folder) = self.folder.as_ref().filter(|_| !self.hashes.contains_key(&id)) {
             match Run::open(folder)?.individual(id) {
                 Ok(birth) => self.add(id, &birth.genome),

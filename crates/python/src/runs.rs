@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
-use symlife::analysis::Strength;
 use symlife::contest::Engine;
-use symlife::evolution::{Birth, Champion};
-use symlife::lineage::Lineage;
-use symlife::run;
+use symlife::evolution::Birth;
+use symlife::{run, verbs};
 
 use crate::genome::{Cells, Member, member};
-use crate::work::{Hardware, Result, interruptible, json};
+use crate::verbs::reply;
+use crate::work::{Call, Result, interruptible, to_python};
 
 #[pyclass(frozen, module = "symlife._symlife")]
 pub struct Run(run::Run);
@@ -36,62 +35,42 @@ impl Run {
         Ok(Run(run::Run::open(path)?))
     }
 
-    fn status(&self) -> String {
+    fn status<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let run = &self.0;
-        json(&json!({
+        let keys = json!({
             "source": run.source(), "parameters": run.parameters(), "rng_seed": run.rng_seed(),
             "generations": run.last_generation(), "finished": run.is_finished(), "games": run.games(),
-        }))
+        });
+        let status = to_python(py, &keys)?;
+        // It can exceed the 64 bits of a JSON value.
+        status.set_item("cell_updates", run.cell_updates()).map(|()| status)
     }
 
-    /// Apart from the status, since it can exceed 64 bits.
-    fn cell_updates(&self) -> u128 {
-        self.0.cell_updates()
+    fn births<'py>(&self, py: Python<'py>) -> Result<Vec<Bound<'py, PyAny>>> {
+        let read = |engine: &mut Engine| self.0.births()?.map(|birth| engine.monitor().check().and(birth)).collect();
+        let births: Vec<Birth> = interruptible(py, &mut Engine::default(), None, read)?;
+        births.iter().map(|birth| Ok(py.check_signals().and_then(|()| to_python(py, &row(birth)))?)).collect()
     }
 
-    /// One JSON object a row, so that Python can be interrupted while it reads them.
-    fn births(&self, py: Python) -> Result<Vec<String>> {
-        interruptible(py, &mut Engine::new(Some(1), None)?, |engine| {
-            self.0.births()?.map(|birth| Ok(json(&row(&engine.monitor().check().and(birth)?)))).collect()
-        })
-    }
-
-    fn summaries(&self, py: Python) -> Result<String> {
-        Ok(json(&py.detach(|| self.0.summaries())?))
+    fn summaries<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        Ok(to_python(py, &py.detach(|| self.0.summaries())?)?)
     }
 
     fn elites(&self, py: Python, generations: Vec<u32>) -> Result<Vec<Vec<Member>>> {
-        let elites = py.detach(|| self.0.elites(&generations))?;
-        Ok(elites.into_iter().map(|elite| elite.into_iter().map(member).collect()).collect())
+        let (elites, game) = (py.detach(|| self.0.elites(&generations))?, self.0.parameters().game());
+        Ok(elites.into_iter().map(|elite| elite.into_iter().map(|one| member(one, &game)).collect()).collect())
     }
 
     fn genome(&self, id: u64) -> Result<Cells> {
-        Ok(Cells(self.0.individual(id)?.genome))
+        Ok(Cells::bred_for(self.0.individual(id)?.genome, &self.0.parameters().game()))
     }
 
     fn best(&self, py: Python) -> Result<Member> {
-        Ok(member(interruptible(py, &mut Engine::default(), |engine| self.0.best(engine))?))
+        let best = interruptible(py, &mut Engine::default(), None, |engine| self.0.best(engine))?;
+        Ok(member(best, &self.0.parameters().game()))
     }
 
-    fn champion(&self, py: Python, hardware: Hardware) -> Result<(Cells, String)> {
-        let (strength, champion) = interruptible(py, &mut hardware.engine()?, |engine| {
-            let champion = self.0.champion(engine)?;
-            Ok((Strength::of_champion(engine, &self.0, &champion)?, champion))
-        })?;
-        let Champion { id, rank, genome, score, games, .. } = champion;
-        let (strength, interval) = strength.map(|strength| (strength.score, strength.interval)).unzip();
-        let rest = json!({
-            "id": id, "rank": rank, "score": score, "games": games, "strength": strength, "strength_interval": interval,
-        });
-        Ok((Cells(genome), json(&rest)))
-    }
-
-    /// The lineage as JSON, as Graphviz and as phylogeny CSV.
-    fn lineage(&self, py: Python, ids: Vec<u64>, first_parents: bool) -> Result<(String, String, String)> {
-        interruptible(py, &mut Engine::new(Some(1), None)?, |engine| {
-            let lineage = Lineage::trace(&self.0, &ids, engine.monitor())?;
-            let lineage = if first_parents { lineage.first_parents() } else { lineage };
-            Ok((json(&lineage), lineage.to_dot(false), lineage.to_phylogeny_csv()))
-        })
+    fn champion<'py>(&self, py: Python<'py>, call: Call) -> Result<Bound<'py, PyAny>> {
+        reply(py, &call.run(|_: &Value, engine| verbs::champion(&self.0, engine))?)
     }
 }

@@ -1,13 +1,14 @@
-//! Running the library's long calls from Python, and turning its errors into Python's.
+//! Calling the library from Python: requests in, results out, and errors, notes and Ctrl-C on the way.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
-use symlife::Error;
-use symlife::contest::{Engine, Monitor};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use symlife::contest::{Engine, Monitor, Note};
+use symlife::{Backend, Error, worded};
 
 /// How often Python gets to handle a signal.
 const TICK: Duration = Duration::from_millis(100);
@@ -32,12 +33,12 @@ impl From<Failure> for PyErr {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         Failure(match error {
-            Error::Input(_) => PyValueError::new_err(error.worded(keyword)),
+            Error::Input(_) => PyValueError::new_err(worded(error, keyword)),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
             Error::Io { path, source } => {
                 PyOSError::new_err((source.raw_os_error(), source.to_string(), path.into_os_string()))
             }
-            other => PyRuntimeError::new_err(other.worded(keyword)),
+            other => PyRuntimeError::new_err(worded(other, keyword)),
         })
     }
 }
@@ -45,68 +46,83 @@ impl From<Error> for Failure {
 fn keyword(argument: &str) -> String {
     match argument {
         "from" => "from_=".into(),
-        "measure" => "measures=".into(),
+        "measure" | "seam" => format!("{argument}s="),
         other => format!("{other}="),
     }
 }
 
-/// Reads a rule, a torus or the like.
-pub fn parse<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<T> {
-    Ok(text.parse().map_err(|cause: T::Err| Error::Input(cause.to_string()))?)
+/// A result as the command's JSON would give it.
+pub fn to_python<'py>(py: Python<'py>, result: &impl Serialize) -> PyResult<Bound<'py, PyAny>> {
+    Ok(pythonize::pythonize(py, &serde_json::json!(result))?)
 }
 
-pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("results are plain data")
-}
-
-/// A buffer for NumPy, with the bytes of a number for each item.
-pub fn buffer<'py, T>(
-    py: Python<'py>,
-    items: &[T],
-    number: impl Fn(&T) -> [u8; 8],
-) -> PyResult<Bound<'py, PyByteArray>> {
-    PyByteArray::new_with(py, 8 * items.len(), |bytes| {
-        bytes.as_chunks_mut().0.iter_mut().zip(items).for_each(|(bytes, item)| *bytes = number(item));
-        Ok(())
+/// A request from its arguments. An error names the one at fault.
+fn from_python<T: DeserializeOwned>(arguments: &Bound<PyAny>) -> PyResult<T> {
+    serde_path_to_error::deserialize(pythonize::depythonize::<serde_json::Value>(arguments)?).map_err(|fault| {
+        let (path, cause) = (fault.path().to_string(), fault.inner().to_string());
+        let is_of_type =
+            cause.starts_with("unknown field") || cause.starts_with("invalid type") && !cause.contains("floating");
+        let kinds = ["u32", "u64", "usize"].map(|kind| (kind, "a whole number within its limit"));
+        let cause =
+            kinds.iter().chain(&[("f64", "a number")]).fold(cause, |cause, (kind, words)| cause.replace(kind, words));
+        let message = format!("{}: {cause}", path.rsplit('.').next().unwrap_or(&path));
+        if is_of_type { PyTypeError::new_err(message) } else { PyValueError::new_err(message) }
     })
 }
 
-/// The arguments `threads`, `backend` and `gpu_device`.
+#[derive(Deserialize)]
+struct Hardware {
+    threads: Option<usize>,
+    backend: Option<Backend>,
+    gpu_device: Option<String>,
+}
+
+/// What `_arguments.Call` holds.
 #[derive(FromPyObject)]
-pub struct Hardware(Option<usize>, Option<String>, Option<String>);
+pub struct Call<'py> {
+    request: Bound<'py, PyAny>,
+    hardware: Bound<'py, PyAny>,
+    observer: Py<PyAny>,
+}
 
-impl Hardware {
-    pub fn engine(&self) -> Result<Engine> {
-        Ok(Engine::on_device(self.0, self.1.as_deref().map(parse).transpose()?, self.2.as_deref())?)
-    }
-
-    /// For work that is too short to open a GPU for.
-    pub fn processor(&self) -> Result<Engine> {
-        let backend = self.1.as_deref().filter(|name| !name.eq_ignore_ascii_case("gpu"));
-        Ok(Engine::new(self.0, backend.map(parse).transpose()?)?)
+impl Call<'_> {
+    /// Runs a verb on a new engine, and gives that too.
+    pub fn run<R: DeserializeOwned + Sync, T: Send>(
+        &self,
+        verb: impl FnOnce(&R, &mut Engine) -> symlife::Result<T> + Send,
+    ) -> Result<(T, Engine)> {
+        let (request, Hardware { threads, backend, gpu_device }) =
+            (from_python(&self.request)?, from_python(&self.hardware)?);
+        let mut engine = Engine::on_device(threads, backend, gpu_device.as_deref())?;
+        let result =
+            interruptible(self.request.py(), &mut engine, Some(&self.observer), |engine| verb(&request, engine))?;
+        Ok((result, engine))
     }
 }
 
-/// Runs `work` without the GIL, and stops it on Ctrl-C.
+/// Runs `work` without the GIL, and stops it on Ctrl-C. Now and then the observer is called with the new warnings and
+/// the share that is done. An error from it stops the work too.
 pub fn interruptible<T: Send>(
     py: Python,
     engine: &mut Engine,
+    observer: Option<&Py<PyAny>>,
     work: impl FnOnce(&mut Engine) -> symlife::Result<T> + Send,
 ) -> Result<T> {
-    watched(py, engine, |_| Ok(()), work)
-}
-
-/// As [`interruptible`], calling `tick` now and then. An error from it stops the work too.
-pub fn watched<T: Send>(
-    py: Python,
-    engine: &mut Engine,
-    tick: impl Fn(Python) -> PyResult<()> + Send,
-    work: impl FnOnce(&mut Engine) -> symlife::Result<T> + Send,
-) -> Result<T> {
-    let monitor = engine.monitor().clone();
+    let (monitor, mut seen) = (engine.monitor().clone(), 0);
+    let mut tell = |py: Python, is_complete: bool| {
+        let (notes, progress) = (monitor.notes(seen), monitor.progress());
+        seen += notes.len();
+        let warnings = notes.into_iter().filter_map(|note| match note {
+            Note::Warning(text) => Some(worded(text, keyword)),
+            Note::Remark(_) => None,
+        });
+        let share = (progress.total > 0).then(|| (progress.done as f64 / progress.total as f64).min(1.0));
+        let share = if is_complete { Some(1.0) } else { share };
+        observer.map_or(Ok(()), |observer| observer.call1(py, (Vec::from_iter(warnings), share)).map(drop))
+    };
     let borrowed = &mut *engine;
     // Only the calling thread can run Python's signal handlers, so the work goes to another.
-    let (result, raised) = py.detach(move || {
+    let (result, raised) = py.detach(|| {
         std::thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             let worker = scope.spawn(move || {
@@ -116,7 +132,7 @@ pub fn watched<T: Send>(
             let mut raised = None;
             while raised.is_none() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 // There is no interpreter to attach to when a daemon thread outlives it.
-                raised = Python::try_attach(|py| py.check_signals().and_then(|()| tick(py)).err()).flatten();
+                raised = Python::try_attach(|py| py.check_signals().and_then(|()| tell(py, false)).err()).flatten();
             }
             if raised.is_some() {
                 monitor.stop();
@@ -124,21 +140,11 @@ pub fn watched<T: Send>(
             (worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), raised)
         })
     });
-    let Some(raised) = raised else { return Ok(result?) };
+    let Some(raised) = raised else { return Ok(tell(py, result.is_ok()).map(|()| result)??) };
     // A monitor stays stopped, and the caller may want to go on.
     *engine = std::mem::take(engine).with_monitor(Monitor::default());
     match result {
         Err(unsaved @ Error::Io { .. }) => Err(unsaved.into()),
         _ => Err(raised.into()),
     }
-}
-
-/// Tells the caller's `progress` function, if there is one, the share of the work that is done.
-pub fn report_share(py: Python, progress: &Option<Py<PyAny>>, share: f64) -> PyResult<()> {
-    progress.as_ref().map_or(Ok(()), |progress| progress.call1(py, (share.min(1.0),)).map(drop))
-}
-
-pub fn warn(py: Python, messages: impl IntoIterator<Item = String>) -> PyResult<()> {
-    let warn = |message| py.import("warnings")?.call_method1("warn", (message, py.None(), 2)).map(drop);
-    messages.into_iter().try_for_each(warn)
 }

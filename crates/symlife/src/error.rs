@@ -26,52 +26,20 @@ pub enum Error {
     Interrupted,
 }
 
-/// The arguments that messages name, in backquotes, since each front spells them in its own way.
-const ARGUMENTS: &[&str] = &[
-    "against",
-    "from",
-    "log",
-    "max_running",
-    "measure",
-    "out",
-    "patterns",
-    "rng_seed",
-    "sbatch",
-    "skip_damaged",
-    "slurm",
-    "panel",
-    "box",
-    "trials",
-    "replicates",
-    "generations",
-    "at",
-    "every",
-    "shuffles",
-    "lag",
-    "panel_torus",
-    "panel_steps",
-    "test",
-    "games",
-    "objective",
-    "exhaustive",
-    "gpu_device",
-    "figures",
-    "html",
-    "png",
-    "gif",
-    "rle",
-    "matrix",
-    "standings",
-    "rule",
-    "scoring",
-    "max_side",
-];
-
-impl Error {
-    /// The message, with each argument that it names as `word` spells it, such as `--rng-seed` for `rng_seed`.
-    pub fn worded(&self, word: impl Fn(&str) -> String) -> String {
-        ARGUMENTS.iter().fold(self.to_string(), |message, name| message.replace(&format!("`{name}`"), &word(name)))
+/// A message with each argument that it names as `word` spells it, such as `--rng-seed` for `rng_seed`.
+///
+/// The library names an argument by its field in the request, between backquotes, and puts nothing else between them.
+pub fn worded(message: impl std::fmt::Display, word: impl Fn(&str) -> String) -> String {
+    let is_argument = |piece: &str| !piece.is_empty() && piece.bytes().all(|c| c.is_ascii_lowercase() || c == b'_');
+    let (message, mut worded) = (message.to_string(), String::new());
+    let mut rest = message.as_str();
+    while let Some((before, after)) = rest.split_once('`') {
+        let argument = after.split_once('`').filter(|(name, _)| is_argument(name));
+        worded += before;
+        worded += &argument.map_or("`".into(), |(name, _)| word(name));
+        rest = argument.map_or(after, |(_, after)| after);
     }
+    worded + rest
 }
 
 /// A result whose error is [`Error`].
@@ -93,5 +61,14 @@ pub(crate) trait AtPath<T> {
 impl<T> AtPath<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T> {
         self.map_err(|source| Error::Io { path: path.to_owned(), source })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_arguments_are_worded() {
+        let worded = super::worded("`max_side` and `a b`, `$(x)` or `` ` and `box`", |name| format!("--{name}"));
+        assert_eq!(worded, "--max_side and `a b`, `$(x)` or `` ` and --box");
     }
 }

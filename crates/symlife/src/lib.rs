@@ -11,22 +11,22 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod error;
 mod formats;
-mod forwards;
 mod model;
 mod store;
 mod study;
 pub mod verbs;
 
-pub use error::{Error, Result};
+pub use error::{Error, Result, worded};
 pub use formats::{pattern, picture, stepping};
 pub use model::genome::Genome;
 pub use model::random::{MAX_RNG_SEED, Stream, draw_rng_seed};
 pub use model::{contest, evolution, roles, search, tournament};
-pub use store::files::write_atomically;
 pub use store::{import, naming, replay, run};
-pub use study::outputs::{Output, Outputs};
 pub use study::{analysis, ash, experiment, lineage, report};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
-pub use verbs::backends;
+#[doc(hidden)]
+pub use {formats::text, study::outputs};

@@ -38,7 +38,7 @@ pub struct Recipe {
 /// A fault of the parameters, in the form's words.
 pub fn in_parameters(cause: Error) -> Error {
     let label = |name: &str| OWN_FIELDS.iter().find(|field| field.0 == name).map_or(name, |field| field.1).to_owned();
-    if let Error::Input(_) = cause { refusal("parameters", cause.worded(label)) } else { cause }
+    if let Error::Input(_) = cause { refusal("parameters", symlife::worded(cause, label)) } else { cause }
 }
 
 impl Recipe {

@@ -7,11 +7,12 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use symlife::analysis::{self, Analysis, Measure, Sampling};
+use symlife::analysis::{Measure, Sampling};
 use symlife::contest::{Engine, Monitor};
 use symlife::evolution::Overrides;
 use symlife::experiment::Experiment;
 use symlife::run::{Run, Source, Writer};
+use symlife::verbs::{self, AnalyzeRequest};
 use symlife::{Error, Genome, Result};
 
 use super::history::History;
@@ -134,17 +135,17 @@ impl Runs for Served {
         reader(&self.folder.run(run)?)
     }
 
-    /// They are taken and kept as by `symlife analyze`.
     fn measures(&self, run: &str, engine: &mut Engine) -> Result<Value> {
-        let (run, mut wanted, mut curves) = (self.folder.run(run)?, analysis::Request::default(), json!({}));
+        let (run, mut wanted, mut curves) = (self.folder.run(run)?, AnalyzeRequest::default(), json!({}));
+        wanted.runs = vec![run.path().into()];
         let spaced = [Sampling::Every(run.parameters().num_generations.div_ceil(PLAYED_POINTS).max(1)), Sampling::Last];
         for (measure, samplings) in
             [(Measure::Distinct, &spaced[..]), (Measure::Fitness, &spaced), (Measure::Strength, &[Sampling::All])]
         {
             let mut points = BTreeMap::new();
             for &sampling in samplings {
-                (wanted.measures, wanted.sampling) = (vec![measure], sampling);
-                let found = Analysis::new(&[run.path()], &wanted)?.measure(engine)?;
+                (wanted.options.measures, wanted.options.sampling) = (vec![measure], sampling);
+                let found = verbs::analyze(&wanted, engine)?;
                 points.extend(found.rows.iter().map(|row| (row.generation, row.value)));
             }
             curves[measure.name()] = json!(Vec::from_iter(points));

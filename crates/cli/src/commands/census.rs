@@ -1,45 +1,25 @@
 //! `symlife census`.
 
-use std::ffi::OsString;
-
-use indicatif::HumanCount;
-use symlife::ash::{Census, CensusSettings, Unsettled, census};
-use symlife::{Result, Rule};
+use symlife::Result;
+use symlife::ash::{Census, Unsettled};
+use symlife::text::{counted, with_commas};
+use symlife::verbs::{self, CensusRequest};
 
 use crate::context::Context;
-use crate::flags::{GENOME_HELP, whole_number};
-use crate::output::{self, counted, printable};
+use crate::output::printable;
 
-#[derive(clap::Args)]
-#[command(
-    allow_negative_numbers = true,
-    after_help = "Examples:
+pub const HELP: &str = "Examples:
   symlife census r-pentomino
-  symlife census runs/first:best --json"
-)]
-pub struct Args {
-    #[arg(help = GENOME_HELP)]
-    genome: OsString,
-    /// A Life-like rule without B0 [default: that of the genome's file or run, else B3/S23]
-    #[arg(long, value_name = "RULE")]
-    rule: Option<Rule>,
-    /// Steps after which the genome counts as unsettled
-    #[arg(long, value_name = "N", default_value_t = CensusSettings::default().max_steps)]
-    #[arg(value_parser = whole_number::<u64>(0, CensusSettings::MAX_STEPS))]
-    max_steps: u64,
-}
+  symlife census runs/first:best --json";
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    let mut names = context.names()?;
-    let named = names.genome(&args.genome)?;
-    let mut settings = CensusSettings::default();
-    (settings.rule, settings.max_steps) = (names.sources.rule(args.rule)?, args.max_steps);
-    let found = census(&named.genome, &settings, context.engine()?.monitor())?;
-    if context.json { output::json(&found) } else { output::line(describe(&printable(&named.name), &found)) }
+pub fn run(request: &CensusRequest, context: &Context) -> Result<()> {
+    let (found, engine) = context.call(verbs::census, request)?;
+    let name = printable(&request.genome.name().expect("a command names it").to_string_lossy());
+    context.print(&found, &engine, |found| describe(&name, found))
 }
 
 fn describe(name: &str, found: &Census) -> String {
-    let (steps, population) = (HumanCount(found.steps), HumanCount(found.population));
+    let (steps, population) = (with_commas(found.steps), with_commas(found.population));
     if let Some(reason) = found.unsettled {
         let advice = if reason == Unsettled::StepLimit { " (see --max-steps)" } else { "" };
         return format!("{name} has not settled after {steps} steps, with {population} cells: {reason}{advice}");

@@ -1,35 +1,21 @@
 //! `symlife families`.
 
-use std::path::PathBuf;
-
 use symlife::Result;
-use symlife::experiment::find_started_runs;
 use symlife::lineage::{Families, Family, Relative, Shift};
 use symlife::roles::Partner;
-use symlife::run::Run;
+use symlife::text::counted;
+use symlife::verbs::{self, FamiliesRequest};
 
 use crate::context::Context;
-use crate::output::{self, counted, printable};
-use crate::progress;
+use crate::output::{self, printable};
 
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
+pub const HELP: &str = "Examples:
   symlife evolve --out runs/borders --borders --generations 30
-  symlife families runs/borders")]
-pub struct Args {
-    /// Runs, folders of runs, or an experiment's folder
-    #[arg(required = true, value_name = "RUN|DIR")]
-    runs: Vec<PathBuf>,
-}
+  symlife families runs/borders";
 
-pub fn run(args: Args, context: &Context) -> Result<()> {
-    let mut warnings = Vec::new();
-    let runs = find_started_runs(&args.runs, &mut warnings)?.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
-    warnings.iter().for_each(output::warning);
-    let monitor = context.engine()?.monitor().clone();
-    let found = progress::show_games(monitor.clone(), 0, "tracing", || Families::of(&runs, &monitor))?;
-    found.notes.iter().for_each(output::warning);
-    if context.json { output::json(&found) } else { output::line(describe(&found)) }
+pub fn run(request: &FamiliesRequest, context: &Context) -> Result<()> {
+    let (found, engine) = context.call(verbs::families, request)?;
+    context.print(&found, &engine, describe)
 }
 
 type Role = fn(&Partner) -> bool;
@@ -44,19 +30,15 @@ fn in_role(relative: &Relative, role: Role) -> usize {
 }
 
 fn describe(found: &Families) -> String {
-    let mut lines = vec![format!(
-        "{:26}{:32}least prolific\n   root    size partners{}  run",
-        "",
-        "most prolific",
-        "       id children growth  M O S".repeat(2)
-    )];
-    for Family { run, root, size, partners, most, least, .. } in &found.families {
+    let rows = found.families.iter().map(|Family { run, root, size, partners, most, least, .. }| {
         let [most, least] = [most, least].map(|relative @ Relative { id, children, growth, .. }| {
             let [m, o, s] = ROLES.map(|(_, role)| in_role(relative, role));
-            format!("{id:>9} {children:>8} {growth:>6}  {m} {o} {s}")
+            format!("{id}\t{children}\t{growth}\t{m} {o} {s}")
         });
-        lines.push(format!("{root:>7} {size:>7} {partners:>8}{most}{least}  {}", printable(run)));
-    }
+        format!("{root}\t{size}\t{partners}\t{most}\t{least}\t{}", printable(run))
+    });
+    let [most, least] = ["most", "least"].map(|which| format!("{which} prolific\tchildren\tgrowth\tM O S"));
+    let mut lines = vec![output::table(&format!("root\tsize\tpartners\t{most}\t{least}\trun"), rows)];
     let (fertile, childless) = (counted(found.families.len() as u64, "fusion"), found.childless_fusions);
     lines.push(format!(
         "{fertile} founded a family, and {childless} had no child. M, O and S count managers, outsiders and soloists."

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use clap_mangen::Man;
 use serde_json::json;
-use symlife::{Error, Outputs, Result, write_atomically};
+use symlife::outputs::Outputs;
+use symlife::{Error, Result};
 
 use crate::context::Context;
 use crate::{Cli, output};
@@ -36,7 +37,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         std::fs::create_dir_all(folder).map_err(|source| Error::Io { path: folder.clone(), source })?;
         let mut names = Vec::new();
         for (name, page) in std::iter::once(&root).chain(root.get_subcommands()).map(manual) {
-            write_atomically(&folder.join(&name), &page)?;
+            Outputs::default().claim("out", &folder.join(&name))?.write(&page)?;
             names.push(name);
         }
         output::note(format_args!("Wrote {} pages into {}", names.len(), folder.display()));

@@ -61,12 +61,12 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// A number with commas between its thousands.
-pub(crate) fn with_commas(number: u64) -> String {
+pub fn with_commas(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
 }
 
 /// Such as `1 game` or `1,000 games`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 

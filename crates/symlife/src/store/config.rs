@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::formats::settings::parse_toml;
 use crate::formats::text::read_text;
-use crate::model::contest::Sources;
+use crate::model::contest::{Engine, Sources};
 use crate::model::evolution::{Overrides, canonical_name};
 use crate::store::naming::Names;
 use crate::store::{import, naming, run};
@@ -78,7 +78,7 @@ impl Overrides {
 }
 
 fn genomes(key: &str, value: &toml::Value, folder: &Path) -> Result<(Vec<Genome>, Sources)> {
-    let (mut genomes, mut names) = (Vec::new(), Names::default());
+    let (mut genomes, mut names) = (Vec::new(), Names::on(&Engine::default()));
     for name in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
         let refusal = || format!("{key} holds {name}: it takes names of genomes, as in {key} = [\"acorn\"]");
         let name = name.as_str().ok_or_else(|| Error::Input(refusal()))?;
@@ -92,8 +92,7 @@ fn named(name: &str, folder: &Path, names: &mut Names) -> Result<Vec<Genome>> {
     let run = name.rsplit_once(':').map(|(run, _)| folder.join(run));
     let is_folder = folder.join(name).is_dir() && naming::built_in(name).is_none();
     let is_beside = folder.join(name).is_file() || is_folder || run.is_some_and(|run| run.is_dir());
-    let named = names.genomes(if is_beside { folder.join(name) } else { name.into() })?;
-    Ok(named.into_iter().map(|named| named.genome).collect())
+    names.cells(&[if is_beside { folder.join(name).into() } else { name.into() }])
 }
 
 /// The number of the line that sets a key.

@@ -1,11 +1,15 @@
 //! The one way to write a file that a user names.
 
 use std::ffi::OsStr;
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::formats::pattern::Pattern;
+use crate::error::AtPath;
+use crate::formats::pattern::{Pattern, SourceRule, immigration_rule_file, immigration_rule_name};
+use crate::model::contest::Monitor;
 use crate::store::files::{is_named, write_atomically};
 use crate::store::run::{Run, StoredSearch};
 use crate::study::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, SLURM_FOLDER, STATUS_FOLDER};
@@ -16,13 +20,6 @@ const FORMATS: [&str; 12] = ["rle", "cells", "lif", "mc", "gz", "png", "gif", "s
 
 /// The files of one job. Each output is claimed before the work begins, and none may replace a file of a run, a search
 /// or an experiment, an input of the job, or another of its outputs.
-///
-/// ```no_run
-/// let mut outputs = symlife::Outputs::reading(["mine.rle"]);
-/// let page = outputs.claim_as("html", "hill.html".as_ref(), "html")?;
-/// page.write(b"<!doctype html>")?;
-/// # Ok::<(), symlife::Error>(())
-/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Outputs {
     inputs: Vec<PathBuf>,
@@ -70,6 +67,11 @@ impl Outputs {
         }
     }
 
+    /// As [`claim_as`](Self::claim_as), for an argument that may have been left out.
+    pub fn claim_if(&mut self, argument: &str, path: &Option<PathBuf>, format: &str) -> Result<Option<Output>> {
+        path.as_ref().map(|path| self.claim_as(argument, path, format)).transpose()
+    }
+
     /// Claims a file in a folder that an argument names. The caller makes the folder, if it is new.
     pub fn claim_in(&mut self, argument: &str, folder: &Path, name: &str) -> Result<Output> {
         Outputs::check_folder(argument, folder)?;
@@ -88,6 +90,9 @@ impl Outputs {
 
     fn take(&mut self, argument: &str, path: &Path) -> Result<Output> {
         let refuse = |problem: &str| Err(refusal(argument, path, problem));
+        if is_standard_output(path) {
+            return Ok(Output(path.into()));
+        }
         if path.is_dir() || path.file_name().is_none() {
             return refuse("it is a folder, and a file is wanted");
         }
@@ -144,8 +149,52 @@ impl Output {
 
     /// Writes it so that a crash or a full disk leaves its old contents or the new.
     pub fn write(&self, contents: &[u8]) -> Result<()> {
-        write_atomically(&self.0, contents)
+        if !is_standard_output(&self.0) {
+            return write_atomically(&self.0, contents);
+        }
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(contents).and_then(|()| stdout.flush()).at("standard output".as_ref())
     }
+
+    /// Writes it, and says so.
+    pub fn save(&self, contents: &[u8], monitor: &Monitor) -> Result<()> {
+        self.write(contents)?;
+        if !is_standard_output(&self.0) {
+            monitor.remark(format!("Wrote {}", self.0.display()));
+        }
+        Ok(())
+    }
+
+    /// Saves RLE and, for two colours, the rule file that Golly needs beside it.
+    pub(crate) fn save_rle(&self, comment: &str, pattern: &Pattern, monitor: &Monitor) -> Result<()> {
+        // Golly reads the position only on the first line, so the comment goes second.
+        let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
+        self.save(pattern.try_to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes(), monitor)?;
+        let is_file = !is_standard_output(&self.0) && self.0.symlink_metadata().is_ok_and(|found| found.is_file());
+        let Some(&SourceRule::Immigration(rule)) = pattern.rule().filter(|_| is_file) else { return Ok(()) };
+        let (path, text) = (self.0.with_file_name(immigration_rule_name(rule) + ".rule"), immigration_rule_file(rule)?);
+        match fs::read(&path) {
+            Ok(found) if found == text.as_bytes() => {}
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                Outputs::default().claim("rle", &path)?.save(text.as_bytes(), monitor)?;
+            }
+            _ => monitor.warn(format!("{} differs from symlife's, and was left as it is", path.display())),
+        }
+        Ok(())
+    }
+}
+
+/// Whether a path is `-`, which stands for standard output.
+pub fn is_standard_output(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The format that the extension of `out` stands for. `choices` lists the values of `to`.
+pub fn format_of<F: Copy>(out: &Path, extensions: &[(&str, F)], choices: &str) -> Result<F> {
+    let extension = out.extension().unwrap_or_default();
+    let found = extensions.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+    let problem = format!("its extension names no format that can be written: add `to` {choices}");
+    found.map(|&(_, format)| format).ok_or_else(|| refusal("out", out, &problem))
 }
 
 fn refusal(argument: &str, path: &Path, problem: &str) -> Error {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::contest::{Contest, Engine, GameSettings, GpuDevice, Tally};
 use crate::store::naming::built_in;
@@ -17,7 +17,7 @@ const WORK: [(&str, [&str; 2], u64); 3] = [
 /// Each is called again until this has passed.
 const LEAST_TIME: Duration = Duration::from_secs(2);
 
-/// The back ends of this machine. Its fields are those of `symlife backends --json`.
+/// What [`backends`] gives.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Backends {
@@ -25,7 +25,7 @@ pub struct Backends {
     pub cpu: Vec<Backend>,
     /// `None` without the Cargo feature `gpu`.
     pub gpus: Option<Vec<GpuDevice>>,
-    /// Empty until a [benchmark](Self::benchmark).
+    /// Empty without a benchmark.
     pub rates: Vec<Rate>,
 }
 
@@ -41,31 +41,34 @@ pub struct Rate {
     pub tried: f64,
 }
 
-impl Backends {
-    /// Looks for them.
-    pub fn find() -> Backends {
-        Backends { cpu: Backend::available(), gpus: GpuDevice::all(), rates: Vec::new() }
-    }
+/// What [`backends`] takes.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BackendsRequest {
+    /// Check the chosen back end against one core, and time both. It takes under a minute
+    #[arg(long)]
+    pub benchmark: bool,
+}
 
-    /// Times an engine beside one core, and fails unless both get the same results.
-    pub fn benchmark(&mut self, engine: &mut Engine) -> Result<()> {
-        let mut core = Engine::new(Some(1), None)?.with_monitor(engine.monitor().clone());
-        for (work, names, games) in WORK {
-            let pair = names.map(|name| built_in(name).expect("they are built in"));
-            // The first call lets a GPU find the size of its dispatches.
-            time(engine, &pair, WORK[0].2, Duration::ZERO, 1)?;
-            let (tried, first) = time(engine, &pair, games, LEAST_TIME, 2)?;
-            let (one_core, expected) = time(&mut core, &pair, games, LEAST_TIME, 2)?;
-            if first != expected {
-                return Err(Error::Failed(format!(
-                    "the back end {} is wrong about {work}: please report this",
-                    engine.backend()
-                )));
-            }
-            self.rates.push(Rate { work, one_core, tried });
+/// Lists what can play games on this machine. A benchmark fails unless the engine gets the results of one core.
+pub fn backends(request: &BackendsRequest, engine: &mut Engine) -> Result<Backends> {
+    let mut rates = Vec::new();
+    let mut core = Engine::new(Some(1), None)?.with_monitor(engine.monitor().clone());
+    for (work, names, games) in WORK.into_iter().filter(|_| request.benchmark) {
+        engine.monitor().report(format!("timing {work}"), 0, 0);
+        let pair = names.map(|name| built_in(name).expect("they are built in"));
+        // The first call lets a GPU find the size of its dispatches.
+        time(engine, &pair, WORK[0].2, Duration::ZERO, 1)?;
+        let (tried, first) = time(engine, &pair, games, LEAST_TIME, 2)?;
+        let (one_core, expected) = time(&mut core, &pair, games, LEAST_TIME, 2)?;
+        if first != expected {
+            let backend = engine.backend();
+            return Err(Error::Failed(format!("the back end {backend} is wrong about {work}: please report this")));
         }
-        Ok(())
+        rates.push(Rate { work, one_core, tried });
     }
+    Ok(Backends { cpu: Backend::available(), gpus: GpuDevice::all(), rates })
 }
 
 /// The rate, and the result of the first call.

@@ -7,7 +7,6 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use serde_json::json;
@@ -28,7 +27,7 @@ pub struct Args {
     #[arg(default_value = ".", value_hint = clap::ValueHint::DirPath)]
     dir: PathBuf,
     /// The port on this computer; 0 takes a free one [default: 8323, or a free one if that is taken]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// The address of a public arena, which Copy link then points to
     #[arg(long, value_name = "URL", value_parser = site_address)]
@@ -49,7 +48,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     listener.set_nonblocking(true).map_err(failed)?;
     let port = listener.local_addr().map_err(failed)?.port();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
-    let stop = signals::stop_flag();
+    let monitor = signals::monitor();
+    monitor.report("serving", 0, 0);
 
     let token = arenas.token.to_string();
     let url = format!("http://127.0.0.1:{port}/?token={token}");
@@ -64,7 +64,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         tokio::spawn(
             axum::serve(listener, http::router(Arc::clone(&arenas), args.site.unwrap_or_default())).into_future(),
         );
-        while !stop.load(Relaxed) {
+        while monitor.check().is_ok() {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         Ok(())

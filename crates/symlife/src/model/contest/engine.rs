@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
 use symlife_engine::{Match, Place, Scheduler, Stopped};
 
 use super::gpu::{Gpu, GpuUse};
@@ -28,6 +27,13 @@ impl Default for Engine {
     /// The fastest back end, on `SLURM_CPUS_PER_TASK` threads, or else on all cores.
     fn default() -> Self {
         Engine::new(None, None).expect("the defaults are valid")
+    }
+}
+
+impl std::fmt::Display for Engine {
+    /// Such as `avx2, 2 threads`.
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}, {} thread{}", self.backend(), self.threads(), if self.threads() == 1 { "" } else { "s" })
     }
 }
 
@@ -99,21 +105,6 @@ impl Engine {
     /// Its GPU, if it has one, and what that has left to the CPU. The games of [another](Self::another) count too.
     pub fn gpu_use(&self) -> Option<GpuUse> {
         self.gpu.as_deref().map(Gpu::usage)
-    }
-
-    /// A result with the key `backend` and those of [`GpuUse`], if it is an object.
-    pub fn sign(&self, mut result: Value) -> Value {
-        if let Some(keys) = result.as_object_mut() {
-            keys.insert("backend".into(), json!(self.backend()));
-            keys.extend(
-                json!(self.gpu_use())
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .map(|(key, value)| (key.clone(), value.clone())),
-            );
-        }
-        result
     }
 
     /// The threads in use.

@@ -34,7 +34,7 @@ pub use driver::{Question, Scheme, drive};
 pub use engine::Engine;
 pub use game::{Contest, Game};
 pub use gpu::{GpuDevice, GpuUse};
-pub use monitor::Monitor;
+pub use monitor::{Monitor, Note, Progress};
 pub use odds::Odds;
 pub use settings::{GameSettings, Scoring};
 pub use sources::Sources;

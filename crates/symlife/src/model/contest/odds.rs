@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Contest, Engine, GameSettings, Scoring, Tally};
-use crate::{Backend, Genome, Result, Rule, Torus};
+use crate::{Genome, Result, Rule, Torus};
 
 /// A contest's result with what it was played under. Its fields are those of `symlife play --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,27 +26,25 @@ pub struct Odds {
     pub torus: Torus,
     /// How long each game lasted.
     pub steps: u32,
-    /// The back end that played.
-    pub backend: Backend,
 }
 
 impl Odds {
     /// Plays a contest.
     pub fn sampled(engine: &mut Engine, settings: &GameSettings, contest: Contest) -> Result<Odds> {
         let tally = engine.play_contests(settings, &[contest])?[0];
-        let odds = Odds::new(engine, settings, contest.red, contest.blue, tally)?;
+        let odds = Odds::new(settings, contest.red, contest.blue, tally)?;
         Ok(Odds { exact: false, confidence_interval: Some(tally.confidence_interval()), ..odds })
     }
 
     /// Plays every orientation and placement of a pair.
     pub fn exact(engine: &mut Engine, settings: &GameSettings, red: &Genome, blue: &Genome) -> Result<Odds> {
         let tally = engine.exact_odds(settings, red, blue)?;
-        Odds::new(engine, settings, red, blue, tally)
+        Odds::new(settings, red, blue, tally)
     }
 
-    fn new(engine: &Engine, settings: &GameSettings, red: &Genome, blue: &Genome, tally: Tally) -> Result<Odds> {
+    fn new(settings: &GameSettings, red: &Genome, blue: &Genome, tally: Tally) -> Result<Odds> {
         let ((torus, steps), &GameSettings { rule, scoring, .. }) = (settings.board_for(red, blue)?, settings);
-        let (red_score, backend) = (tally.red_score(), engine.backend());
-        Ok(Odds { exact: true, tally, red_score, confidence_interval: None, rule, scoring, torus, steps, backend })
+        let red_score = tally.red_score();
+        Ok(Odds { exact: true, tally, red_score, confidence_interval: None, rule, scoring, torus, steps })
     }
 }

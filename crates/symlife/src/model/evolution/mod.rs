@@ -28,7 +28,6 @@ mod breeder;
 mod brood;
 mod champion;
 mod fusion_test;
-mod game;
 mod life_cycle;
 mod operators;
 mod overrides;

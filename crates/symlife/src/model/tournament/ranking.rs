@@ -45,7 +45,7 @@ pub struct Place {
 #[non_exhaustive]
 pub struct Ranking {
     /// Every genome, best first.
-    #[serde(rename = "standings")]
+    #[serde(skip)]
     pub places: Vec<Place>,
     /// How many places, from the first, have an interval wholly above those of all later ones.
     pub settled_places: usize,

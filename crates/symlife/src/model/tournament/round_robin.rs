@@ -11,7 +11,8 @@ const BATCH: usize = 1 << 14;
 /// The result of a round robin. Genomes go by their index in the list that was played.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tournament {
-    pub(crate) settings: GameSettings,
+    /// What its games were played under.
+    pub settings: GameSettings,
     pub(crate) genomes: Vec<Genome>,
     pub(crate) trials: u64,
     pub(crate) rng_seed: u64,
@@ -104,6 +105,17 @@ impl Tournament {
     /// The sum of width · height · steps over the games, whatever the engine skipped.
     pub fn cell_updates(&self) -> u64 {
         self.cell_updates
+    }
+}
+
+/// What was played, without the scores.
+impl serde::Serialize for Tournament {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let keys = serde_json::json!({
+            "games": self.games(), "cell_updates": self.cell_updates, "trials": self.trials,
+            "rule": self.settings.rule, "scoring": self.settings.scoring, "rng_seed": self.rng_seed,
+        });
+        keys.serialize(serializer)
     }
 }
 

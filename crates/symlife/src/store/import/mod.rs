@@ -32,12 +32,15 @@ pub(crate) use settings::read_model_parameters;
 const MAX_LOG_BYTES: u64 = 256 << 20;
 
 /// How to read a folder.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
-    /// The name of the log to read, where the folder has several.
+    /// Name of the log to read, where the folder has several
+    #[arg(long, value_name = "NAME")]
     pub log: Option<String>,
-    /// Whether a damaged pickle, such as a killed run leaves, is a warning rather than an error.
+    /// Warn of a damaged pickle, as a killed run leaves, and import the rest
+    #[arg(long)]
     pub skip_damaged: bool,
 }
 

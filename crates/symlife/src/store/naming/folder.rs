@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::NamedGenome;
+use super::{NamedGenome, Skipped};
 use crate::formats::pattern::Pattern;
 use crate::store::run::{Run, holds_experiment};
 use crate::{Error, Result};
@@ -61,20 +61,20 @@ pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
     }))
 }
 
-/// The genomes of a folder's files, of which there is at least one.
-pub(super) fn genomes(folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
-    let refuse = |problem: &str| Err(Error::Input(format!("{} is a folder, and {problem}", folder.display())));
-    if let Some(reason) = why_no_patterns(folder) {
-        return refuse(reason);
+/// The genome of each file in a folder, or why it has none. There is at least one file.
+pub(super) fn genomes(folder: &Path) -> Result<Vec<Result<NamedGenome, Skipped>>> {
+    let name = folder.display();
+    if Run::exists(folder) {
+        return Err(Error::Input(format!("{name} is a run: name its genomes as {name}:elite or {name}:best")));
     }
-    let mut genomes = Vec::new();
-    for Found { path, pattern, .. } in walk(folder)? {
+    if holds_experiment(folder) {
+        let advice = format!("name its genomes as {name}/CONFIGURATION/REPLICATE:elite or :best");
+        return Err(Error::Input(format!("{name} is an experiment: {advice}")));
+    }
+    let genomes = Vec::from_iter(walk(folder)?.map(|Found { path, pattern, .. }| {
         let name = path.to_string_lossy();
-        let pattern = pattern.map_err(|reason| Error::Input(format!("{name}: {reason}")));
-        match pattern.and_then(|pattern| NamedGenome::from_pattern(name, &pattern)) {
-            Ok(named) => genomes.push(named),
-            Err(cause) => skipped.push(cause.to_string()),
-        }
-    }
-    if genomes.is_empty() { refuse("none of its files holds a genome") } else { Ok(genomes) }
+        let named = pattern.map_err(Error::Input).and_then(|pattern| NamedGenome::from_pattern(&*name, &pattern));
+        named.map_err(|cause| Skipped::new(&name, cause))
+    }));
+    if genomes.is_empty() { Err(Error::Input(format!("{name} is a folder that holds no files"))) } else { Ok(genomes) }
 }

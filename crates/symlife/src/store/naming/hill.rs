@@ -44,7 +44,7 @@ impl Hill {
     }
 
     /// The names and the genomes of a round robin, each in the box: a challenger, and then the rivals that it is not.
-    pub fn entrants(&self, name: &str, challenger: &Genome) -> Result<(Vec<String>, Vec<Genome>)> {
+    pub fn entrants(&self, name: &str, challenger: &Genome) -> Result<Vec<(String, Genome)>> {
         let itself = self.rival_like(challenger);
         let rivals = self.rivals.iter().filter(|rival| Some(rival.name) != itself);
         let all = [(name, challenger)].into_iter().chain(rivals.map(|rival| (rival.name, &rival.genome)));

@@ -74,7 +74,7 @@ fn searched(name: &str, folder: &Path, wanted: &str) -> Result<NamedGenome> {
     };
     let settings = &search.goal().settings;
     let (rule, scoring) = (Some(SourceRule::LifeLike(settings.rule)), Some(settings.scoring));
-    Ok(NamedGenome { name: name.into(), genome, rule, scoring, seams: Vec::new(), individual: None })
+    Ok(NamedGenome { name: name.into(), rule, scoring, ..genome.into() })
 }
 
 /// The individuals of an open run that the part of a name after its colon stands for, such as `best@30`.

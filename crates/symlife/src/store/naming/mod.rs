@@ -6,6 +6,7 @@
 
 mod built_ins;
 mod folder;
+mod given;
 mod hill;
 mod in_run;
 mod named;
@@ -22,8 +23,9 @@ use crate::formats::pattern::{Pattern, is_apgcode};
 use crate::model::contest::{Engine, Sources};
 use crate::{Error, Genome, Result};
 use built_ins::{BUILT_INS, Entry};
-pub use folder::{Found, walk};
-pub use hill::Hill;
+pub(crate) use folder::{Found, walk};
+pub use given::{Given, Skipped};
+pub(crate) use hill::Hill;
 pub use in_run::ids_in_run;
 pub use named::NamedGenome;
 
@@ -57,8 +59,8 @@ pub fn built_in(name: &str) -> Option<Genome> {
     BUILT_INS.iter().find(|entry| letters(entry.0) == wanted).map(|entry| BuiltIn::new(entry).genome)
 }
 
-enum Resolved {
-    Pattern(Cow<'static, Pattern>),
+enum Resolved<'a> {
+    Pattern(Cow<'a, Pattern>),
     Genomes(Vec<NamedGenome>),
     Folder,
 }
@@ -70,7 +72,7 @@ fn standard_input() -> Result<&'static Pattern> {
     READ.get_or_init(read).as_ref().map_err(|cause| Error::Input(cause.clone()))
 }
 
-fn resolve(name: &OsStr, engine: &mut Engine) -> Result<Resolved> {
+fn resolve(name: &OsStr, engine: &mut Engine) -> Result<Resolved<'static>> {
     let (path, text) = (Path::new(name), name.to_string_lossy());
     let owned = |pattern| Resolved::Pattern(Cow::Owned(pattern));
     if name == "-" {
@@ -107,23 +109,22 @@ fn unknown(path: &Path) -> Error {
     Error::Input(format!("{name:?} is not a file, a built-in name, an apgcode or a run's genome (RUN:best): {hint}"))
 }
 
-fn only(name: &OsStr, genomes: Vec<NamedGenome>) -> Result<NamedGenome> {
-    let count = genomes.len();
-    <[NamedGenome; 1]>::try_from(genomes).map(|[genome]| genome).map_err(|_| {
-        Error::Input(format!(
-            "{} names {count} genomes, but one is wanted here: use RUN:best or RUN:ID",
-            name.display()
-        ))
-    })
+fn label(given: &Given) -> Cow<'_, str> {
+    given.name().map(Path::to_string_lossy).unwrap_or_default()
 }
 
-fn is_a_folder(name: &OsStr) -> Error {
-    let name = name.display();
+fn only(given: &Given, genomes: Vec<NamedGenome>) -> Result<NamedGenome> {
+    let (name, count) = (label(given), genomes.len());
+    let refusal = |_| format!("{name} names {count} genomes, but one is wanted here: use RUN:best or RUN:ID");
+    <[NamedGenome; 1]>::try_from(genomes).map(|[genome]| genome).map_err(refusal).map_err(Error::Input)
+}
+
+fn is_a_folder(given: &Given) -> Error {
+    let name = label(given);
     Error::Input(format!("{name} is a folder: name a pattern file in it or, if it is a run, {name}:best"))
 }
 
-/// Reads the names of one job, and keeps what their sources say about its games.
-#[derive(Default)]
+/// Reads the genomes of one job, and keeps what their sources say about its games.
 pub struct Names {
     engine: Engine,
     /// Those of every genome that was read.
@@ -131,74 +132,71 @@ pub struct Names {
 }
 
 impl Names {
-    /// The engine plays the play-off that chooses a run's champion.
-    pub fn on(engine: Engine) -> Names {
-        Names { engine, sources: Sources::default() }
+    /// An engine like this one plays the play-off that chooses a run's champion.
+    pub fn on(engine: &Engine) -> Names {
+        Names { engine: engine.another().with_monitor(engine.monitor().clone()), sources: Sources::default() }
     }
 
-    /// The one genome that a name stands for.
-    pub fn genome(&mut self, name: impl AsRef<OsStr>) -> Result<NamedGenome> {
-        let name = name.as_ref();
-        let named = match resolve(name, &mut self.engine)? {
-            Resolved::Pattern(pattern) => NamedGenome::from_pattern(name.to_string_lossy(), &pattern),
-            Resolved::Genomes(genomes) => only(name, genomes),
-            Resolved::Folder => Err(is_a_folder(name)),
+    /// The one genome that is given.
+    pub fn genome(&mut self, given: &Given) -> Result<NamedGenome> {
+        let named = match self.resolve(given)? {
+            Resolved::Pattern(pattern) => NamedGenome::from_pattern(label(given), &pattern),
+            Resolved::Genomes(genomes) => only(given, genomes),
+            Resolved::Folder => Err(is_a_folder(given)),
         };
         named.inspect(|named| named.add_to(&mut self.sources))
     }
 
-    /// The genomes that a name stands for: a whole elite, the patterns in a folder and below it, or just one.
+    /// Each genome that a name stands for: a whole elite, the patterns in a folder and below it, or just one.
     ///
-    /// A folder is refused if any of its files is no genome. [`gather`](Self::gather) leaves such files out.
-    pub fn genomes(&mut self, name: impl AsRef<OsStr>) -> Result<Vec<NamedGenome>> {
-        let mut skipped = Vec::new();
-        let genomes = self.gather(name, &mut skipped)?;
-        skipped.into_iter().next().map_or(Ok(genomes), |reason| Err(Error::Input(reason)))
+    /// A file that holds no genome comes with the reason, but a name that stands for nothing is an error. The sources
+    /// are not noted, since the caller decides who plays.
+    pub fn each(&mut self, given: &Given) -> Result<Vec<Result<NamedGenome, Skipped>>> {
+        let skip = |cause| Skipped::new(&label(given), cause);
+        Ok(match self.resolve(given) {
+            Ok(Resolved::Pattern(pattern)) => vec![NamedGenome::from_pattern(label(given), &pattern).map_err(skip)],
+            Ok(Resolved::Genomes(genomes)) => genomes.into_iter().map(Ok).collect(),
+            Ok(Resolved::Folder) => folder::genomes(given.name().expect("a folder has a name"))?,
+            Err(cause @ Error::Input(_)) if given.name().is_some_and(Path::exists) => vec![Err(skip(cause))],
+            Err(other) => return Err(other),
+        })
     }
 
-    /// As [`genomes`](Self::genomes), but each file of a folder that is no genome is left out, with its path and the
-    /// reason in `skipped`.
-    pub fn gather(&mut self, name: impl AsRef<OsStr>, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
-        let name = name.as_ref();
-        let genomes = match resolve(name, &mut self.engine)? {
-            Resolved::Pattern(pattern) => vec![NamedGenome::from_pattern(name.to_string_lossy(), &pattern)?],
-            Resolved::Genomes(genomes) => genomes,
-            Resolved::Folder => folder::genomes(Path::new(name), skipped)?,
-        };
-        genomes.iter().for_each(|named| named.add_to(&mut self.sources));
+    /// All the genomes of these names. A folder is refused if any of its files holds no genome.
+    pub fn genomes(&mut self, given: &[Given]) -> Result<Vec<NamedGenome>> {
+        let mut genomes = Vec::new();
+        for given in given {
+            for found in self.each(given)? {
+                let named = found.map_err(|skipped| Error::Input(skipped.to_string()))?;
+                named.add_to(&mut self.sources);
+                genomes.push(named);
+            }
+        }
         Ok(genomes)
     }
 
-    /// The pattern that a name stands for. It keeps its colours, rule and grid, and may be far larger than a genome.
-    pub fn pattern(&mut self, name: impl AsRef<OsStr>) -> Result<Pattern> {
-        let name = name.as_ref();
-        match resolve(name, &mut self.engine)? {
+    /// The same without their names.
+    pub fn cells(&mut self, given: &[Given]) -> Result<Vec<Genome>> {
+        Ok(self.genomes(given)?.into_iter().map(|named| named.genome).collect())
+    }
+
+    /// The pattern that is given. It keeps its colours, rule and grid, and may be far larger than a genome.
+    pub fn pattern(&mut self, given: &Given) -> Result<Pattern> {
+        match self.resolve(given)? {
             Resolved::Pattern(pattern) => Ok(pattern.into_owned()),
             Resolved::Genomes(genomes) => {
-                let NamedGenome { genome, rule, .. } = only(name, genomes)?;
+                let NamedGenome { genome, rule, .. } = only(given, genomes)?;
                 Ok(rule.into_iter().fold(Pattern::from_genome(&genome), Pattern::with_rule))
             }
-            Resolved::Folder => Err(is_a_folder(name)),
+            Resolved::Folder => Err(is_a_folder(given)),
         }
     }
-}
 
-/// [`Names::genome`], on the default engine.
-pub fn genome(name: impl AsRef<OsStr>) -> Result<NamedGenome> {
-    Names::default().genome(name)
-}
-
-/// [`Names::genomes`], on the default engine.
-pub fn genomes(name: impl AsRef<OsStr>) -> Result<Vec<NamedGenome>> {
-    Names::default().genomes(name)
-}
-
-/// [`Names::gather`], on the default engine.
-pub fn gather(name: impl AsRef<OsStr>, skipped: &mut Vec<String>) -> Result<Vec<NamedGenome>> {
-    Names::default().gather(name, skipped)
-}
-
-/// [`Names::pattern`], on the default engine.
-pub fn pattern(name: impl AsRef<OsStr>) -> Result<Pattern> {
-    Names::default().pattern(name)
+    fn resolve<'a>(&mut self, given: &'a Given) -> Result<Resolved<'a>> {
+        match given {
+            Given::Name(name) => resolve(name.as_os_str(), &mut self.engine),
+            Given::Genome(named) => Ok(Resolved::Genomes(vec![named.clone()])),
+            Given::Pattern(pattern) => Ok(Resolved::Pattern(Cow::Borrowed(pattern))),
+        }
+    }
 }

@@ -2,26 +2,41 @@
 
 use std::path::PathBuf;
 
+use serde::Deserialize;
+
 use crate::formats::pattern::{Pattern, SourceRule};
 use crate::model::contest::{Scoring, Sources};
 use crate::{Error, Genome, Result, Rule};
 
 /// A genome, with what its source says about it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 #[non_exhaustive]
 pub struct NamedGenome {
-    /// The name as it was given. A member of an elite is `RUN:ID`.
+    /// The name as it was given, or empty. A member of an elite is `RUN:ID`.
+    #[serde(default)]
     pub name: String,
     /// Its cells and box.
     pub genome: Genome,
     /// The rule that its file or run names.
+    #[serde(default, deserialize_with = "source_rule")]
     pub rule: Option<SourceRule>,
     /// The scoring of its run or search.
     pub scoring: Option<Scoring>,
     /// The columns between its partners: those that a picture marks with `|`, or the seam of a run's fusion.
+    #[serde(default)]
     pub seams: Vec<u32>,
     /// The folder of its run and its id there, if it comes from a run.
     pub individual: Option<(PathBuf, u64)>,
+}
+
+fn source_rule<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<SourceRule>, D::Error> {
+    Option::<String>::deserialize(deserializer)?.map(|text| text.parse().map_err(serde::de::Error::custom)).transpose()
+}
+
+impl From<Genome> for NamedGenome {
+    fn from(genome: Genome) -> NamedGenome {
+        NamedGenome { name: String::new(), genome, rule: None, scoring: None, seams: Vec::new(), individual: None }
+    }
 }
 
 impl NamedGenome {
@@ -29,19 +44,13 @@ impl NamedGenome {
     pub fn from_pattern(name: impl Into<String>, pattern: &Pattern) -> Result<NamedGenome> {
         let name = name.into();
         let genome = pattern.to_genome().map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
-        Ok(NamedGenome {
-            name,
-            genome,
-            rule: pattern.rule().cloned(),
-            scoring: None,
-            seams: pattern.seams().to_vec(),
-            individual: None,
-        })
+        Ok(NamedGenome { name, rule: pattern.rule().cloned(), seams: pattern.seams().to_vec(), ..genome.into() })
     }
 
     /// Adds what its source says to those of a job.
     pub fn add_to(&self, sources: &mut Sources) {
-        sources.add(&self.name, self.rule_name().as_deref(), self.scoring);
+        let name = if self.name.is_empty() { "a given genome" } else { &self.name };
+        sources.add(name, self.rule_name().as_deref(), self.scoring);
     }
 
     /// The rule that its source names, without colours and marks.

@@ -8,8 +8,12 @@ use crate::formats::pattern::SourceRule;
 use crate::model::evolution::Overrides;
 use crate::store::run::Writer;
 
+fn names() -> Names {
+    Names::on(&Engine::default())
+}
+
 fn after(name: &str, steps: u64) -> Pattern {
-    let mut plane = Plane::new(Rule::LIFE, Colouring::One, pattern(name).unwrap().cells()).unwrap();
+    let mut plane = Plane::new(Rule::LIFE, Colouring::One, names().pattern(&name.into()).unwrap().cells()).unwrap();
     plane.advance(steps, &|| false).unwrap();
     Pattern::from_cells(plane.cells())
 }
@@ -54,7 +58,7 @@ fn the_built_ins_behave_as_they_are_known_to() {
 #[test]
 fn the_champions_keep_their_dead_margins() {
     for (layer, expected) in (1..).zip([(5, 5, 9), (16, 6, 23), (5, 6, 10), (26, 5, 31)]) {
-        let champion = genome(format!("champion-{layer}")).unwrap().genome;
+        let champion = names().genome(&format!("champion-{layer}").into()).unwrap().genome;
         assert_eq!((champion.width(), champion.height(), champion.population()), expected, "layer {layer}");
     }
 }
@@ -67,7 +71,7 @@ fn a_champion_is_played_off_on_the_callers_engine() {
     Writer::open(folder.path(), &overrides).unwrap().finish(&mut Engine::default()).unwrap();
     let engine = Engine::new(Some(1), None).unwrap();
     let monitor = engine.monitor().clone();
-    Names::on(engine).genome(format!("{}:champion", folder.path().display())).unwrap();
+    Names::on(&engine).genome(&format!("{}:champion", folder.path().display()).into()).unwrap();
     assert!(monitor.games() > 0);
 }
 
@@ -85,9 +89,9 @@ fn a_walk_is_sorted_and_gives_each_file_s_pattern_or_reason() {
     assert!(found[2].pattern.as_ref().unwrap_err().starts_with("line 1: \"notes\" is not a pattern"));
     assert!(walk(folder.path().join("a.rle")).is_err());
 
-    let mut skipped = Vec::new();
-    assert_eq!((gather(folder.path(), &mut skipped).unwrap().len(), skipped.len()), (2, 1));
-    assert!(genomes(folder.path()).unwrap_err().to_string().contains("c.txt: line 1"));
-    assert_eq!(genomes(folder.path().join("b")).unwrap().len(), 1);
-    assert!(genome(folder.path().join("b")).unwrap_err().to_string().contains("is a folder"));
+    let (all, deep) = (Given::from(folder.path()), Given::from(folder.path().join("b")));
+    assert_eq!(Vec::from_iter(names().each(&all).unwrap().iter().map(Result::is_ok)), [true, true, false]);
+    assert!(names().genomes(&[all]).unwrap_err().to_string().contains("c.txt: line 1"));
+    assert_eq!(names().genomes(std::slice::from_ref(&deep)).unwrap().len(), 1);
+    assert!(names().genome(&deep).unwrap_err().to_string().contains("is a folder"));
 }

@@ -27,7 +27,6 @@ mod memory;
 mod reader;
 mod rows;
 mod search;
-mod search_request;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -39,6 +38,5 @@ pub use manifest::Source;
 pub(crate) use manifest::{genomes, replaying};
 pub use memory::MemoryRun;
 pub use reader::Run;
-pub use search::{SearchResult, StoredSearch};
-pub use search_request::SearchRequest;
+pub use search::StoredSearch;
 pub use writer::{Writer, evolve};

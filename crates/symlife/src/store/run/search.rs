@@ -4,17 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::SearchRequest;
 use super::folder::{FORMAT_VERSION, check_unused, check_version};
 use crate::error::AtPath;
-use crate::model::contest::{Engine, GameSettings, Scoring};
+use crate::model::contest::Engine;
 use crate::model::search::{Findings, Search};
 use crate::store::files::{is_named, write_atomically};
 use crate::store::lock::{Lock, is_lock_file};
-use crate::{Error, Result, Rule};
+use crate::{Error, Result};
 
 /// All that is read back: a line with the format's version and a checksum, and then the search as JSON.
 const CHECKPOINT: &str = "search.checkpoint";
@@ -22,30 +20,10 @@ const FINDINGS: &str = "search.json";
 const CHAMPION: &str = "champion.rle";
 const BETWEEN_SAVES: Duration = Duration::from_secs(10);
 
-/// How a search in a folder ended. Its fields are those of `symlife search --json`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct SearchResult {
-    /// What it found.
-    #[serde(flatten)]
-    pub findings: Findings,
-    /// If the champion is only one of the founders, its index among them.
-    pub founder: Option<usize>,
-    /// The rule of its games.
-    pub rule: Rule,
-    /// What a colour scored in them.
-    pub scoring: Scoring,
-    /// The folder, as it was given.
-    pub path: String,
-    /// The seed of all its randomness.
-    pub rng_seed: u64,
-}
-
 /// A [`Search`] that is kept in a folder, which it holds until it is dropped.
 #[derive(Debug)]
 pub struct StoredSearch {
     folder: PathBuf,
-    name: String,
     lock: Lock,
     search: Search,
 }
@@ -82,20 +60,16 @@ impl StoredSearch {
         serde_json::from_slice(body).map(Search).map_err(|cause| damaged(&cause))
     }
 
-    /// Begins a search, or resumes the one that is there. That refuses any setting but its own, apart from `games`.
-    pub fn open(folder: impl AsRef<Path>, request: &SearchRequest) -> Result<Self> {
-        let folder = folder.as_ref();
-        let wanted = || -> Result<Search> {
-            if Self::exists(folder) {
-                return request.resume(folder, Self::read(folder)?);
-            }
-            check_unused(folder, "search")?;
-            request.begin(folder)
+    /// Takes a folder for the search that `plan` makes of the one that is there, if there is any.
+    pub fn open(folder: &Path, plan: impl Fn(Option<Search>) -> Result<Search>) -> Result<Self> {
+        let wanted = || match Self::exists(folder) {
+            true => plan(Some(Self::read(folder)?)),
+            false => check_unused(folder, "search").and_then(|()| plan(None)),
         };
         // A refusal leaves no folder behind, and what is there may change until the lock is held.
         wanted()?;
-        let (lock, name) = (Lock::take(folder, folder)?, folder.display().to_string());
-        let stored = StoredSearch { folder: std::path::absolute(folder).at(folder)?, name, lock, search: wanted()? };
+        let lock = Lock::take(folder, folder)?;
+        let stored = StoredSearch { folder: std::path::absolute(folder).at(folder)?, lock, search: wanted()? };
         stored.save().map(|()| stored)
     }
 
@@ -104,14 +78,13 @@ impl StoredSearch {
         &self.search
     }
 
-    /// Plays it to its end, and shows it to `watch` after each step. It is saved as it goes, and when it is stopped.
-    pub fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<SearchResult> {
+    /// Plays it to its end, and shows it to `watch` at each step. It is saved as it goes, and when it is stopped.
+    pub fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<Findings> {
         let mut saved = Instant::now();
         loop {
-            if let Some(findings) = self.search.findings().cloned() {
-                let (founder, path) = (self.search.goal().founder_like(&findings.champion.genome), self.name.clone());
-                let GameSettings { rule, scoring, .. } = self.search.goal().settings;
-                return Ok(SearchResult { findings, founder, rule, scoring, path, rng_seed: self.search.rng_seed() });
+            watch(&self.search);
+            if let Some(findings) = self.search.findings() {
+                return Ok(findings.clone());
             }
             let stepped = engine.monitor().check().and_then(|()| self.search.step(engine));
             if stepped.is_err() || self.search.findings().is_some() || saved.elapsed() >= BETWEEN_SAVES {
@@ -119,7 +92,6 @@ impl StoredSearch {
                 saved = Instant::now();
             }
             stepped?;
-            watch(&self.search);
         }
     }
 

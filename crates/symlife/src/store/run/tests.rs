@@ -148,8 +148,9 @@ fn stored_searches_open_and_extend() {
     for name in ["counter-search", "self-play"] {
         let stored = Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-2").join(name));
         let search = StoredSearch::read(stored.path()).unwrap();
-        let request = SearchRequest { games: Some(160_000), rng_seed: Some(7), ..SearchRequest::default() };
-        let extended = StoredSearch::open(stored.path(), &request).unwrap().finish(&mut engine(), |_| ()).unwrap();
+        let (out, games) = (stored.path().into(), Some(160_000));
+        let request = crate::verbs::SearchRequest { out, games, rng_seed: Some(7), ..Default::default() };
+        let extended = crate::verbs::search(&request, &mut engine()).unwrap();
         assert!(extended.findings.games > search.findings().unwrap().games, "{name}");
         let (mut whole, mut engine) =
             (crate::model::search::Search::new(search.goal().clone(), request.games, 7).unwrap(), engine());

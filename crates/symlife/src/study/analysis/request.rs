@@ -55,35 +55,49 @@ pub(super) fn thinning(last: u32, parts: u32) -> u32 {
 }
 
 /// What an [`Analysis`](super::Analysis) measures. The defaults are the paper's.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Request {
-    /// If empty: [`Measure::DEFAULT`], with `designed` if there are `patterns`, and `versus` if
-    /// there are runs to play `against`.
+    /// A measure to take; repeat it, or part names with commas. Without any, the usual ones are taken, and those whose
+    /// patterns or opponents are given
+    #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
     pub measures: Vec<Measure>,
-    /// The generations.
+    /// The generations
+    #[arg(skip)]
+    #[serde(skip)]
     pub sampling: Sampling,
-    /// The seed of the measures' games and shuffles, in place of each run's own.
+    /// The seed of the measures' games and shuffles, in place of each run's own
+    #[arg(from_global)]
     pub rng_seed: Option<u64>,
-    /// For `designed`: a folder of pattern files.
+    /// For designed: the opponents, from this folder and below it
+    #[arg(long, value_name = "FOLDER")]
     pub patterns: Option<PathBuf>,
-    /// For `designed`: the area above which a pattern is skipped.
+    /// For designed: skip patterns whose box has more cells
+    #[arg(long, value_name = "N", default_value_t = Request::default().max_area)]
     pub max_area: u64,
-    /// For `versus`: one run for each run that is measured.
+    /// For versus: one run for each run that is measured, paired in order
+    #[arg(long, value_name = "RUN", num_args = 1..)]
     pub against: Vec<PathBuf>,
-    /// For `fitness`: the shuffles of each genome.
+    /// For fitness: shuffles of each genome
+    #[arg(long, value_name = "N", default_value_t = Request::default().shuffles)]
     pub shuffles: u32,
-    /// The games a pair, in place of 50 in `past_winners`, 20 in `designed`, 24 over the size of
-    /// the panel in `strength`, and elsewhere the run's `num_trials`.
+    /// Games a pair, in place of 50 in past_winners, 20 in designed, 24 over the size of the panel in strength, and
+    /// elsewhere the run's num_trials
+    #[arg(long, value_name = "N")]
     pub trials: Option<u32>,
-    /// For `progress`: how many generations it looks back, in place of the step of
-    /// [`Sampling::Every`], or else 10.
+    /// For progress: generations to look back, in place of the step between those that are measured, or else 10
+    #[arg(long, value_name = "K")]
     pub lag: Option<u32>,
-    /// For `strength`: the opponents, in place of the fixed panel or a run's own.
+    /// For strength: the opponents, in place of the fixed panel or a run's own
+    #[arg(skip)]
+    #[serde(skip)]
     pub panel: Vec<Genome>,
-    /// For `strength`: the board, in place of 144 × 72.
+    /// For strength: the board, in place of 144x72
+    #[arg(long, value_name = "WxH")]
     pub panel_torus: Option<Torus>,
-    /// For `strength`: the steps of a game, in place of 1,296.
+    /// For strength: the steps of a game, in place of 1296
+    #[arg(long, value_name = "N")]
     pub panel_steps: Option<u32>,
 }
 

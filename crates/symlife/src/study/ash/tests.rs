@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use super::apgcode::COMMON_NAMES;
 use super::*;
 use crate::formats::pattern::{Grid, Pattern};
+use crate::formats::stepping::advance_pattern;
 use crate::model::contest::{Engine, Monitor};
 use crate::model::random::{Purpose, Stream};
 use crate::{Genome, Rule};
@@ -76,7 +77,10 @@ fn each_named_object_gets_its_code_from_any_phase_and_orientation() {
         let period = if code.starts_with("xs") { 1 } else { code[2..code.find('_').unwrap()].parse().unwrap() };
         for phase in 0..period {
             let object = Pattern::from_apgcode(code).unwrap();
-            let genome = engine.advance_pattern(Rule::LIFE, &object, &Grid::Plane, phase).unwrap().to_genome().unwrap();
+            let genome = advance_pattern(&mut engine, Rule::LIFE, &object, &Grid::Plane, phase, &|_| {})
+                .unwrap()
+                .to_genome()
+                .unwrap();
             for turn in 0..8 {
                 let expected = [Object { code: code.into(), name: Some(name), count: 1 }];
                 assert_eq!(take(&genome.turned(turn)).objects, expected, "phase {phase}, turn {turn}");
@@ -100,7 +104,7 @@ fn ships_of_any_period_count_singly_wherever_they_never_interact() {
     let mut engine = Engine::new(Some(1), None).unwrap();
     let mut later = |genome: &Genome, steps| {
         let pattern = Pattern::from_genome(genome);
-        engine.advance_pattern(Rule::LIFE, &pattern, &Grid::Plane, steps).unwrap()
+        advance_pattern(&mut engine, Rule::LIFE, &pattern, &Grid::Plane, steps, &|_| {}).unwrap()
     };
     let coe_ship = rle("4b6o$2b2o5bo$2obo5bo$4bo3bo$6bo$6b2o$5b4o$5b2ob2o$7b2o!");
     assert_eq!(listed(&arranged(&[(&coe_ship, 0, 0), (&coe_ship, 40, 0)])), "2 xq16_gcbgzvgg826frc");

@@ -44,21 +44,10 @@ fn unstarted(name: &str) -> String {
     format!("{name} is left out, since it has no complete generation")
 }
 
-/// `paths`, with each folder replaced by the runs at any depth below it, and an experiment's by those that have a
-/// complete generation. It fails if one of an experiment's runs has failed without any, or is damaged or gone.
-pub fn find_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
-    let mut runs = Vec::new();
-    for path in paths {
-        let found = runs_in(path.as_ref(), &mut Vec::new())?;
-        // Opening what is left as a run says what is wrong with it.
-        runs.extend(if found.is_empty() { vec![path.as_ref().to_owned()] } else { found });
-    }
-    Ok(runs)
-}
-
-/// As [`find_runs`], but it checks every file of each run, and leaves out with a warning those of a folder or an
-/// experiment that have nothing to measure yet.
-pub fn find_started_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+/// `paths`, with each folder or experiment replaced by the runs at any depth below it. Every file of each run is checked.
+/// Those that have nothing to measure yet are left out with a warning, but one that has failed, or is damaged or gone,
+/// is an error.
+pub fn find_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
     let (mut runs, mut left_out) = (Vec::new(), Vec::new());
     for path in paths.iter().map(AsRef::as_ref) {
         let found = runs_in(path, &mut left_out)?;
@@ -84,10 +73,10 @@ pub fn find_started_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>)
     Ok(runs)
 }
 
-/// As [`find_started_runs`], but a run that several of the paths lead to comes only once.
+/// As [`find_runs`], but a run that several of the paths lead to comes only once.
 pub(crate) fn find_distinct_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
     let (mut seen, mut runs) = (HashSet::new(), Vec::new());
-    for path in find_started_runs(paths, warnings)? {
+    for path in find_runs(paths, warnings)? {
         if seen.insert(path.canonicalize().at(&path)?) {
             runs.push(path);
         }
@@ -95,7 +84,7 @@ pub(crate) fn find_distinct_runs(paths: &[impl AsRef<Path>], warnings: &mut Vec<
     Ok(runs)
 }
 
-fn runs_in(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
+pub(super) fn runs_in(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
     if Run::exists(path) {
         return Ok(vec![path.to_owned()]);
     }

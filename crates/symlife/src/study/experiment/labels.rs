@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Experiment;
-use super::finding::find_runs;
+use super::finding::runs_in;
 use crate::Result;
 use crate::store::run::{Run, Source};
 use crate::study::analysis::{Labels, Measurements, settings_of, varying};
@@ -27,7 +27,8 @@ fn in_experiment(folder: &Path) -> Result<Vec<Placed>> {
 fn in_folders(folders: &[&Path]) -> Result<Vec<Placed>> {
     let root = if let [only] = folders { only } else { Path::new("") };
     let (mut placed, mut sizes) = (Vec::<Placed>::new(), HashMap::<String, u32>::new());
-    for run in find_runs(folders)?.iter().filter_map(|path| Run::open(path).ok()) {
+    let found = folders.iter().map(|folder| runs_in(folder, &mut Vec::new())).collect::<Result<Vec<_>>>()?;
+    for run in found.iter().flatten().filter_map(|path| Run::open(path).ok()) {
         let below = run.path().parent().and_then(|folder| folder.strip_prefix(root).ok());
         let Some(name) = below.map(|folder| folder.display().to_string()).filter(|name| !name.is_empty()) else {
             continue;

@@ -31,12 +31,12 @@ mod stored;
 mod work;
 
 pub use design::Design;
+pub(crate) use finding::find_runs;
 pub(crate) use finding::{Started, find_distinct_runs};
-pub use finding::{find_runs, find_started_runs};
 pub(crate) use folder::{FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, SLURM_FOLDER, STATUS_FOLDER};
-pub use labels::label_rows;
+pub(crate) use labels::label_rows;
 pub use options::Options;
 pub use plan::Experiment;
 pub use slurm::{Slurm, Submission};
-pub use status::{Progress, RunStatus, Status};
+pub use status::{RunStatus, Status};
 pub use work::run_only;

@@ -5,20 +5,27 @@ use std::path::PathBuf;
 use crate::study::analysis::Measure;
 
 /// Changes to a [`Design`]. Each is recorded, and holds in later calls until it is given anew.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
-    /// The seed from which every run's follows. A new experiment without one draws it.
+    /// The seed from which every run's follows. A new experiment without one draws it
+    #[arg(from_global)]
     pub rng_seed: Option<u64>,
-    /// The runs of each configuration. It is a total: a larger one adds runs.
+    /// Runs of each configuration, in all: a larger number adds runs
+    #[arg(long, value_name = "N")]
     pub replicates: Option<u32>,
-    /// The length of each run. It is a total: a larger one extends the runs.
+    /// Generations of each run, in all: a larger number extends the runs
+    #[arg(long, value_name = "N")]
     pub generations: Option<u32>,
-    /// Parameters of every configuration, each as `KEY=VALUE`.
+    /// Set a parameter in every configuration. It is refused for one that a configuration or the grid sets
+    #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
-    /// Measures to take beside the usual ones.
+    /// Take a measure beside the usual ones; see symlife analyze --help
+    #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
     pub measures: Vec<Measure>,
-    /// A folder of patterns for the measure `designed`.
+    /// Play each run's champion against the patterns in this folder, such as Golly's Patterns/Life
+    #[arg(long, value_name = "FOLDER")]
     pub patterns: Option<PathBuf>,
 }
 

@@ -37,7 +37,9 @@ impl Experiment {
         let folder = folder.as_ref();
         if !Experiment::exists(folder) {
             let name = folder.display();
-            return Err(Error::Input(format!("{name} holds no experiment: start one from a file, or from `paper`")));
+            return Err(Error::Input(format!(
+                "{name} holds no experiment: start one from a file, or from the design paper"
+            )));
         }
         Ok(Experiment { folder: folder.into(), manifest: stored::read(folder)? })
     }

@@ -58,17 +58,3 @@ pub struct RunStatus {
     #[serde(skip)]
     pub(super) is_damaged: bool,
 }
-
-/// How far [`Experiment::run`](super::Experiment::run) has come.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The experiment's runs.
-    pub runs: usize,
-    /// Those that are done.
-    pub done: usize,
-    /// Those that have failed.
-    pub failed: usize,
-    /// The estimated share of this call's work that is over, from 0 to 1.
-    pub share: f64,
-}

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::plan::Experiment;
 use super::replicate::Replicate;
-use super::status::{Progress, RunStatus, Status};
+use super::status::{RunStatus, Status};
 use super::{estimate, pool, stored};
-use crate::model::contest::Engine;
+use crate::model::contest::{Engine, Progress};
 use crate::{Error, Result};
 
 /// A run that is not done.
@@ -59,17 +59,22 @@ impl Experiment {
         let total: f64 = unfinished.iter().map(|run| seconds(run.work)).sum();
         let complete = |index: usize, engine: &mut Engine| unfinished[index].replicate.complete(engine);
         let results = pool::run_all(engine, unfinished.len(), complete, |tasks| {
-            let (mut progress, mut left) = (Progress { runs, done: runs - tasks.len(), failed: 0, share: 0.0 }, 0.0);
+            let (mut done, mut failed, mut left) = (runs - tasks.len(), 0, 0.0);
             for (task, run) in tasks.iter().zip(&unfinished) {
                 match task.result {
-                    Some(Ok(())) => progress.done += 1,
-                    Some(Err(_)) => progress.failed += 1,
+                    Some(Ok(())) => done += 1,
+                    Some(Err(_)) => failed += 1,
                     None if task.games == 0 => left += seconds(run.work),
                     // Its analyses are still to come when its evolution is over.
                     None => left += seconds(run.replicate.work_after(run.games + task.games).max(run.work / 30.0)),
                 }
             }
-            watch(Progress { share: 1.0 - left / total, ..progress });
+            let failed = if failed > 0 { format!(", {failed} failed") } else { String::new() };
+            // Games differ a hundredfold in cost, so the total is counted in games like those so far.
+            let (games, share) = (engine.monitor().games(), 1.0 - left / total);
+            let in_all = if share > 0.0 { (games as f64 / share) as u64 } else { 0 };
+            engine.monitor().report(format!("{done} of {runs} runs{failed}"), games, in_all);
+            watch(engine.monitor().progress());
         })?;
 
         let mut statuses = self.status();

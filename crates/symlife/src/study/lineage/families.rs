@@ -69,9 +69,6 @@ pub struct Families {
     pub families: Vec<Family>,
     /// The three traits, over the families whose root has partners. Without any, this is empty.
     pub shifts: Vec<Shift>,
-    /// What the reader should know.
-    #[serde(skip)]
-    pub notes: Vec<String>,
 }
 
 /// Who is whose child.
@@ -119,9 +116,7 @@ impl Families {
             }
         }
         if runs.iter().any(|run| !run.parameters().borders) {
-            found
-                .notes
-                .push("a run without borders has families, but their members have no partners and so no roles".into());
+            monitor.warn("a run without borders has families, but their members have no partners and so no roles");
         }
         type Trait = fn(&[Partner]) -> bool;
         let traits: [(&str, Trait); 3] = [

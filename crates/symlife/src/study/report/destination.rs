@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::stale;
+use crate::Result;
 use crate::error::AtPath;
 use crate::store::files::remove_partial_files;
 use crate::study::experiment::{Experiment, FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE};
-use crate::{Output, Outputs, Result};
+use crate::study::outputs::{Output, Outputs};
 
 pub(super) struct Destination {
     /// The folder that the page goes to by default.
@@ -36,7 +37,7 @@ impl Destination {
         }
     }
 
-    pub fn claim_figures(&self, folder: &Path, names: &[&str]) -> Result<Figures> {
+    fn claim_figures(&self, folder: &Path, names: &[&str]) -> Result<Figures> {
         let mut outputs = self.outputs.clone();
         let claims = names.iter().map(|name| outputs.claim_in("figures", folder, name));
         Ok(Figures(folder.into(), claims.collect::<Result<_>>()?))

@@ -50,24 +50,32 @@ use entries::Entry;
 use groups::Study;
 use outcome::Outcome;
 use published::When;
-pub use standings::{matrix_csv, standings_csv, tournament_page};
+pub use standings::tournament_page;
+pub(crate) use standings::{matrix_csv, standings_csv};
 
 /// What a [`Report`] shows beyond the usual. A report on an experiment also shows what that asked for.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
-    /// The page's heading.
-    pub title: Option<String>,
-    /// Further measures to take at every generation and plot, such as `generations`.
-    pub measures: Vec<Measure>,
-    /// A folder of patterns for the measure `designed`.
+    /// Play each run's champion against the patterns in this folder, such as Golly's Patterns/Life
+    #[arg(long, value_name = "FOLDER")]
     pub patterns: Option<PathBuf>,
-    /// The seed of the measures, in place of each run's own.
-    pub rng_seed: Option<u64>,
-    /// The measure on which groups are compared, in place of `strength`.
+    /// Also plot this measure by generation, such as generations or productivity
+    #[arg(long = "measure", value_name = "NAME", value_delimiter = ',')]
+    pub measures: Vec<Measure>,
+    /// Compare the groups on this measure, in place of strength
+    #[arg(long, value_name = "NAME")]
     pub test: Option<Measure>,
-    /// Whether they are compared on its mean over the generations, in place of its last value.
+    /// Compare them on its mean over the generations, in place of its last value
+    #[arg(long)]
     pub test_mean: bool,
+    /// The page's heading
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// The seed of the measures, in place of each run's own
+    #[arg(from_global)]
+    pub rng_seed: Option<u64>,
 }
 
 impl Options {
@@ -173,7 +181,7 @@ impl Report {
     }
 
     /// Refuses, before any measure is taken, outputs that [`write`](Self::write) is sure to refuse.
-    pub fn check_outputs(
+    pub(crate) fn check_outputs(
         paths: &[impl AsRef<Path>],
         options: &Options,
         out: Option<&Path>,
@@ -186,7 +194,7 @@ impl Report {
     }
 
     /// Writes the page to `out`, and each figure and table into the folder `figures`, as SVG and
-    /// CSV. Returns the page's path. It writes nothing if any would replace a file that [`Outputs`](crate::Outputs) guards.
+    /// CSV. Returns the page's path. It writes nothing if any would replace a file that [`Outputs`](crate::outputs::Outputs) guards.
     ///
     /// Without `out`, the page is `report.html` in the one folder that it reports on, or else in the
     /// current one. An experiment's folder then also gets `figures` and `measures.csv`.
@@ -197,11 +205,6 @@ impl Report {
         page.path().parent().map(|folder| fs::create_dir_all(folder).at(folder)).transpose()?;
         page.write(self.html.as_bytes())?;
         Ok(page.path().into())
-    }
-
-    /// Writes each figure and table into `folder`, as SVG and CSV, and removes those of an earlier report.
-    pub fn write_figures(&self, folder: &Path) -> Result<()> {
-        self.destination.claim_figures(folder, &self.names())?.write(&self.files)
     }
 
     fn names(&self) -> Vec<&str> {

@@ -1,0 +1,199 @@
+//! A contest between two genomes.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::arguments::{GENOME_HELP, exclusive, seed_or_draw};
+use super::{GameOptions, Pick, whole_number};
+use crate::formats::pattern::{Pattern, SourceRule};
+use crate::formats::picture::{Picture, film};
+use crate::model::contest::{Contest, Engine, Game, GameSettings, Odds};
+use crate::store::naming::{Given, NamedGenome, Names};
+use crate::store::replay::AsPlayed;
+use crate::study::outputs::{Output, Outputs};
+use crate::{Error, Result};
+
+/// What [`play`] takes.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PlayRequest {
+    /// The genome in the left half
+    #[arg(help = GENOME_HELP)]
+    pub red: Given,
+    /// Its opponent, named in the same ways
+    pub blue: Given,
+    /// Games to play, each with the genomes turned and placed at random [default: 1000]
+    #[arg(long, value_name = "N", value_parser = whole_number::<u64>(1, Engine::MAX_TRIALS))]
+    pub trials: Option<u64>,
+    /// Play every orientation and placement instead, for the exact odds
+    #[arg(long)]
+    pub exact: bool,
+    /// Replay the games that two individuals of a run played there, or one and a fixed opponent of its run
+    #[arg(long)]
+    pub as_played: bool,
+    /// The seed of the turns and places
+    #[arg(from_global)]
+    pub rng_seed: Option<u64>,
+    /// The board, the length and the winner of a game
+    #[command(flatten)]
+    pub game: GameOptions,
+    /// Which game to show, counting from 0 [default: 0]
+    #[arg(help_heading = "Showing one game", long, value_name = "N", value_parser = whole_number::<u64>(0, Engine::MAX_TRIALS - 1))]
+    pub trial: Option<u64>,
+    /// Show a game of this kind
+    #[arg(help_heading = "Showing one game", long, value_name = "KIND", ignore_case = true)]
+    pub pick: Option<Pick>,
+    /// Draw its final board
+    #[arg(help_heading = "Showing one game", long, value_name = "FILE")]
+    pub png: Option<PathBuf>,
+    /// Save it as an animation
+    #[arg(help_heading = "Showing one game", long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Save its opening board for Golly, with a rule file beside it
+    #[arg(help_heading = "Showing one game", long, value_name = "FILE")]
+    pub rle: Option<PathBuf>,
+}
+
+/// What [`play`] gives.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Played {
+    /// The genome that was red. In JSON it is its name.
+    #[serde(serialize_with = "name")]
+    pub red: NamedGenome,
+    /// The other.
+    #[serde(serialize_with = "name")]
+    pub blue: NamedGenome,
+    /// The wins, ties and losses, and what they were played under.
+    #[serde(flatten)]
+    pub odds: Odds,
+    /// Exact odds need none, unless a game is shown.
+    pub rng_seed: Option<u64>,
+    /// The game that is shown, if any was asked for.
+    pub game: Option<ShownGame>,
+    /// The settings of every game.
+    #[serde(skip)]
+    pub settings: GameSettings,
+}
+
+fn name<S: serde::Serializer>(named: &NamedGenome, serializer: S) -> Result<S::Ok, S::Error> {
+    Some(&named.name).filter(|name| !name.is_empty()).serialize(serializer)
+}
+
+/// One game of a contest. It displays as a sentence.
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownGame {
+    trial: u64,
+    red_start: u32,
+    blue_start: u32,
+    red: u32,
+    blue: u32,
+    winner: Option<&'static str>,
+    /// Its opening board and its length.
+    #[serde(skip)]
+    pub game: Game,
+}
+
+impl std::fmt::Display for ShownGame {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let ShownGame { trial, red_start, blue_start, red, blue, .. } = self;
+        let verdict = self.winner.map_or("a tie".into(), |winner| format!("{winner} wins"));
+        write!(
+            f,
+            "Trial {trial}: red goes from {red_start} cells to {red}, and blue from {blue_start} to {blue}: {verdict}"
+        )
+    }
+}
+
+impl PlayRequest {
+    /// The guard on its files, with its claims to `png`, `gif` and `rle`. A front that saves more claims that there.
+    pub fn outputs(&self) -> Result<(Outputs, [Option<Output>; 3])> {
+        let mut outputs = Outputs::reading([&self.red, &self.blue].into_iter().filter_map(Given::name));
+        let files = [("png", &self.png), ("gif", &self.gif), ("rle", &self.rle)];
+        let [png, gif, rle] = files.map(|(format, path)| outputs.claim_if(format, path, format));
+        Ok((outputs, [png?, gif?, rle?]))
+    }
+
+    fn check(&self) -> Result<()> {
+        let (trials, exact) = (("trials", self.trials.is_some()), ("exact", self.exact));
+        exclusive(exact, &[trials])?;
+        exclusive(("pick", self.pick.is_some()), &[("trial", self.trial.is_some())])?;
+        if self.as_played && (exact.1 || trials.1 || self.rng_seed.is_some() || self.game != GameOptions::default()) {
+            let given = "`trials`, `exact`, `rng_seed` or a setting of the game";
+            return Err(Error::Input(format!("`as_played` cannot be used with {given}: it takes the run's own")));
+        }
+        Ok(())
+    }
+}
+
+/// Plays a contest, and shows one of its games if that is asked for.
+pub fn play(request: &PlayRequest, engine: &mut Engine) -> Result<Played> {
+    request.check()?;
+    let (monitor, mut names, (_, files)) = (engine.monitor().clone(), Names::on(engine), request.outputs()?);
+    let shows = request.trial.is_some() || request.pick.is_some() || files.iter().any(Option::is_some);
+    let (mut red, mut blue) = (names.genome(&request.red)?, names.genome(&request.blue)?);
+    let recorded = request.as_played.then(|| AsPlayed::find(red.clone(), blue.clone())).transpose()?;
+    let (settings, rng_seed, contest) = match &recorded {
+        Some(recorded) => {
+            let last = recorded.contest().trials - 1;
+            if let Some(trial) = request.trial.filter(|&trial| trial > last) {
+                return Err(Error::Input(format!("`trial` is {trial}: the run played trials 0 to {last}")));
+            }
+            if red.name != recorded.red.name {
+                monitor.remark(format!("{} was red in the run, so it is red here.", blue.name));
+                (red, blue) = (blue, red);
+            }
+            (recorded.settings(), Some(recorded.rng_seed()), recorded.contest())
+        }
+        None => {
+            let settings = request.game.settings(&names.sources)?;
+            settings.board_for(&red.genome, &blue.genome)?;
+            let rng_seed = (shows || !request.exact).then(|| seed_or_draw(request.rng_seed, &monitor));
+            let trials = request.trials.unwrap_or(Contest::DEFAULT_TRIALS);
+            (settings, rng_seed, Contest::new(&red.genome, &blue.genome, trials, rng_seed.unwrap_or(0)))
+        }
+    };
+    monitor.report("", 0, 0);
+    let trial = request.pick.map(|pick| pick.trial(engine, &settings, contest)).transpose()?.or(request.trial);
+    let game = shows.then(|| show(engine, &settings, contest, trial.unwrap_or(0), files, [&red, &blue])).transpose()?;
+    monitor.report("", 0, if request.exact { 0 } else { contest.trials });
+    let odds = match request.exact {
+        true => Odds::exact(engine, &settings, contest.red, contest.blue)?,
+        false => Odds::sampled(engine, &settings, contest)?,
+    };
+    Ok(Played { red, blue, odds, rng_seed, game, settings })
+}
+
+/// Plays one game to its end, and saves it.
+fn show(
+    engine: &mut Engine,
+    settings: &GameSettings,
+    contest: Contest,
+    trial: u64,
+    [png, gif, rle]: [Option<Output>; 3],
+    [red, blue]: [&NamedGenome; 2],
+) -> Result<ShownGame> {
+    let (game, rule, monitor) = (contest.game(settings, trial)?, settings.rule, engine.monitor().clone());
+    let end = engine.advance(rule, &game.opening, game.steps)?;
+    let (first, last) = (game.opening.counts(), end.counts());
+    let scores = settings.scoring.scores(first, last);
+    let winner = (scores.red != scores.blue).then_some(if scores.red > scores.blue { "red" } else { "blue" });
+    let shown =
+        ShownGame { trial, red_start: first.red, blue_start: first.blue, red: last.red, blue: last.blue, winner, game };
+    if let Some(file) = gif {
+        file.save(&film(engine, rule, &shown.game)?, &monitor)?;
+    }
+    if let Some(file) = png {
+        file.save(&Picture::of_board(&end).to_png(), &monitor)?;
+    }
+    if let Some(file) = rle {
+        let opening = Pattern::from_board(&shown.game.opening).with_rule(SourceRule::Immigration(rule));
+        let [red, blue] = [red, blue].map(|named| named.name.replace(char::is_control, "\u{FFFD}"));
+        let steps = shown.game.steps;
+        let comment = format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{shown}");
+        file.save_rle(&comment, &opening, &monitor)?;
+    }
+    Ok(shown)
+}
