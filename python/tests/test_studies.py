@@ -57,10 +57,12 @@ def test_strength_and_standings_equal_the_commands(command, small):
 
     ours = symlife.tournament(["acorn", "glider", "block"], 20, box=(8, 8), html="ours.html", rng_seed=1)
     theirs = command("tournament acorn glider block --trials 20 --box 8x8 --html theirs.html --rng-seed 1")
-    assert [row | {"width": 8, "height": 8} for row in ours.standings] == theirs["standings"]
+    assert ours.standings == theirs["standings"]
     assert ours.verdict == theirs["verdict"] and Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
-    with pytest.raises(ValueError, match="genome acorn: .* box="):
-        symlife.tournament(["acorn", "glider"], box="5x5")
+    with pytest.raises(ValueError, match="genome 0: .* box="):
+        symlife.tournament([symlife.Genome.read("acorn"), "glider", "block"], box="5x5")
+    with pytest.warns(UserWarning, match="skipped acorn: .* box="):
+        assert symlife.tournament(["acorn", "glider", "block"], 2, box="5x5").skipped[0]["name"] == "acorn"
 
 
 def test_symbiotes_keep_their_borders_and_have_families(tmp_path):

@@ -10,6 +10,14 @@
 //! assert_eq!(tally.red_wins + tally.ties + tally.blue_wins, 100);
 //! # Ok::<(), symlife::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Do what a command does | [`verbs`] |
+//! | Play games of your own choosing | [`contest`], [`tournament`], [`stepping`] |
+//! | Write your own algorithm | [`evolution`], [`search`], and [`run`] to keep it in a folder |
+//! | Read and draw genomes | [`naming`], [`pattern`], [`picture`], [`import`] |
+//! | Study what evolved | [`analysis`], [`ash`], [`roles`], [`lineage`], [`experiment`], [`report`] |
 
 #![forbid(unsafe_code)]
 
