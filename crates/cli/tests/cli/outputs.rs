@@ -49,7 +49,7 @@ fn results_beside_the_patterns_can_be_written_again() {
 #[test]
 fn two_outputs_never_share_a_file() {
     let scratch = Scratch::new();
-    assert_kept(&scratch, "tournament acorn glider --standings z.csv --matrix ./z.csv", "z.csv", "--matrix writes");
+    assert_kept(&scratch, "tournament acorn glider --standings z.csv --matrix ./z.csv", "z.csv", "--standings writes");
     assert_kept(&scratch, "play acorn glider --png game --gif GAME", "game", "--png writes");
     #[cfg(unix)]
     scratch.ok("play acorn glider --trials 1 --png /dev/null --rle /dev/null");

@@ -108,7 +108,7 @@ fn slips_are_refused_and_leave_all_as_it_was() {
         ("search --out notes --box 5x5", "it holds other things"),
         ("search --out old --box 5x5 --against acorn", "another --against"),
         ("search --out old --rng-seed 2", "another --rng-seed"),
-        ("search --out old --steps 9", "another steps (none, not 9)"),
+        ("search --out old --steps 9", "another --steps (none, not 9)"),
         ("search --out old --games 4000", "--games is 4000"),
         ("show acorn --to rle --out old/search.checkpoint", "the search's own files"),
         ("show old:elite", "after a search comes"),

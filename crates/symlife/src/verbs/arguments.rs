@@ -38,11 +38,24 @@ pub struct GameOptions {
 }
 
 impl GameOptions {
+    /// Each argument, and whether it was given.
+    pub(super) fn given(&self) -> [(&'static str, bool); 7] {
+        [
+            ("scoring", self.scoring.is_some()),
+            ("rule", self.rule.is_some()),
+            ("torus", self.torus.is_some()),
+            ("steps", self.steps.is_some()),
+            ("width_factor", self.width_factor.is_some()),
+            ("height_factor", self.height_factor.is_some()),
+            ("time_factor", self.time_factor.is_some()),
+        ]
+    }
+
     /// The checked settings. Each is as it was given, else as the genomes' sources have it, else the paper's.
     pub fn settings(&self, sources: &Sources) -> Result<GameSettings> {
-        let factors = [("width_factor", self.width_factor.is_some()), ("height_factor", self.height_factor.is_some())];
-        exclusive(("torus", self.torus.is_some()), &factors)?;
-        exclusive(("steps", self.steps.is_some()), &[("time_factor", self.time_factor.is_some())])?;
+        let [.., torus, steps, width_factor, height_factor, time_factor] = self.given();
+        exclusive(torus, &[width_factor, height_factor])?;
+        exclusive(steps, &[time_factor])?;
         let settings = GameSettings {
             rule: sources.game_rule(self.rule)?,
             scoring: sources.scoring(self.scoring)?,

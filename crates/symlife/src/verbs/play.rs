@@ -120,11 +120,10 @@ impl PlayRequest {
         let (trials, exact) = (("trials", self.trials.is_some()), ("exact", self.exact));
         exclusive(exact, &[trials])?;
         exclusive(("pick", self.pick.is_some()), &[("trial", self.trial.is_some())])?;
-        if self.as_played && (exact.1 || trials.1 || self.rng_seed.is_some() || self.game != GameOptions::default()) {
-            let given = "`trials`, `exact`, `rng_seed` or a setting of the game";
-            return Err(Error::Input(format!("`as_played` cannot be used with {given}: it takes the run's own")));
-        }
-        Ok(())
+        // The run's own games leave nothing to choose.
+        let as_played = ("as_played", self.as_played);
+        exclusive(as_played, &[trials, exact, ("rng_seed", self.rng_seed.is_some())])?;
+        exclusive(as_played, &self.game.given())
     }
 }
 
