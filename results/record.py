@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -13,13 +11,7 @@ from typing import Any
 from scipy import ndimage
 
 import store
-from store import GENERATIONS, ROLES, TRAITS, Row, Run
-
-
-def symlife(*arguments: object) -> Any:
-    command = [os.environ.get("SYMLIFE", "symlife"), *map(str, arguments), "--json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    return json.loads(done.stdout) if done.returncode == 0 else sys.exit(done.stderr)
+from store import GENERATIONS, ROLES, TRAITS, Row, Run, symlife
 
 
 def measure(path: Path, *names: str, at: int | None = None) -> dict[str, list[float]]:

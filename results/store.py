@@ -1,9 +1,14 @@
-"""The tables that keep what each run of the studies gave."""
+"""What the scripts share: the tables that keep what each run gave, Turney's figures, the command, and Markdown."""
 
 import csv
+import json
+import os
+import subprocess
+import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 Row = dict[str, str]
 Run = dict[str, list[Row]]  # its rows of each table
@@ -19,7 +24,24 @@ ROLES = ("managers", "outsiders", "soloists")
 
 def read_rows(path: Path) -> list[Row]:
     with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+        return list(csv.DictReader(line for line in file if not line.startswith("#")))
+
+
+PUBLISHED = {
+    row["figure"]: row["values"].split()
+    for row in read_rows(Path(__file__).parents[1] / "crates/symlife/src/study/report/published.csv")
+}
+
+
+def symlife(*arguments: object) -> Any:
+    command = [os.environ.get("SYMLIFE", "symlife"), *map(str, arguments), "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return json.loads(done.stdout) if done.returncode == 0 else sys.exit(done.stderr)
+
+
+def markdown(table: Iterable[Sequence[str]]) -> str:
+    header, *rows = table
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
 def read(folder: Path) -> dict[Key, Run]:

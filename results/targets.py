@@ -1,11 +1,12 @@
-"""Each figure that Turney published for the journal version and for 2022, and the same figure of any runs."""
+"""For each figure that Turney published in the journal version and in 2022, the same figure of any runs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from math import sqrt
 from statistics import correlation, fmean, linear_regression, pvariance
 
-from store import GENERATIONS, Run
+from store import GENERATIONS, PUBLISHED, TRAITS, Run
 
 Value = Callable[[Run], float]
 Statistic = Callable[[Sequence[Run]], float]
@@ -24,17 +25,19 @@ class Target:
     statistic: Statistic
     printed: str
     runs: int  # his
-    least_variance: float = 0  # of his figure, where our runs may happen to have no spread
+    spread: float | None = None  # between his runs
+    luck: float = 0  # the least variance of his figure, since our runs may happen to have no spread
 
     @property
     def digits(self) -> int:
         return len(self.printed.partition(".")[2])
 
     def z(self, runs: Sequence[Run]) -> float:
-        """Standard errors of the difference. His spread is taken to be ours, and his rounding adds to it."""
+        """Standard errors of the difference, as in a report. Where he gives no spread, ours stands in."""
         ours = standard_error(self.statistic, runs) ** 2
-        his = max(ours * len(runs) / self.runs, self.least_variance) + 0.01**self.digits / 12
-        return (self.statistic(runs) - float(self.printed)) / sqrt(ours + his)
+        his = (ours * len(runs) if self.spread is None else self.spread**2) / self.runs
+        lead = round(self.statistic(runs) - float(self.printed), 12)
+        return lead and lead / sqrt(ours + max(his, self.luck))
 
 
 def mean(value: Value) -> Statistic:
@@ -45,21 +48,25 @@ def column(name: str) -> Value:
     return lambda run: float(run["runs"][0][name])
 
 
-def each_layer(value: Value, printed: str) -> dict[str, Target]:
-    return {layer: Target(mean(value), one, LAYER_RUNS) for layer, one in zip(LAYERS, printed.split(), strict=True)}
+def percent(share: str) -> str:
+    return str(Decimal(share).scaleb(2))
 
 
-# The journal version: Tables 7, 9 and 10.
+def each_layer(figure: str, statistic: Statistic, unit: Callable[[str], str] = str) -> dict[str, Target]:
+    def given(name: str) -> dict[str, str]:
+        return {layer: one for layer, one in zip(LAYERS, PUBLISHED.get(name, []), strict=False) if one != "-"}
+
+    spreads = {layer: float(one) for layer, one in given(f"{figure} sd").items()}
+    return {layer: Target(statistic, unit(one), LAYER_RUNS, spreads.get(layer)) for layer, one in given(figure).items()}
+
+
 JOURNAL = {
-    name: each_layer(column(name), printed)
-    for name, printed in {
-        "fitness": "0.743 0.846 0.810 0.936 0.927 0.944",
-        "area": "25.0 32.8 29.5 94.1 90.5 91.3",
-        "density": "0.217 0.229 0.212 0.245 0.245 0.233",
-        "diversity": "0.0105 0.0100 0.0111 0.0139 0.0140 0.0142",
-        "past_winners_top10": "2.7 7.7 4.4 21.6 24.5 23.6",
-        "mean_fitness": "0.739 0.814 0.799 0.892 0.871 0.897",
-        "mean_past_winners_top10": "2.3 3.2 2.4 11.7 10.8 12.0",
+    name: each_layer(figure, mean(column(name)))
+    for name, figure in {
+        **{name: f"{name} last" for name in ("fitness", "area", "density", "diversity", "past_winners_top10")},
+        "mean_fitness": "fitness mean",
+        "mean_past_winners_top10": "past_winners_top10 mean",
+        "fitness_30": "fitness 30",
     }.items()
 }
 
@@ -68,16 +75,13 @@ def pearson(first: str, second: str) -> Statistic:
     return lambda runs: correlation(list(map(column(first), runs)), list(map(column(second), runs)))
 
 
-AGREEMENT = {
-    "mean": Target(pearson("mean_fitness", "mean_past_winners_top10"), "0.767", 6 * LAYER_RUNS),
-    "last": Target(pearson("fitness", "past_winners_top10"), "0.765", 6 * LAYER_RUNS),
-}
-
-# Table 5.
-FITNESS_AT_30 = {
-    layer: Target(mean(column("fitness_30")), printed, LAYER_RUNS)
-    for layer, printed in (("layer4", "0.903"), ("layer4-shuffled", "0.837"))
-}
+AGREEMENT = [
+    Target(pearson(*columns), PUBLISHED[f"r of fitness and past_winners_top10 {when}"][0], len(LAYERS) * LAYER_RUNS)
+    for when, columns in (
+        ("mean", ("mean_fitness", "mean_past_winners_top10")),
+        ("last", ("fitness", "past_winners_top10")),
+    )
+]
 
 
 def fusions(run: Run) -> float:
@@ -88,64 +92,26 @@ def benefit(parts: int) -> Value:
     return lambda run: 100 * column(f"benefit_{parts}")(run) / fusions(run)
 
 
-def fusion_targets(printed: str) -> list[Target]:
-    def share(parts: int) -> Statistic:
-        return lambda runs: fmean(map(benefit(parts), filter(fusions, runs)))
-
-    statistics = [mean(fusions), mean(column("benefit_2")), *map(share, range(3))]
-    return [Target(statistic, one, LAYER_RUNS) for statistic, one in zip(statistics, printed.split(), strict=True)]
+def share(parts: int) -> Statistic:
+    return lambda runs: fmean(map(benefit(parts), filter(fusions, runs)))
 
 
-# Tables 4 and 6: fusions and mutualisms a run, and the percentages in which 0, 1 and 2 parts benefit.
-FUSIONS = {
-    "layer4": fusion_targets("44.3 6.6 80.5 4.5 15.0"),
-    "layer4-shuffled": fusion_targets("61.5 4.9 89.3 2.7 8.0"),
-    "layer4-mutualism": fusion_targets("5.4 5.4 0 0 100"),
-}
+FUSIONS = each_layer("fusions", mean(fusions))
+MUTUALISMS = each_layer("mutualisms", mean(column("benefit_2")))
+BENEFITS = [each_layer(f"benefit {parts}", share(parts), percent) for parts in range(3)]
 
 
-def against(pattern: str, printed: str) -> dict[str, Target]:
+def against(pattern: str) -> dict[str, Target]:
+    """A percentage of 240 games, which varies at least as the binomial does."""
     statistic = mean(lambda run: 100 * float(run["designed"][0][pattern]))
-    shares = zip(LAYERS, printed.split(), strict=True)
-    return {layer: Target(statistic, one, LAYER_RUNS, int(one) * (100 - int(one)) / 240) for layer, one in shares}
+    shares = zip(LAYERS, map(percent, PUBLISHED[f"against {pattern}"]), strict=True)
+    return {layer: Target(statistic, one, LAYER_RUNS, luck=int(one) * (100 - int(one)) / 240) for layer, one in shares}
 
 
-# Table 8: percent of 240 games.
-ALL_DESIGNED = each_layer(lambda run: 100 * fmean(map(float, run["designed"][0].values())), "47 51 52 73 72 70")
-DESIGNED = {
-    pattern: against(pattern, printed)
-    for pattern, printed in {
-        "agar-p3": "100 100 100 100 100 100",
-        "herringbone-agar-p14": "95 95 93 96 97 97",
-        "pulsars-in-tube": "0 4 8 81 82 73",
-        "spacefiller": "0 0 0 3 3 2",
-        "vacuum-cleaner": "0 13 13 75 79 56",
-        "acorn": "58 57 59 81 72 79",
-        "ark1": "1 6 8 42 41 41",
-        "ark2": "0 2 2 21 26 22",
-        "blom": "61 68 63 82 81 84",
-        "iwona": "11 27 28 67 69 64",
-        "justyna": "17 28 32 87 86 85",
-        "lidka-predecessor": "32 26 38 58 56 56",
-        "natural-LWSS": "65 73 69 79 78 80",
-        "rabbits-relation-17423": "66 72 73 86 85 84",
-        "rabbits-relation-17465": "75 80 76 81 85 86",
-        "rabbits": "69 71 71 85 82 85",
-        "temp-pulsars-big-s": "77 83 79 84 82 83",
-        "die658": "97 95 95 98 98 98",
-        "line-puffer-superstable": "0 0 0 3 2 3",
-        "line-puffer-unstable": "2 3 2 12 19 10",
-        "pi-fuse-puffer": "18 36 42 90 89 83",
-        "puffer-2c5": "1 5 8 63 57 44",
-        "puffer-train": "34 43 46 75 70 68",
-        "heisenblinker-30": "17 27 31 80 75 72",
-        "heisenburp-46-natural": "71 77 77 90 92 88",
-        "eaters-misc": "100 98 99 96 96 98",
-        "random": "100 100 100 100 100 100",
-        "ss-eaters": "100 100 99 97 97 98",
-        "stripey": "100 100 100 100 100 100",
-    }.items()
-}
+ALL_DESIGNED = each_layer(
+    "designed last", mean(lambda run: 100 * fmean(map(float, run["designed"][0].values()))), percent
+)
+DESIGNED = {name.split()[1]: against(name.split()[1]) for name in PUBLISHED if name.startswith("against ")}
 
 
 def count(run: Run, trait: str, generation: int) -> int:
@@ -162,23 +128,13 @@ def at(name: str, generation: int) -> Value:
     return value
 
 
-# September 2022: Figures 5, 6, 7 and 11.
-POPULATIONS = {
-    name: [
-        Target(mean(at(name, generation)), one, SYMBIOTE_RUNS)
-        for generation, one in zip(GENERATIONS, printed.split(), strict=True)
-    ]
-    for name, printed in {
-        "area": "25.0 28.9 37.6 49.3 67.8 80.8 98.4",
-        "live": "9.4 8.2 9.7 12.6 16.9 19.5 24.0",
-        "partners": "1.00 1.06 1.33 1.68 2.22 2.62 3.03",
-        "fitness": "0.502 0.763 0.812 0.857 0.912 0.920 0.948",
-        "symbiotes": "0.0 5.9 29.4 57.3 83.1 89.2 97.1",
-        "management": "0.0 4.5 24.4 47.9 70.2 72.9 83.5",
-        "mutualism": "0.0 2.5 16.4 31.4 40.6 39.0 48.7",
-        "interaction": "0.0 4.1 24.2 47.6 68.3 77.0 89.8",
-    }.items()
-}
+def over_time(name: str, unit: Callable[[str], str]) -> list[Target]:
+    curve = PUBLISHED[f"{name} of symbiotes"]
+    return [Target(mean(at(name, generation)), unit(curve[generation]), SYMBIOTE_RUNS) for generation in GENERATIONS]
+
+
+POPULATIONS = {name: over_time(name, str) for name in ("area", "live", "partners", "fitness")}
+POPULATIONS |= {name: over_time(name, percent) for name in ("symbiotes", *TRAITS)}
 
 
 def spread_of_partners(runs: Sequence[Run]) -> float:
@@ -186,29 +142,29 @@ def spread_of_partners(runs: Sequence[Run]) -> float:
     return sqrt(fmean(column("partners_sd")(run) ** 2 for run in runs) + pvariance(map(at("partners", 100), runs)))
 
 
-PARTNERS_SD = Target(spread_of_partners, "0.92", SYMBIOTE_RUNS)
+PARTNERS_SD = Target(spread_of_partners, PUBLISHED["spread of partners"][0], SYMBIOTE_RUNS)
 
 
-def slope(trait: str, first: int) -> Statistic:
+def slope(trait: str, first: int, last: int = GENERATIONS[-1]) -> Statistic:
+    """As in a report, which needs whole runs where the tables keep only their counts."""
+
     def statistic(runs: Sequence[Run]) -> float:
         def pooled(name: str, generation: int) -> int:
             return sum(count(run, name, generation) for run in runs)
 
-        generations = [one for one in range(first, GENERATIONS[-1] + 1) if pooled("symbiotes", one)]
+        generations = [one for one in range(first, last + 1) if pooled("symbiotes", one)]
         shares = [100 * pooled(trait, one) / pooled("symbiotes", one) for one in generations]
         return linear_regression(generations, shares).slope
 
     return statistic
 
 
-# Table 8: from generations 1 and 50.
 SLOPES = {
-    trait: [Target(slope(trait, first), one, SYMBIOTE_RUNS) for first, one in zip((1, 50), printed, strict=True)]
-    for trait, printed in {
-        "management": ("0.053", "0.106"),
-        "mutualism": ("0.020", "0.092"),
-        "interaction": ("0.186", "0.181"),
-    }.items()
+    trait: [
+        Target(slope(trait, first), one, SYMBIOTE_RUNS)
+        for first, one in zip((1, 50), PUBLISHED[f"slope of {trait}"], strict=True)
+    ]
+    for trait in TRAITS
 }
 
 
@@ -223,26 +179,25 @@ def families(role: str, number: int, partners: int | None = None, most: int = 1,
 
 def total(value: Value, printed: str) -> Target:
     """A count over 40 runs, which varies at least as Poisson's does."""
-    return Target(mean(lambda run: SYMBIOTE_RUNS * value(run)), printed, SYMBIOTE_RUNS, abs(int(printed)))
+    return Target(mean(lambda run: SYMBIOTE_RUNS * value(run)), printed, SYMBIOTE_RUNS, luck=abs(int(printed)))
 
 
-def by_partners(role: str, printed: Iterable[str], most: int = 1, least: int = -1) -> list[list[Target]]:
+def by_partners(role: str, members: str, most: int, least: int) -> list[list[Target]]:
+    """For roots of 2, 3, 4, 5 and any number of partners."""
+    rows = {partners: PUBLISHED[f"{role} of {members} with {partners or 'any'}"] for partners in (2, 3, 4, 5, None)}
     return [
-        [total(families(role, number, partners, most, least), one) for number, one in enumerate(row.split())]
-        for partners, row in zip((2, 3, 4, 5, None), printed, strict=True)
+        [total(families(role, number, partners, most, least), one) for number, one in enumerate(row)]
+        for partners, row in rows.items()
     ]
 
 
-# June 2022: Tables 6, 7, 10 and 11, for roots of 2, 3, 4, 5 and any number of partners.
-FERTILE = total(lambda run: len(run["families"]), "210")
-CHILDLESS = total(column("childless_fusions"), "1565")
+FERTILE = total(lambda run: len(run["families"]), PUBLISHED["families"][0])
+CHILDLESS = total(column("childless_fusions"), PUBLISHED["childless fusions"][0])
 FAMILIES = {
-    "Managers, most": by_partners("managers", ["19 131 0", "2 22 3", "1 29 2", "0 1 0", "22 183 5"], 1, 0),
-    "Managers, least": by_partners("managers", ["52 98 0", "4 23 0", "9 21 2", "0 1 0", "65 143 2"], 0, 1),
-    "Outsiders, most − least": by_partners(
-        "outsiders", ["57 6 -63", "5 8 -6 -7", "12 5 -1 -6 -10", "0 0 1 0 0 -1", "74 19 -69 -13 -10 -1"]
-    ),
-    "Soloists, most − least": by_partners("soloists", ["12 -12 0", "3 -3 0", "10 -8 -2", "1 -1 0", "26 -24 -2"]),
+    "Managers, most": by_partners("managers", "most", 1, 0),
+    "Managers, least": by_partners("managers", "least", 0, 1),
+    "Outsiders, most − least": by_partners("outsiders", "most less least", 1, -1),
+    "Soloists, most − least": by_partners("soloists", "most less least", 1, -1),
 }
 # The number of partners in a role that makes each trait.
 SHIFTS = {"management": ("managers", 1), "mutualism": ("outsiders", 0), "interaction": ("soloists", 0)}

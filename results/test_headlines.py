@@ -26,13 +26,13 @@ def test_journal_measure(measure, layer):
 
 @pytest.mark.parametrize("layer", targets.FUSIONS)
 def test_journal_fusions_a_run(layer):
-    assert_agrees(targets.FUSIONS[layer][0], layer)
+    assert_agrees(targets.FUSIONS[layer], layer)
 
 
 # With a test, his count of mutualisms is that of the fusions that passed, and no measurement of its own.
 @pytest.mark.parametrize("layer", ["layer4", "layer4-shuffled"])
 def test_journal_mutualisms_a_run(layer):
-    assert_agrees(targets.FUSIONS[layer][1], layer)
+    assert_agrees(targets.MUTUALISMS[layer], layer)
 
 
 @pytest.mark.parametrize("layer", ["layer1", "layer2", "layer3"])

@@ -12,7 +12,7 @@ from scipy import stats
 
 import store
 import targets
-from store import Run
+from store import PUBLISHED, Run, markdown
 from targets import LAYERS, Target, Value, at, column
 
 Groups = Mapping[str, Sequence[Run]]
@@ -46,9 +46,9 @@ def by_layer(rows: Mapping[str, Mapping[str, Target]], groups: Groups) -> Table:
 
 
 def journal(groups: Groups) -> Table:
-    names = ("External fitness", "Area", "Density", "Diversity", "Past", "Mean fitness", "Mean past")
+    names = ("External fitness", "Area", "Density", "Diversity", "Past", "Mean fitness", "Mean past", "Fitness at 30")
     rows = dict(zip(names, targets.JOURNAL.values(), strict=True))
-    return by_layer(rows | {"Fitness at 30": targets.FITNESS_AT_30, "Designed, %": targets.ALL_DESIGNED}, groups)
+    return by_layer(rows | {"Designed, %": targets.ALL_DESIGNED}, groups)
 
 
 def designed(groups: Groups) -> Table:
@@ -57,27 +57,29 @@ def designed(groups: Groups) -> Table:
 
 def fusions(groups: Groups) -> Table:
     yield ["", "Runs", "Fusions a run", "Mutualisms a run", "No part benefits, %", "One does", "Both do"]
-    for layer, row in targets.FUSIONS.items():
-        yield [f"`{layer}`", str(len(groups[layer])), *(beside(target, groups[layer]) for target in row)]
+    columns = (targets.FUSIONS, targets.MUTUALISMS, *targets.BENEFITS)
+    for layer in targets.FUSIONS:
+        yield [f"`{layer}`", str(len(groups[layer])), *(beside(one[layer], groups[layer]) for one in columns)]
 
 
 def findings(groups: Groups) -> Table:
     yield ["", "Ours", "Published"]
     pooled = [run for layer in LAYERS for run in groups[layer]]
-    for when, target in zip(("means", "generation 100"), targets.AGREEMENT.values(), strict=True):
+    for when, target in zip(("means", "generation 100"), targets.AGREEMENT, strict=True):
         ours = f"r = {target.statistic(pooled):.3f} ({target.z(pooled):+.1f})"
         yield [f"Fitness goes with past, over all runs: {when}", ours, f"r = {target.printed}"]
-    for other, name, value, published in (
-        ("shuffled", "fitness at 30", column("fitness_30"), "p = 0.004"),
-        ("shuffled", "fitness at 100", column("fitness"), "p = 0.601"),
-        ("shuffled", "mean fitness", column("mean_fitness"), "p = 0.057"),
-        ("shuffled", "no part benefits", targets.benefit(0), "p = 0.041"),
-        ("shuffled", "one does", targets.benefit(1), "p = 0.214"),
-        ("shuffled", "both do", targets.benefit(2), "p = 0.033"),
-        ("mutualism", "fitness at 100", column("fitness"), "not significant"),
-        ("mutualism", "mean fitness", column("mean_fitness"), "not significant"),
+    for other, name, value, figure in (
+        ("shuffled", "fitness at 30", column("fitness_30"), "p of fitness 30"),
+        ("shuffled", "fitness at 100", column("fitness"), "p of fitness last"),
+        ("shuffled", "mean fitness", column("mean_fitness"), "p of fitness mean"),
+        ("shuffled", "no part benefits", targets.benefit(0), "p of benefit 0"),
+        ("shuffled", "one does", targets.benefit(1), "p of benefit 1"),
+        ("shuffled", "both do", targets.benefit(2), "p of benefit 2"),
+        ("mutualism", "fitness at 100", column("fitness"), None),
+        ("mutualism", "mean fitness", column("mean_fitness"), None),
     ):
         _, p = welch(value, groups["layer4"], groups[f"layer4-{other}"])
+        published = f"p = {PUBLISHED[figure][0]}" if figure else "not significant"
         yield [f"Layer 4 against {other}: {name}", f"p = {p}", published]
 
 
@@ -148,11 +150,6 @@ def trends(groups: Groups) -> Table:
 
 
 TABLES = (journal, designed, fusions, findings, strength, populations, slopes, totals, families, shifts, seam, trends)
-
-
-def markdown(table: Table) -> str:
-    header, *rows = table
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
 def main() -> None:

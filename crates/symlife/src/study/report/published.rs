@@ -1,10 +1,4 @@
-//! What P. D. Turney published, to stand beside our values.
-//!
-//! - 2019: *Modeling Major Transitions in Evolution with the Game of Life* (`scoring = "total"`).
-//! - 2020: *Symbiosis Promotes Fitness Improvements in the Game of Life*.
-//! - 2021: *Evolution of Autopoiesis and Multicellularity in the Game of Life* (ash), and *Major
-//!   Cooperative Transitions and Management Theory in the Game of Life* (roles).
-//! - 2022: *Evolution of Symbiosis in the Game of Life: Three Characteristics of Successful Symbiotes* (borders).
+//! What P. D. Turney published, to stand beside our values. `published.csv` has the figures and their sources.
 
 use crate::model::contest::Scoring;
 use crate::model::evolution::{Fission, FusionAcceptance, Parameters};
@@ -17,6 +11,18 @@ pub(super) const RUNS: usize = 12;
 pub(super) const LAST: u32 = 100;
 /// The designed patterns of Table 7.
 pub(super) const PATTERNS: usize = 29;
+
+/// A figure's value in one column of its row, if he gave one.
+fn printed(figure: &str, column: usize) -> Option<f64> {
+    let row = include_str!("published.csv").lines().find_map(|line| line.strip_prefix(figure)?.strip_prefix(','))?;
+    let value = row.split_once(',')?.1.split(' ').nth(column)?;
+    (value != "-").then(|| value.parse().expect("the file holds numbers"))
+}
+
+/// The values of a figure that has one in each column.
+pub(super) fn row<const N: usize>(figure: &str) -> [f64; N] {
+    std::array::from_fn(|column| printed(figure, column).expect("the file has this figure"))
+}
 
 /// A published mean, with the standard deviation between runs where it was printed.
 #[derive(Clone, Copy)]
@@ -41,7 +47,18 @@ pub(super) enum When {
     Mean,
 }
 
-/// A configuration with published results, as its column in the tables below.
+impl When {
+    /// The name of a measure's figure at this time.
+    fn figure(self, measure: Measure) -> String {
+        match self {
+            When::Last => format!("{measure} last"),
+            When::At(generation) => format!("{measure} {generation}"),
+            When::Mean => format!("{measure} mean"),
+        }
+    }
+}
+
+/// A configuration with published results, as its column in `published.csv`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Source {
     /// Layers 1 to 4 as 0 to 3, layer 4 shuffled as 4, and the journal's mutualism as 5.
@@ -79,8 +96,13 @@ impl Source {
         }
     }
 
-    fn pick(self, growth: &[f64]) -> Option<Value> {
-        if let Source::Growth(column) = self { growth.get(column).map(|&mean| mean.into()) } else { None }
+    fn pick(self, figure: &str) -> Option<Value> {
+        let (figure, column) = match self {
+            Source::Growth(column) => (figure.to_owned(), column),
+            Source::Total(column) => (format!("{figure} by total"), column),
+            Source::Symbiotes => return None,
+        };
+        Some(Value { mean: printed(&figure, column)?, spread: printed(&format!("{figure} sd"), column), runs: RUNS })
     }
 
     /// His mean of a measure at each generation from 0, if he plotted it.
@@ -92,83 +114,39 @@ impl Source {
             Source::Symbiotes => "symbiotes",
             Source::Total(_) => return Vec::new(),
         };
-        let key = format!("{measure},{configuration},");
-        let line = include_str!("published_curves.csv").lines().find_map(|line| line.strip_prefix(&key));
-        line.into_iter()
-            .flat_map(|line| line.split(','))
-            .map(|value| value.parse().expect("the file holds numbers"))
-            .collect()
+        let figure = format!("{measure} of {configuration}");
+        (0..).map_while(|generation| printed(&figure, generation)).collect()
     }
 
     pub fn value(self, measure: Measure, when: When) -> Option<Value> {
-        let with_spread = |mean, spread| Some(Value { mean, spread: Some(spread), runs: RUNS });
-        match (self, measure, when) {
-            (Source::Symbiotes, _, When::Last) => self.value(measure, When::At(LAST)),
-            (Source::Symbiotes, _, When::At(generation)) => {
+        match (self, when) {
+            (Source::Symbiotes, When::Last) => self.value(measure, When::At(LAST)),
+            (Source::Symbiotes, When::At(generation)) => {
                 self.curve(measure).get(generation as usize).map(|&mean| Value { mean, spread: None, runs: 40 })
             }
-            (MUTUALISM, Fitness, When::Last) => Some(0.944.into()),
-            (MUTUALISM, Fitness, When::Mean) => Some(0.897.into()),
-            (Source::Total(column), _, When::Last) => match measure {
-                Fitness => Some([0.802, 0.909, 0.886, 0.930][column].into()),
-                Area => Some([25.0, 85.2, 75.5, 118.8][column].into()),
-                Density => Some([0.532, 0.315, 0.363, 0.327][column].into()),
-                Diversity => Some([0.0092, 0.0149, 0.0130, 0.0129][column].into()),
-                _ => None,
-            },
-            (LAYER_4, Fitness, When::Last) => with_spread(0.936, 0.042),
-            (LAYER_4, Fitness, When::At(30)) => with_spread(0.903, 0.043),
-            (LAYER_4, Fitness, When::Mean) => with_spread(0.892, 0.029),
-            (SHUFFLED, Fitness, When::Last) => with_spread(0.927, 0.039),
-            (SHUFFLED, Fitness, When::At(30)) => with_spread(0.837, 0.057),
-            (SHUFFLED, Fitness, When::Mean) => with_spread(0.871, 0.023),
-            (_, Fitness, When::Last) => self.pick(&[0.743, 0.846, 0.810]),
-            (_, Fitness, When::Mean) => self.pick(&[0.738, 0.814, 0.799]),
-            (_, Area, When::Last) => self.pick(&[25.0, 32.8, 29.5, 94.1, 90.5, 91.3]),
-            (_, Density, When::Last) => self.pick(&[0.217, 0.229, 0.212, 0.245, 0.245, 0.233]),
-            (_, Diversity, When::Last) => self.pick(&[0.0105, 0.0100, 0.0111, 0.0139, 0.0140, 0.0142]),
-            (_, PastWinners, When::Last) => self.pick(&[2.6, 8.8, 7.2, 20.7, 23.8]),
-            (_, PastWinners, When::Mean) => self.pick(&[1.9, 3.4, 2.4, 11.2, 10.9]),
-            (_, Designed, When::Last) => self.pick(&[0.47, 0.51, 0.52, 0.73, 0.72, 0.70]),
-            (_, PastWinnersTop10, When::Last) => self.pick(&[2.7, 7.7, 4.4, 21.6, 24.5, 23.6]),
-            (_, PastWinnersTop10, When::Mean) => self.pick(&[2.3, 3.2, 2.4, 11.7, 10.8, 12.0]),
-            (_, Productivity, When::Last) => self.pick(&[13.00, 17.48, 16.98, 73.11]),
-            (_, ProductivityShuffled, When::Last) => self.pick(&[0.94, 2.52, 1.71, 7.18]),
-            (_, AshDiversity, When::Last) => self.pick(&[3.05, 4.05, 3.73, 7.87]),
-            (_, AshDiversityShuffled, When::Last) => self.pick(&[0.57, 0.82, 0.68, 2.57]),
-            _ => None,
+            _ => self.pick(&when.figure(measure)),
         }
     }
 
     /// The objects, and the kinds of object, that all 600 final elite genomes left.
     pub fn ash_totals(self) -> [Option<Value>; 2] {
-        [self.pick(&[7_799.0, 10_490.0, 10_187.0, 43_865.0]), self.pick(&[7.0, 11.0, 11.0, 19.0])]
+        ["objects", "kinds of object"].map(|figure| self.pick(figure))
     }
 
     /// Fusions a run, and the fitness of their parts and of their wholes.
     pub fn fusions(self) -> [Option<Value>; 3] {
-        match self {
-            LAYER_4 => [46.9, 0.517, 0.310].map(|mean| Some(mean.into())),
-            SHUFFLED => [None, Some(0.515.into()), Some(0.272.into())],
-            _ => [None; 3],
-        }
+        ["fusions of 18 runs", "fitness of parts", "fitness of wholes"].map(|figure| self.pick(figure))
     }
 
-    /// The journal's Tables 4 and 6: fusions and mutualisms a run, and the shares in which 0, 1 and 2 parts benefit.
-    pub fn benefits(self) -> Option<[f64; 5]> {
-        match self {
-            LAYER_4 => Some([44.3, 6.6, 0.805, 0.045, 0.150]),
-            SHUFFLED => Some([61.5, 4.9, 0.893, 0.027, 0.080]),
-            MUTUALISM => Some([5.4, 5.4, 0.0, 0.0, 1.0]),
-            _ => None,
-        }
+    /// The journal's fusions and mutualisms a run, and the shares in which 0, 1 and 2 parts benefit.
+    pub fn benefits(self) -> [Option<Value>; 5] {
+        ["fusions", "mutualisms", "benefit 0", "benefit 1", "benefit 2"].map(|figure| self.pick(figure))
     }
 
-    /// Table 2: Welch's p for the mean fitness of two layers.
+    /// Welch's p for the mean fitness of two layers.
     pub fn welch_p(self, other: Source) -> Option<f64> {
         let (Source::Growth(a), Source::Growth(b)) = (self, other) else { return None };
-        let pairs = [(0, 1, 5.0e-6), (0, 2, 4.1e-5), (0, 3, 2.8e-10), (1, 2, 0.28), (1, 3, 3.4e-6), (2, 3, 2.3e-7)];
-        pairs.into_iter().find(|&(low, high, _)| (low, high) == (a.min(b), a.max(b))).map(|(.., p)| p)
+        printed(&format!("p of layer{}", a.min(b) + 1), a.max(b))
     }
 }
 
@@ -207,9 +185,6 @@ pub(super) const FITNESS_RELATIONS: [Relation; 2] =
 /// The journal's Tables 9 and 10, over its 72 runs.
 pub(super) const JOURNAL_RELATIONS: [Relation; 2] =
     [(Fitness, PastWinnersTop10, When::Mean, 0.767), (Fitness, PastWinnersTop10, When::Last, 0.765)];
-/// Table 8 of 2022: each trait's slope as a percentage of symbiotes, from generations 1 and 50 on.
-pub(super) const SLOPES: [(Measure, [f64; 2]); 3] =
-    [(Management, [0.053, 0.106]), (Mutualism, [0.020, 0.092]), (Interaction, [0.186, 0.181])];
 /// From 2021, over the 48 runs of layers 1 to 4.
 pub(super) const ASH_RELATIONS: [Relation; 3] = [
     (Area, Fitness, When::Last, 0.811),

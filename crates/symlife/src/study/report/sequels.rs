@@ -37,10 +37,9 @@ pub(super) fn benefits(study: &Study) -> Table {
             let shares = group.complete().map(|sample| count(sample, Some(parts)) / count(sample, None));
             Cell::of_runs(&Vec::from_iter(shares.filter(|share| !share.is_nan())), Format::Percent)
         });
-        let published = group.source.and_then(Source::benefits);
-        let beside =
-            |(column, cell): (usize, Cell)| cell.beside(published.map(|row| row[column])).tested(group.is_comparable());
-        table.add(group, counts.into_iter().chain(shares).enumerate().map(beside));
+        let published = group.source.map_or([None; 5], Source::benefits);
+        let beside = |(cell, published): (Cell, _)| cell.beside(published).tested(group.is_comparable());
+        table.add(group, counts.into_iter().chain(shares).zip(published).map(beside));
     }
     table
 }
@@ -122,7 +121,8 @@ fn slopes(group: &Group) -> Table {
     )
     .with_columns(columns);
     let is_published = group.source == Some(Source::Symbiotes) && group.is_comparable();
-    for (measure, published) in published::SLOPES {
+    for measure in [Measure::Management, Measure::Mutualism, Measure::Interaction] {
+        let published = published::row::<2>(&format!("slope of {measure}"));
         let cells = firsts.into_iter().zip(published).flat_map(|(first, published)| {
             let ours = Cell::of(slope(group.complete(), measure, first), Format::Digits(3));
             [
