@@ -1,5 +1,7 @@
 //! What the fuzz targets check: no reader panics, and what it accepts survives being written and read again.
 
+#![forbid(unsafe_code)]
+
 use std::fs;
 use std::io::Write;
 use std::path::Path;

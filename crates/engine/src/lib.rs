@@ -5,17 +5,26 @@
 #[cfg(target_endian = "big")]
 compile_error!("the kernels address bytes within vectors, and take them to be little-endian");
 
+#[forbid(unsafe_code)]
 mod backend;
+#[forbid(unsafe_code)]
 mod board;
+#[forbid(unsafe_code)]
 mod circuit;
 mod kernel;
 mod memo;
+#[forbid(unsafe_code)]
 pub mod plane;
 mod pool;
+#[forbid(unsafe_code)]
 pub mod reference;
+#[forbid(unsafe_code)]
 mod rule;
+#[forbid(unsafe_code)]
 mod scheduler;
+#[forbid(unsafe_code)]
 mod shape;
+#[forbid(unsafe_code)]
 mod torus;
 mod vector;
 

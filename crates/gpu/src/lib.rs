@@ -1,5 +1,7 @@
 //! Games on a GPU, through wgpu. This crate is internal to symlife.
 
+#![forbid(unsafe_code)]
+
 mod adapters;
 mod dispatcher;
 mod kernel;

@@ -8,7 +8,9 @@
 //! A game that has to be played starts from those solo states, which spares a twelfth of its steps.
 
 mod apart;
+#[forbid(unsafe_code)]
 mod classes;
+#[forbid(unsafe_code)]
 mod solo;
 mod table;
 

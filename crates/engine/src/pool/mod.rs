@@ -4,6 +4,7 @@
 //! so general thread pools gain nothing on it. These helpers spin between batches, and sleep only when none
 //! has come for a while. The caller works too, and never waits for a helper that has not yet joined.
 
+#[forbid(unsafe_code)]
 mod crowding;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

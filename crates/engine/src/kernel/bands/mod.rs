@@ -16,6 +16,7 @@
 //! `cells` has the layout in memory, `agenda` lays windows over what may change, and `step` steps them.
 
 mod agenda;
+#[forbid(unsafe_code)]
 mod cells;
 mod step;
 
@@ -47,9 +48,10 @@ pub fn play<V: Bits, const PARTS: usize>(conditions: Conditions, queue: &mut dyn
                     }
                     // The steps that make no whole round come first, while there is least to step.
                     let steps = (left - 1) % STEPS + 1;
+                    // SAFETY: the agenda was made for these cells.
                     match conditions.rule {
-                        Rule::LIFE => step::round::<V, _, PARTS>(&Life, &mut cells, &mut agenda, steps),
-                        _ => step::round::<V, _, PARTS>(&fitted, &mut cells, &mut agenda, steps),
+                        Rule::LIFE => unsafe { step::round::<V, _, PARTS>(&Life, &mut cells, &mut agenda, steps) },
+                        _ => unsafe { step::round::<V, _, PARTS>(&fitted, &mut cells, &mut agenda, steps) },
                     }
                     cells.swap();
                     agenda.advance(&mut cells, steps == STEPS);

@@ -23,8 +23,11 @@ macro_rules! each {
 }
 
 /// Takes so many steps, at most a round's, from the present buffer into the other.
+///
+/// # Safety
+/// The agenda must have been made for these cells, so that each window lies within its band. Only tests check that.
 #[inline(always)]
-pub fn round<V: Bits, C: Circuit<V>, const PARTS: usize>(
+pub unsafe fn round<V: Bits, C: Circuit<V>, const PARTS: usize>(
     circuit: &C,
     cells: &mut Cells<PARTS>,
     Agenda { stretches, one_colour, two_colours, .. }: &mut Agenda,
@@ -50,7 +53,7 @@ pub fn round<V: Bits, C: Circuit<V>, const PARTS: usize>(
         let second = if PARTS == 1 { windows.next().unwrap_or(first) } else { first };
         let (pair, mut live) =
             ([place(stretches, first), place(stretches, second)], [[[V::splat(0); PARTS]; PHASES]; 2]);
-        // SAFETY, here and below: the agenda's windows lie within their bands.
+        // SAFETY, here and below: the caller's promise.
         both!(i, live[i] = unsafe { buffers.load(pair[i].1, pair[i].2) });
         for _ in 0..steps {
             both!(i, live[i] = step(circuit, live[i]).0);

@@ -4,6 +4,7 @@
 //! what counts is the cost of a step. A game that settles or runs out of time gives its lane to the next in the queue.
 
 mod cells;
+#[forbid(unsafe_code)]
 mod layout;
 mod pair;
 mod step;

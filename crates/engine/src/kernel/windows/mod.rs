@@ -12,6 +12,7 @@
 //! mispredicted branches, and a store has left the processor's queue before the next step loads across it.
 
 mod activity;
+#[forbid(unsafe_code)]
 mod cells;
 mod columns;
 pub mod narrow;
@@ -45,7 +46,11 @@ pub trait Stepper {
 }
 
 /// Steps the planned windows out of a buffer, for a round. Without findings to report, it takes one step only.
-type Round<V> = fn(&mut Cells, usize, &Plan<V>, Option<&mut Findings<V>>);
+///
+/// # Safety
+/// The cells must be laid out for the torus and the phases that this round was chosen for, the buffer must be 0 or 1,
+/// and the plan must [lie within](Plan::lies_within) the cells. Only tests check that.
+type Round<V> = unsafe fn(&mut Cells, usize, &Plan<V>, Option<&mut Findings<V>>);
 
 #[derive(Clone, Copy)]
 struct Game {
@@ -100,7 +105,8 @@ fn play_rounds<S: Stepper, const WORDS: usize>(
             let mut findings = Findings::new();
             plan.cover::<S, WORDS>(&ring, &activity);
             assert_bounds!(plan.lies_within::<S>(&cells));
-            round(&mut cells, buffer, &plan, Some(&mut findings));
+            // SAFETY, here and below: the lines are the round's, and the plan covers only games that the cells hold.
+            unsafe { round(&mut cells, buffer, &plan, Some(&mut findings)) };
             activity.update(&ring, &findings);
             clock += 1;
             continue;
@@ -113,7 +119,7 @@ fn play_rounds<S: Stepper, const WORDS: usize>(
                 everywhere.start(&ring, index, [!0; 2]);
                 plan.cover::<S, WORDS>(&ring, &everywhere);
                 assert_bounds!(plan.lies_within::<S>(&cells));
-                (0..game.odd_steps).for_each(|step| round(&mut cells, (buffer + step) % 2, &plan, None));
+                (0..game.odd_steps).for_each(|step| unsafe { round(&mut cells, (buffer + step) % 2, &plan, None) });
                 let buffer = (buffer + game.odd_steps) % 2;
                 queue.finish(game.ticket, cells.count(index, buffer), &|| cells.board(index, buffer));
                 activity.start(&ring, index, [0; 2]);

@@ -62,7 +62,9 @@ struct Slot {
     bit: u32,
 }
 
-fn round<V: Vector, const P: usize, const REPEAT: usize>(
+/// # Safety
+/// As for any [`Round`].
+unsafe fn round<V: Vector, const P: usize, const REPEAT: usize>(
     cells: &mut Cells,
     _: usize,
     plan: &Plan<V>,
@@ -80,7 +82,7 @@ fn round<V: Vector, const P: usize, const REPEAT: usize>(
             for window in plan.one_colour() {
                 unpacked[count % MOST_WINDOWS].write(window);
                 count += 1;
-                // SAFETY, here and below: the plan's windows lie within the cells.
+                // SAFETY, here and below: the caller promises that the plan's windows lie within the cells.
                 unsafe { step::<V, P, REPEAT, false, 0>(lanes, repeat, window) };
             }
             let of_one_colour = count;

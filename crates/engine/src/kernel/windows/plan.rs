@@ -1,4 +1,19 @@
 //! Covering the columns that may change with windows.
+//!
+//! This is one round of `narrow` on a torus of 64 columns. Each mark is a pair of columns, and a window yields 8 pairs.
+//!
+//! ```text
+//!   pair      0       4       8       12      16      20      24      28
+//!   occupied  r · · b · · · · · · · · r b b · · · · · · b b · · · · · · · r r
+//!   changed   x · · · · · · · · · · · x x · · · · · · · x · · · · · · · · x ·
+//!   due       x x · · · · · · · · · x x x x · · · · · x x x · · · · · · x x x
+//!   windows   ── red ─┤             ├──── both ───┤   ├──── blue ───┤   ├────
+//! ```
+//!
+//! 1. In two steps a change spreads by one pair, so the pairs beside a changed one are *due* too.
+//! 2. From the first gap on, a window starts at each due pair that is not yet covered: at 11, 20 and 29. The last
+//!    crosses the seam and covers the *head*, pairs 0 and 1, which would otherwise need a window of its own.
+//! 3. A window steps each colour that is near a due pair or near the other colour. The blue at 3 is neither.
 
 use std::hint::select_unpredictable;
 

@@ -58,7 +58,9 @@ impl<V: WideVector> Stepper for Wide<V> {
     }
 }
 
-fn round<V: WideVector, const P: usize, const SPARE: usize>(
+/// # Safety
+/// As for any [`Round`].
+unsafe fn round<V: WideVector, const P: usize, const SPARE: usize>(
     cells: &mut Cells,
     buffer: usize,
     plan: &Plan<V>,
@@ -68,7 +70,7 @@ fn round<V: WideVector, const P: usize, const SPARE: usize>(
         #[inline(always)]
         || {
             let (bits, size) = (cells.torus.height().div_ceil(P as u32) as u16, const { Lines::new::<V>(P).buffer });
-            // SAFETY: there are two buffers, and the plan's windows lie within them.
+            // SAFETY: the caller promises one of the two buffers, and windows that lie within them.
             unsafe {
                 let lanes = cells.lanes.as_mut_ptr();
                 let pass = Pass::<V, P, SPARE> {
