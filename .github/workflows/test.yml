@@ -36,4 +36,4 @@ jobs:
         env:
           PYTHON: python
       - if: matrix.os == 'ubuntu-24.04'
-        run: .ci/memory
+        run: checks/memory

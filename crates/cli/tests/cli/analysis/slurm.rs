@@ -1,4 +1,4 @@
-//! What is handed to Slurm, against stand-ins for its commands. `.ci/slurm` uses the real ones.
+//! What is handed to Slurm, against stand-ins for its commands. `checks/slurm` uses the real ones.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -133,7 +133,7 @@ fn windows_cross_from_one_word_of_columns_to_the_next() {
     }
 }
 
-/// The way in for `.ci/wasm`. In WebAssembly the test harness can neither take names nor print.
+/// The way in for `checks/wasm`. In WebAssembly the test harness can neither take names nor print.
 #[cfg(target_feature = "simd128")]
 #[unsafe(no_mangle)]
 extern "C" fn sweep_sizes() {

@@ -15,7 +15,7 @@ import symlife
 
 Cells = NDArray[np.uint8]
 
-IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+IMAGES = Path(__file__).resolve().parent
 STUDY = "pop_size = 60\nelite_size = 15\nreplicates = 4\nfission = 'published'\n" + "".join(
     f"[configurations.layer{layer}]\nlayer = {layer}\n" for layer in (1, 2, 3, 4)
 )
