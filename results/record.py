@@ -63,6 +63,13 @@ def in_roles(member: dict[str, Any]) -> list[int]:
     return [sum(has[role] for has in roles) for role in range(len(ROLES))]
 
 
+def traits(shares: dict[str, list[float]], population: int) -> list[Row]:
+    return [
+        {"trait": name, **{str(at): str(round(share * population)) for at, share in enumerate(values)}}
+        for name, values in shares.items()
+    ]
+
+
 def add_symbiotes(run: Run, path: Path) -> None:
     means, classes, elite = ("area", "live", "partners", "fitness"), ("symbiotes", *TRAITS), last_elite(path)
     values, found = measure(path, *classes), symlife("families", path)
@@ -70,10 +77,7 @@ def add_symbiotes(run: Run, path: Path) -> None:
     run["runs"][0] |= row_of(partners_sd=spread, childless_fusions=found["childless_fusions"])
     sampled = {at: measure(path, *means, at=at) for at in GENERATIONS}
     run["populations"] = [row_of(generation=at, **{name: sampled[at][name][0] for name in means}) for at in GENERATIONS]
-    run["traits"] = [
-        {"trait": name, **{str(at): str(round(share * len(elite))) for at, share in enumerate(values[name])}}
-        for name in classes
-    ]
+    run["traits"] = traits({name: values[name] for name in classes}, len(elite))
     run["families"] = [
         row_of(
             **{column: family[column] for column in ("root", "size", "partners")},
