@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-
 from bench import Bench, write_genome
 
 HERE = Path(__file__).resolve().parent
