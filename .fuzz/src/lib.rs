@@ -25,7 +25,7 @@ fn check(data: &[u8]) -> Option<Pattern> {
     if pattern.population() > 1000 || bounds.width.max(bounds.height) > 1 << 36 {
         return Some(pattern);
     }
-    if let Ok(written) = pattern.try_to_rle() {
+    if let Ok(written) = pattern.to_rle() {
         let again = Pattern::parse(written, "written").unwrap();
         assert!(again.cells().eq(pattern.cells()) && again.grid() == pattern.grid());
         assert_eq!(again.life_like_rule().ok(), pattern.life_like_rule().ok());

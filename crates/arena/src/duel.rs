@@ -114,7 +114,7 @@ pub fn pick(_: &Arena, engine: &mut Engine, request: Request) -> Result<u64> {
 
 pub fn rle(_: &Arena, _: &mut Engine, request: Request) -> Result<String> {
     let duel = request.duel()?;
-    Ok(Pattern::from_board(&duel.game.opening).with_rule(SourceRule::Immigration(duel.settings.rule)).to_rle())
+    Pattern::from_board(&duel.game.opening).with_rule(SourceRule::Immigration(duel.settings.rule)).to_rle()
 }
 
 /// The file that teaches Golly the rule of a saved RLE.

@@ -63,7 +63,7 @@ impl Target {
     pub fn save_rle(&self, comment: &str, pattern: &Pattern) -> Result<()> {
         // Golly reads the position only on the first line, so the comment goes second.
         let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
-        self.save(pattern.try_to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes())?;
+        self.save(pattern.to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes())?;
         let (Target::File(file), Some(&SourceRule::Immigration(rule))) = (self, pattern.rule()) else { return Ok(()) };
         if !file.path().symlink_metadata().is_ok_and(|found| found.is_file()) {
             return Ok(());

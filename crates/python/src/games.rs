@@ -101,8 +101,7 @@ pub fn step(
         let end = engine.advance_pattern(rule, &start, grid, steps)?;
         let Bounds { left, top, width, height } = end.bounds();
         let torus = if let Grid::Torus(torus) = grid { Some(torus) } else { None };
-        // Spelling out the gaps of a vast box can take any amount of memory.
-        let rle = if end.bounds().area() > u32::MAX.into() { end.try_to_rle().ok() } else { Some(end.to_rle()) };
+        let rle = end.to_rle().ok();
         Ok(json(&json!({
             "steps": steps, "rule": rule, "torus": torus, "population": end.population(),
             "red": end.count(Colour::Red), "blue": end.count(Colour::Blue),

@@ -64,7 +64,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
     // Cells that lie too far apart to be written are refused before the steps, and not after them.
     if args.out.is_some() && start.bounds().area() > u32::MAX.into() {
-        start.try_to_rle().map_err(|cause| in_source(cause, ""))?;
+        start.to_rle().map_err(|cause| in_source(cause, ""))?;
     }
 
     let (mut engine, done) = (context.engine()?, AtomicU32::new(0));

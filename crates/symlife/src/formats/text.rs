@@ -70,12 +70,6 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
-/// A key that puts `run-2` before `run-10`.
-pub(crate) fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    pieces.map(|piece| (if piece[0].is_ascii_digit() { piece.len() } else { usize::MAX }, piece.to_vec())).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,9 +84,8 @@ mod tests {
     }
 
     #[test]
-    fn numbers_read_and_sort_as_people_expect() {
+    fn numbers_read_as_people_expect() {
         assert_eq!([0, 1, 1_000_020].map(|count| counted(count, "game")), ["0 games", "1 game", "1,000,020 games"]);
-        assert!(["2", "10", "run-2", "run-2-b", "run-10", "run-10-a"].is_sorted_by_key(|name| natural_order(name)));
     }
 
     #[test]

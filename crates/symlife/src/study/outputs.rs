@@ -122,7 +122,7 @@ impl Outputs {
         };
         let is_cached =
             file.parent().is_some_and(|cache| is_named(cache, "analysis") && cache.parent().is_some_and(Run::exists))
-                && file.extension().is_some_and(|extension| extension == "json");
+                && file.extension().is_some_and(|extension| extension == "cache" || extension == "json");
         ((Run::owns(file) || is_cached).then_some("run"))
             .or(StoredSearch::owns(file).then_some("search"))
             .or((Experiment::owns(file) || file.ancestors().any(is_experiments)).then_some("experiment"))

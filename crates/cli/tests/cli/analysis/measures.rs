@@ -165,8 +165,8 @@ fn kept_results_are_reused_and_change_nothing() {
     assert_ne!(measured("--trials 3"), all);
     for file in fs::read_dir(scratch.path("run/analysis")).unwrap().map(|entry| entry.unwrap().path()) {
         let text = fs::read_to_string(&file).unwrap();
-        let (settings, entries) = text.split_once("\"entries\"").unwrap();
-        fs::write(file, format!("{settings}\"entries\"{}", entries.replace("\": ", "\": 1"))).unwrap();
+        assert!(text.contains("\":"));
+        fs::write(file, text.replace("\":", "\":1")).unwrap();
     }
     assert_eq!(measured("--threads 1"), all);
 }

@@ -117,9 +117,12 @@ impl Genome {
 }
 
 impl Pattern {
-    /// As [`to_rle`](Self::to_rle), but it refuses a file that would be over the limits for reading it
-    /// back. Cells that lie far apart can need any amount of memory, which this finds out first.
-    pub fn try_to_rle(&self) -> Result<String> {
+    /// An RLE file with the rule, the grid and the exact position, which Golly loads cell for cell. For two colours
+    /// Golly also needs the [rule file](super::immigration_rule_file).
+    ///
+    /// It refuses a file that would be over the limits for reading it back. Cells that lie far apart can need any
+    /// amount of memory, which this finds out first.
+    pub fn to_rle(&self) -> Result<String> {
         let refuse =
             |problem: String| Err(Error::Input(format!("the pattern is too large to write as RLE: {problem}")));
         if self.cells.len() > Self::MAX_CELLS {
@@ -134,7 +137,7 @@ impl Pattern {
         let full_counts = rows.map(|last| last.0.abs_diff(left) / MAX_RUN).fold(height / MAX_RUN, u64::saturating_add);
         // A front may add a few lines of comment.
         let room = Self::MAX_BYTES - (1 << 16);
-        match (full_counts <= room as u64 / 11).then(|| self.to_rle()).filter(|text| text.len() <= room) {
+        match (full_counts <= room as u64 / 11).then(|| self.spelt_out()).filter(|text| text.len() <= room) {
             Some(text) => Ok(text),
             None => {
                 refuse(format!("its box of {width} x {height} takes over the limit of {} MiB", Self::MAX_BYTES >> 20))
@@ -142,10 +145,7 @@ impl Pattern {
         }
     }
 
-    /// An RLE file with the rule, the grid and the exact position, which Golly loads cell for cell.
-    ///
-    /// For two colours Golly also needs the [rule file](super::immigration_rule_file).
-    pub fn to_rle(&self) -> String {
+    fn spelt_out(&self) -> String {
         let (rule, tags) = match (self.life_like_rule(), &self.rule) {
             (Err(_), Some(other)) => (other.clone(), ONE_COLOUR),
             (rule, _) if self.has_two_colours() => (SourceRule::Immigration(rule.unwrap_or_default()), TWO_COLOURS),

@@ -1,4 +1,4 @@
-//! Playing what algorithms ask for: one of them, or many through one engine.
+//! Playing what algorithms ask for.
 
 use super::{Contest, Engine, GameSettings, Tally};
 use crate::Result;
@@ -20,6 +20,12 @@ impl<'a> Question<'a> {
     pub fn new(turn: u64, settings: GameSettings, contests: Vec<Contest<'a>>) -> Question<'a> {
         Question { turn, settings, contests }
     }
+
+    /// Its turn and its results, to be told.
+    pub(crate) fn play(self, engine: &mut Engine) -> Result<(u64, Vec<Tally>)> {
+        engine.monitor().check()?;
+        Ok((self.turn, engine.play_contests(&self.settings, &self.contests)?))
+    }
 }
 
 /// An algorithm that asks for contests and is told their results, and so needs no engine of its own.
@@ -36,8 +42,8 @@ pub trait Scheme {
     }
 }
 
-/// Plays until every scheme is finished. Those that share their settings share each batch, and each gets the
-/// results that it would get alone. After an error all are paused.
+/// Plays each scheme in turn to its end, with the results that it would get alone. After an error the one in play is
+/// paused. To play several at once, give each a thread and [another](Engine::another) engine, as experiments do.
 ///
 /// ```
 /// use symlife::contest::{Engine, drive};
@@ -52,39 +58,18 @@ pub trait Scheme {
 /// # Ok::<(), symlife::Error>(())
 /// ```
 pub fn drive(engine: &mut Engine, schemes: &mut [impl Scheme]) -> Result<()> {
-    while play_round(engine, schemes)? {}
+    for scheme in schemes {
+        while play_round(engine, scheme)? {}
+    }
     Ok(())
 }
 
-/// Answers one question of each scheme, and says whether there was any.
-pub(crate) fn play_round(engine: &mut Engine, schemes: &mut [impl Scheme]) -> Result<bool> {
-    answer(engine, schemes).map_err(|error| {
-        // Each gets its chance to save, and a failure to do so is the graver news.
-        let paused = Vec::from_iter(schemes.iter_mut().map(Scheme::pause));
-        paused.into_iter().find_map(Result::err).unwrap_or(error)
-    })
-}
-
-fn answer(engine: &mut Engine, schemes: &mut [impl Scheme]) -> Result<bool> {
-    let mut batches: Vec<(GameSettings, Vec<Contest>)> = Vec::new();
-    let mut asked = Vec::with_capacity(schemes.len());
-    for (index, scheme) in schemes.iter_mut().enumerate() {
-        let Some(Question { turn, settings, contests }) = scheme.ask() else { continue };
-        let batch = batches.iter().position(|batch| batch.0 == settings).unwrap_or(batches.len());
-        let start = batches.get(batch).map_or(0, |batch| batch.1.len());
-        asked.push((index, turn, batch, start..start + contests.len()));
-        match batches.get_mut(batch) {
-            Some(batch) => batch.1.extend(contests),
-            None => batches.push((settings, contests)),
-        }
+/// Answers a scheme's question, and says whether it had one.
+pub(crate) fn play_round(engine: &mut Engine, scheme: &mut impl Scheme) -> Result<bool> {
+    let Some(question) = scheme.ask() else { return Ok(false) };
+    match question.play(engine).and_then(|(turn, tallies)| scheme.tell(turn, &tallies)) {
+        Ok(()) => Ok(true),
+        // A failure to save is the graver news.
+        Err(error) => scheme.pause().and(Err(error)),
     }
-    let play = |(settings, contests): (_, Vec<_>)| {
-        engine.monitor().check()?;
-        engine.play_contests(&settings, &contests)
-    };
-    let tallies = batches.into_iter().map(play).collect::<Result<Vec<_>>>()?;
-    for (index, turn, batch, range) in &asked {
-        schemes[*index].tell(*turn, &tallies[*batch][range.clone()])?;
-    }
-    Ok(!asked.is_empty())
 }

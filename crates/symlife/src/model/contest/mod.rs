@@ -38,6 +38,7 @@ pub use monitor::Monitor;
 pub use odds::Odds;
 pub use settings::{GameSettings, Scoring};
 pub use sources::Sources;
+pub(crate) use tally::wilson_interval;
 pub use tally::{Outcome, Tally};
 
 #[cfg(test)]

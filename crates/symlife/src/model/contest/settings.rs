@@ -1,16 +1,16 @@
 //! What decides the board, the length and the winner of a game.
 
 use std::cmp::Ordering;
-use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::{Counts, Error, Genome, Result, Rule, Torus};
 
 /// What a colour scores at the end of a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = String, parse_err_fn = unknown_scoring)]
 #[non_exhaustive]
 pub enum Scoring {
     /// The cells that it gained, and 0 if it lost some.
@@ -39,25 +39,8 @@ impl Scoring {
     }
 }
 
-impl FromStr for Scoring {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.to_ascii_lowercase().as_str() {
-            "growth" => Ok(Scoring::Growth),
-            "total" => Ok(Scoring::Total),
-            _ => Err(format!("scoring {text:?} is unknown: choose growth or total")),
-        }
-    }
-}
-
-impl fmt::Display for Scoring {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Scoring::Growth => "growth",
-            Scoring::Total => "total",
-        })
-    }
+fn unknown_scoring(text: &str) -> String {
+    format!("scoring {text:?} is unknown: choose growth or total")
 }
 
 /// What decides the board, the length and the winner of a game. The defaults are the paper's.

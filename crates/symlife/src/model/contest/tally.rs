@@ -55,13 +55,8 @@ impl Tally {
     /// It is Wilson's score interval with ties as half a win, narrowed by the variance that ties
     /// remove. Unlike the normal interval it keeps its width when every game goes one way.
     pub fn confidence_interval(&self) -> (f64, f64) {
-        const Z: f64 = 1.959_963_984_540_054;
         let (n, score) = (self.trials as f64, self.red_score());
-        let variance = (score * (1.0 - score) - self.ties as f64 / (4.0 * n)).max(0.0);
-        let pull = Z * Z / n;
-        let centre = (score + pull / 2.0) / (1.0 + pull);
-        let radius = Z * (variance / n + pull / (4.0 * n)).sqrt() / (1.0 + pull);
-        ((centre - radius).clamp(0.0, score), (centre + radius).clamp(score, 1.0))
+        wilson_interval(score, (score * (1.0 - score) - self.ties as f64 / (4.0 * n)).max(0.0), n)
     }
 
     /// Red's points, doubled so that they are whole.
@@ -78,4 +73,13 @@ impl Tally {
         self.blue_wins += weight * u64::from(outcome.is_lt());
         self.cell_updates = self.cell_updates.saturating_add(cell_updates);
     }
+}
+
+/// Wilson's 95% interval for the mean points of `n` games, each of which has this variance.
+pub(crate) fn wilson_interval(score: f64, variance: f64, n: f64) -> (f64, f64) {
+    const Z: f64 = 1.959_963_984_540_054;
+    let pull = Z * Z / n;
+    let centre = (score + pull / 2.0) / (1.0 + pull);
+    let radius = Z * (variance / n + pull / (4.0 * n)).sqrt() / (1.0 + pull);
+    ((centre - radius).clamp(0.0, score), (centre + radius).clamp(score, 1.0))
 }

@@ -1,15 +1,17 @@
 //! A child on its way into the population, and the record that it leaves.
 
-use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use strum::{AsRefStr, Display};
 
 use super::value::excerpt;
 use crate::{Error, Genome, Result};
 
 /// What made an individual.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, AsRefStr, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Operator {
     /// One of the first population.
@@ -30,23 +32,15 @@ pub enum Operator {
     Fission,
     /// A caller's own operator. Make one with `"name".parse()`.
     #[non_exhaustive]
+    #[serde(untagged)]
+    #[strum(transparent)]
     Custom(String),
 }
 
 impl Operator {
     /// Its name in `births.csv`.
     pub fn name(&self) -> &str {
-        match self {
-            Operator::Founder => "founder",
-            Operator::Flip => "flip",
-            Operator::Grow => "grow",
-            Operator::Shrink => "shrink",
-            Operator::Crossover => "crossover",
-            Operator::Fusion => "fusion",
-            Operator::FailedFusion => "failed-fusion",
-            Operator::Fission => "fission",
-            Operator::Custom(name) => name,
-        }
+        self.as_ref()
     }
 
     /// Whether it is a fusion, failed or not.
@@ -73,18 +67,6 @@ impl FromStr for Operator {
             "the operator's name is {}: it must start with a letter or digit, and have at most 64 letters, digits, spaces and _-+.:/()=",
             excerpt(name)
         )))
-    }
-}
-
-impl fmt::Display for Operator {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl Serialize for Operator {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Choosing and scoring the best of an elite, in games that played no part in its evolution.
 
 use super::{Ranked, Setup};
-use crate::model::contest::{Contest, Engine, GameSettings, Tally};
+use crate::model::contest::{Contest, Engine, GameSettings};
 use crate::model::random::{Purpose, Stream};
+use crate::model::tournament::Points;
 use crate::{Genome, Result};
 
 /// The distinct genomes at the top that play off against fixed opponents.
@@ -51,8 +52,8 @@ impl<'a> Finals<'a> {
         let mut winner = (0, f64::NEG_INFINITY);
         for rank in (0..elite.len()).filter(is_new).take(if against.is_empty() { 0 } else { FINALISTS }) {
             let stream = self.stream.named("play-off").at(rank as u64);
-            let mut points = Points::new(&elite[rank].genome, &self.settings, stream);
-            points.play(against, self.games, engine)?;
+            let mut points = Points::default();
+            self.play(&elite[rank].genome, against, self.games, stream, &mut points, engine)?;
             if points.score() > winner.1 {
                 winner = (rank, points.score());
             }
@@ -63,51 +64,36 @@ impl<'a> Finals<'a> {
     /// Scores the [`winner`](Self::winner).
     pub fn champion(&self, rank: usize, engine: &mut Engine) -> Result<Champion> {
         let Ranked { id, genome, .. } = &self.elite[rank];
-        let mut points = Points::new(genome, &self.settings, self.stream.named("score"));
+        let (stream, mut points) = (self.stream.named("score"), Points::default());
         if self.against.is_empty() {
             let mut shuffling = self.stream.named("shuffles");
-            while points.games < self.games {
-                let count = u64::from(CELLS_AT_ONCE.div_ceil(genome.area())).min((self.games - points.games) / 2);
+            while points.games() < self.games {
+                let count = u64::from(CELLS_AT_ONCE.div_ceil(genome.area())).min((self.games - points.games()) / 2);
                 let shuffles = Vec::from_iter((0..count).map(|_| genome.shuffled(&mut shuffling)));
-                points.play(&shuffles, 2 * count, engine)?;
+                self.play(genome, &shuffles, 2 * count, stream, &mut points, engine)?;
             }
         } else {
             // Luck favours the play-off's winner too, so the score comes from a third set of games.
-            points.play(self.against, 4 * self.games, engine)?;
+            self.play(genome, self.against, 4 * self.games, stream, &mut points, engine)?;
         }
-        Ok(Champion { id: *id, rank, genome: genome.clone(), score: points.score(), games: points.games })
-    }
-}
-
-/// One genome's points against opponents who come in batches.
-struct Points<'a> {
-    red: &'a Genome,
-    settings: &'a GameSettings,
-    stream: Stream,
-    opponents: u64,
-    half_points: u64,
-    games: u64,
-}
-
-impl<'a> Points<'a> {
-    fn new(red: &'a Genome, settings: &'a GameSettings, stream: Stream) -> Self {
-        Points { red, settings, stream, opponents: 0, half_points: 0, games: 0 }
+        Ok(Champion { id: *id, rank, genome: genome.clone(), score: points.score(), games: points.games() })
     }
 
-    /// Shares at least this many games among more opponents.
-    fn play(&mut self, opponents: &[Genome], games: u64, engine: &mut Engine) -> Result<()> {
+    /// Shares at least this many games among more opponents, and adds the results to red's points.
+    fn play(
+        &self,
+        red: &Genome,
+        opponents: &[Genome],
+        games: u64,
+        stream: Stream,
+        points: &mut Points,
+        engine: &mut Engine,
+    ) -> Result<()> {
         engine.monitor().check()?;
         let trials = games.div_ceil(opponents.len() as u64);
-        let contest = |(blue, index)| Contest::addressed(self.red, blue, trials, self.stream.at(index));
-        let contests = Vec::from_iter(opponents.iter().zip(self.opponents..).map(contest));
-        self.half_points +=
-            engine.play_contests(self.settings, &contests)?.iter().map(Tally::red_half_points).sum::<u64>();
-        self.opponents += opponents.len() as u64;
-        self.games += trials * opponents.len() as u64;
+        let contest = |(blue, index)| Contest::addressed(red, blue, trials, stream.at(index));
+        let contests = Vec::from_iter(opponents.iter().zip(points.contests..).map(contest));
+        engine.play_contests(&self.settings, &contests)?.iter().for_each(|tally| points.add_red(tally));
         Ok(())
-    }
-
-    fn score(&self) -> f64 {
-        self.half_points as f64 / (2 * self.games) as f64
     }
 }

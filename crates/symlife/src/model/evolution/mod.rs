@@ -52,8 +52,6 @@ pub(crate) use life_cycle::State;
 pub use overrides::Overrides;
 pub(crate) use parameters::canonical_name;
 pub use parameters::{Fission, FusionAcceptance, ParameterInfo, Parameters};
-/// The earlier name of [`GenerationSummary`].
-pub use population::GenerationSummary as Summary;
 pub(crate) use population::Population;
 pub use population::{GenerationSummary, Ranked};
 pub use setup::Setup;

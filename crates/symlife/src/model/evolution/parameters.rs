@@ -1,16 +1,19 @@
 //! The model's parameters, declared once for flags, files, help and Python.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use strum::EnumString;
 
 use super::value::{Value, excerpt, json_text};
 use crate::model::contest::{GameSettings, Scoring};
 use crate::{Error, Genome, Result, Rule, Torus};
 
 /// Which column fission drops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum Fission {
     /// The column whose index is that of the first sparsest *row*: the slip in Model-S that the
@@ -21,38 +24,15 @@ pub enum Fission {
 }
 
 /// What a whole must beat under `immediate_symbiosis_flag`, and what becomes of one that does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum FusionAcceptance {
     /// Its left part, and it keeps its slot either way: what Model-S did.
     Published,
     /// Both parts, or else the individual that it displaced returns: what the paper describes.
     Strict,
-}
-
-impl Value for FusionAcceptance {
-    const PLACEHOLDER: &'static str = "published|strict";
-
-    fn read(text: &str) -> Result<FusionAcceptance, String> {
-        match text.to_ascii_lowercase().as_str() {
-            "published" => Ok(FusionAcceptance::Published),
-            "strict" => Ok(FusionAcceptance::Strict),
-            _ => Err("it must be published or strict".into()),
-        }
-    }
-}
-
-impl Value for Fission {
-    const PLACEHOLDER: &'static str = "published|seam";
-
-    fn read(text: &str) -> Result<Fission, String> {
-        match text.to_ascii_lowercase().as_str() {
-            "published" => Ok(Fission::Published),
-            "seam" => Ok(Fission::Seam),
-            _ => Err("it must be published or seam".into()),
-        }
-    }
 }
 
 /// One parameter, for help texts and forms.
@@ -69,8 +49,9 @@ pub struct ParameterInfo {
     pub default: String,
 }
 
+/// Declares each parameter with its help, its type, its default and any range that it must lie in.
 macro_rules! parameters {
-    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:expr,)*) => {
+    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:expr $(, $range:expr)?;)*) => {
         /// Every parameter of the model. The names and defaults are the paper's.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
@@ -96,85 +77,90 @@ macro_rules! parameters {
                 }
                 Ok(())
             }
+
+            fn check_ranges(&self) -> Result<()> {
+                $($(within(stringify!($name), self.$name, $range)?;)?)*
+                Ok(())
+            }
         }
     };
 }
 
 parameters! {
     /// How children are made: 1 flips cells, 2 also resizes, 3 adds crossover, 4 adds fusion and fission.
-    layer: u32 = 4,
+    layer: u32 = 4, 1..=4;
     /// Generations in all. Each is pop_size births.
-    num_generations: u32 = 100,
+    num_generations: u32 = 100, 0..=Self::MAX_GENERATIONS;
     /// Slots in the population.
-    pop_size: u32 = 200,
+    pop_size: u32 = 200, 2..=Self::MAX_POP_SIZE;
     /// How many of the fittest are recorded in each generation. Unless given, it is at most pop_size.
-    elite_size: u32 = 50,
+    elite_size: u32 = 50;
     /// Slots drawn for each selection, of which the fittest is chosen.
-    tournament_size: u32 = 2,
+    tournament_size: u32 = 2;
     /// Games in a contest. Against fixed opponents, the default is 400 over their number.
-    num_trials: u32 = 2,
+    num_trials: u32 = 2, 1..=Self::MAX_TRIALS;
     /// Width of a random founder.
-    s_xspan: u32 = 5,
+    s_xspan: u32 = 5, 1..=Genome::MAX_SIDE;
     /// Height of a random founder.
-    s_yspan: u32 = 5,
+    s_yspan: u32 = 5, 1..=Genome::MAX_SIDE;
     /// Least width that shrinking and fission leave.
-    min_s_xspan: u32 = 5,
+    min_s_xspan: u32 = 5, 1..=Genome::MAX_SIDE;
     /// Least height that shrinking leaves.
-    min_s_yspan: u32 = 5,
+    min_s_yspan: u32 = 5, 1..=Genome::MAX_SIDE;
     /// Probability that a cell of a random founder, or of a new row or column, is live.
-    seed_density: f64 = 0.375,
+    seed_density: f64 = 0.375, 0.0..=1.0;
     /// Cap on a child's area at the first birth.
-    max_area_first: u32 = 120,
+    max_area_first: u32 = 120, 1..=Genome::MAX_SIDE.pow(2);
     /// Cap on a child's area after area_ramp_generations.
-    max_area_last: u32 = 170,
+    max_area_last: u32 = 170, 1..=Genome::MAX_SIDE.pow(2);
     /// Generations over which the cap moves from max_area_first to max_area_last.
-    area_ramp_generations: u32 = 100,
+    area_ramp_generations: u32 = 100, 0..=Self::MAX_GENERATIONS;
     /// Probability that a flip changes each cell.
-    mutation_rate: f64 = 0.01,
+    mutation_rate: f64 = 0.01, 0.0..=1.0;
     /// Probability that a mutation is a flip. With prob_grow and prob_shrink it sums to 1.
-    prob_flip: f64 = 0.6,
+    prob_flip: f64 = 0.6, 0.0..=1.0;
     /// Probability that a mutation adds a row or column.
-    prob_grow: f64 = 0.2,
+    prob_grow: f64 = 0.2, 0.0..=1.0;
     /// Probability that a mutation removes a row or column.
-    prob_shrink: f64 = 0.2,
+    prob_shrink: f64 = 0.2, 0.0..=1.0;
     /// Least share of equal cells between mates.
-    min_similarity: f64 = 0.8,
+    min_similarity: f64 = 0.8, 0.0..=1.0;
     /// Greatest share of equal cells between mates.
-    max_similarity: f64 = 0.99,
+    max_similarity: f64 = 0.99, 0.0..=1.0;
     /// Probability that a birth of layer 4 tries fission.
-    prob_fission: f64 = 0.01,
+    prob_fission: f64 = 0.01, 0.0..=1.0;
     /// Probability that a birth of layer 4 tries fusion.
-    prob_fusion: f64 = 0.005,
+    prob_fusion: f64 = 0.005, 0.0..=1.0;
     /// Whether the partner's cells are shuffled before fusion: the paper's control.
-    fusion_test_flag: bool = false,
+    fusion_test_flag: bool = false;
     /// Where fission cuts: at the sparsest column or first border, as the papers say; or where the original program did.
-    fission: Fission = Fission::Seam,
+    fission: Fission = Fission::Seam;
     /// Whether a fusion must prove fitter than its parts, or be followed by a child of layer 3: the journal's mutualism.
-    immediate_symbiosis_flag: bool = false,
+    immediate_symbiosis_flag: bool = false;
     /// That test: against both parts, and undone if it fails; or as in the original program, against the left part, with a failed whole left in place.
-    fusion_acceptance: FusionAcceptance = FusionAcceptance::Strict,
+    fusion_acceptance: FusionAcceptance = FusionAcceptance::Strict;
     /// Whether a fusion's partners stay apart behind an inherited border: the model of 2022.
-    borders: bool = false,
+    borders: bool = false;
     /// Whether a symbiote's fitness is penalised if a partner grows as much alone. It needs borders.
-    mutual_benefit_flag: bool = false,
+    mutual_benefit_flag: bool = false;
     /// What that penalty multiplies fitness by.
-    mutual_benefit_penalty_factor: f64 = 1.0,
+    mutual_benefit_penalty_factor: f64 = 1.0, 0.0..=1.0;
     /// A Life-like rule whose birth counts are odd.
-    rule: Rule = GameSettings::PAPER.rule,
+    rule: Rule = GameSettings::PAPER.rule;
     /// What a colour scores: the cells that it gained, or its final count.
-    scoring: Scoring = GameSettings::PAPER.scoring,
+    scoring: Scoring = GameSettings::PAPER.scoring;
     /// The board's width, in units of the longest side of the two genomes.
-    width_factor: f64 = GameSettings::PAPER.width_factor,
+    width_factor: f64 = GameSettings::PAPER.width_factor;
     /// The board's height, in units of the longest side of the two genomes.
-    height_factor: f64 = GameSettings::PAPER.height_factor,
+    height_factor: f64 = GameSettings::PAPER.height_factor;
     /// A game's steps, in units of the board's width plus its height.
-    time_factor: f64 = GameSettings::PAPER.time_factor,
+    time_factor: f64 = GameSettings::PAPER.time_factor;
     /// A fixed board, in place of width_factor and height_factor.
-    torus: Option<Torus> = None,
+    torus: Option<Torus> = None;
     /// A fixed number of steps, in place of time_factor.
-    steps: Option<u32> = None,
+    steps: Option<u32> = None;
     /// Whether a child that is clearly last plays no further. It gives the same run sooner, but without that child's fitness.
-    racing: bool = false,
+    racing: bool = false;
 }
 
 /// Names that Model-S or our flags use, and ours.
@@ -275,39 +261,10 @@ impl Parameters {
 
     /// Refuses a value out of its range, and values that contradict each other.
     pub fn validate(&self) -> Result<()> {
-        let largest_area = Genome::MAX_SIDE * Genome::MAX_SIDE;
-        within("layer", self.layer, 1, 4)?;
-        within("num_generations", self.num_generations, 0, Self::MAX_GENERATIONS)?;
-        within("area_ramp_generations", self.area_ramp_generations, 0, Self::MAX_GENERATIONS)?;
-        within("pop_size", self.pop_size, 2, Self::MAX_POP_SIZE)?;
-        within("num_trials", self.num_trials, 1, Self::MAX_TRIALS)?;
-        within("max_area_first", self.max_area_first, 1, largest_area)?;
-        within("max_area_last", self.max_area_last, 1, largest_area)?;
-        for (name, side) in [
-            ("s_xspan", self.s_xspan),
-            ("s_yspan", self.s_yspan),
-            ("min_s_xspan", self.min_s_xspan),
-            ("min_s_yspan", self.min_s_yspan),
-        ] {
-            within(name, side, 1, Genome::MAX_SIDE)?;
-        }
+        self.check_ranges()?;
         for (name, size) in [("elite_size", self.elite_size), ("tournament_size", self.tournament_size)] {
             at_most((name, size), ("pop_size", self.pop_size))?;
-            within(name, size, 1, self.pop_size)?;
-        }
-        for (name, share) in [
-            ("seed_density", self.seed_density),
-            ("mutation_rate", self.mutation_rate),
-            ("prob_flip", self.prob_flip),
-            ("prob_grow", self.prob_grow),
-            ("prob_shrink", self.prob_shrink),
-            ("min_similarity", self.min_similarity),
-            ("max_similarity", self.max_similarity),
-            ("prob_fission", self.prob_fission),
-            ("prob_fusion", self.prob_fusion),
-            ("mutual_benefit_penalty_factor", self.mutual_benefit_penalty_factor),
-        ] {
-            within(name, share, 0.0, 1.0)?;
+            within(name, size, 1..=self.pop_size)?;
         }
         at_most(("min_similarity", self.min_similarity), ("max_similarity", self.max_similarity))?;
         at_most(("min_s_xspan", self.min_s_xspan), ("s_xspan", self.s_xspan))?;
@@ -342,11 +299,11 @@ impl Parameters {
     }
 }
 
-fn within<T: PartialOrd + Display + Copy>(name: &str, value: T, least: T, most: T) -> Result<()> {
-    if (least..=most).contains(&value) {
+fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    if range.contains(&value) {
         return Ok(());
     }
-    Err(Error::Input(format!("{name} is {value}: it must be from {least} to {most}")))
+    Err(Error::Input(format!("{name} is {value}: it must be from {} to {}", range.start(), range.end())))
 }
 
 fn at_most<T: PartialOrd + Display>((name, value): (&str, T), (other, limit): (&str, T)) -> Result<()> {

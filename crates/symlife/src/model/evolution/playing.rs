@@ -2,7 +2,7 @@
 
 use super::{Birth, Child, Evolution, Setup};
 use crate::Result;
-use crate::model::contest::{Engine, Question};
+use crate::model::contest::Engine;
 
 impl Evolution {
     /// Makes the founders and plays their contests. A raced evolution is [begun](Self::begin) and driven instead.
@@ -41,13 +41,16 @@ impl Evolution {
     /// Answers its questions until someone is born.
     fn play(&mut self, engine: &mut Engine) -> Result<Vec<Birth>> {
         loop {
-            engine.monitor().check()?;
-            let Question { turn, settings, contests, .. } = self.ask().expect("someone waits");
-            let tallies = engine.play_contests(&settings, &contests)?;
-            let births = self.tell(turn, &tallies)?;
+            let births = self.answer(engine)?.expect("someone waits");
             if !births.is_empty() {
                 return Ok(births);
             }
         }
+    }
+
+    /// Answers its question, if it has one, and gives the births that are then complete.
+    pub(crate) fn answer(&mut self, engine: &mut Engine) -> Result<Option<Vec<Birth>>> {
+        let answer = self.ask().map(|question| question.play(engine)).transpose()?;
+        answer.map(|(turn, tallies)| self.tell(turn, &tallies)).transpose()
     }
 }

@@ -1,5 +1,6 @@
 //! Reading a parameter's value from text, wherever the text came from.
 
+use super::{Fission, FusionAcceptance};
 use crate::model::contest::Scoring;
 use crate::{Rule, Torus};
 
@@ -59,28 +60,29 @@ impl<T: Value> Value for Option<T> {
     }
 }
 
-impl Value for Scoring {
-    const PLACEHOLDER: &'static str = "growth|total";
+/// Types that parse themselves, each with its placeholder and what becomes of its error.
+macro_rules! parsed {
+    ($($type:ty: $placeholder:literal, $refusal:expr;)*) => {$(
+        impl Value for $type {
+            const PLACEHOLDER: &'static str = $placeholder;
 
-    fn read(text: &str) -> Result<Scoring, String> {
-        text.parse().map_err(|_| "it must be growth or total".into())
-    }
+            fn read(text: &str) -> Result<Self, String> {
+                text.parse().map_err($refusal)
+            }
+        }
+    )*};
 }
 
-impl Value for Rule {
-    const PLACEHOLDER: &'static str = "RULE";
-
-    fn read(text: &str) -> Result<Rule, String> {
-        text.parse()
-    }
+parsed! {
+    Rule: "RULE", String::from;
+    Torus: "WxH", String::from;
+    Scoring: "growth|total", must_be_a_choice::<Self, _>;
+    Fission: "published|seam", must_be_a_choice::<Self, _>;
+    FusionAcceptance: "published|strict", must_be_a_choice::<Self, _>;
 }
 
-impl Value for Torus {
-    const PLACEHOLDER: &'static str = "WxH";
-
-    fn read(text: &str) -> Result<Torus, String> {
-        text.parse()
-    }
+fn must_be_a_choice<T: Value, E>(_: E) -> String {
+    format!("it must be {}", T::PLACEHOLDER.replace('|', " or "))
 }
 
 /// A JSON value as the text that a user would type for it.

@@ -1,8 +1,7 @@
 //! What a search looks for.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
+use strum::EnumString;
 
 use crate::error::within;
 use crate::model::contest::{GameSettings, Outcome};
@@ -10,8 +9,9 @@ use crate::model::tournament::BoxSize;
 use crate::{Error, Genome, Result};
 
 /// What a game is worth to a candidate, from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(ascii_case_insensitive, parse_err_ty = String, parse_err_fn = unknown_objective)]
 #[non_exhaustive]
 pub enum Objective {
     /// 1 for a win and ½ for a tie.
@@ -31,16 +31,8 @@ impl Objective {
     }
 }
 
-impl FromStr for Objective {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.to_ascii_lowercase().as_str() {
-            "points" => Ok(Objective::Points),
-            "share" => Ok(Objective::Share),
-            _ => Err(format!("objective {text:?} is unknown: choose points or share")),
-        }
-    }
+fn unknown_objective(text: &str) -> String {
+    format!("objective {text:?} is unknown: choose points or share")
 }
 
 /// What a search looks for.

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::contest::Tally;
+use crate::model::contest::{Tally, wilson_interval};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Points {
     pub wins: u64,
     pub ties: u64,
     pub losses: u64,
-    contests: u64,
+    pub contests: u64,
     /// The squares of each game's distance from the mean of its own contest, summed.
     squares: f64,
 }
@@ -28,7 +28,7 @@ impl Points {
         self.squares += squares(wins, ties, losses);
     }
 
-    fn games(&self) -> u64 {
+    pub fn games(&self) -> u64 {
         self.wins + self.ties + self.losses
     }
 
@@ -45,16 +45,12 @@ impl Points {
     /// A few games often agree by luck. So the variance is at least what it would be if all had agreed,
     /// and `DOUBT` more games had varied as much as the score allows. Agresti and Coull add as many.
     pub fn interval(&self) -> (f64, f64) {
-        const Z: f64 = 1.959_963_984_540_054;
         const DOUBT: f64 = 4.0;
         let (n, score) = (self.games() as f64, self.score());
         let freedom = (self.games() - self.contests) as f64;
         let seen = if freedom > 0.0 { self.squares / freedom } else { 0.0 };
         let variance = seen.max(score * (1.0 - score) * DOUBT / (DOUBT + freedom));
-        let pull = Z * Z / n;
-        let centre = (score + pull / 2.0) / (1.0 + pull);
-        let radius = Z * (variance / n + pull / (4.0 * n)).sqrt() / (1.0 + pull);
-        ((centre - radius).clamp(0.0, score), (centre + radius).clamp(score, 1.0))
+        wilson_interval(score, variance, n)
     }
 }
 

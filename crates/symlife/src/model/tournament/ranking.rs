@@ -1,12 +1,14 @@
 //! A round robin's order, with its uncertainty.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::Serialize;
 
 use super::equilibrium::equilibrium;
+use super::points::Points;
 use super::ratings::ratings;
-use super::round_robin::{Standing, Tournament, round_numbers};
+use super::round_robin::{Tournament, round_numbers};
 use super::triads::Triads;
 use crate::Result;
 use crate::model::contest::Monitor;
@@ -44,7 +46,7 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Ranking {
-    /// Every genome, best first.
+    /// Every genome, best first. Equal scores keep the genomes' order.
     #[serde(rename = "standings")]
     pub places: Vec<Place>,
     /// How many places, from the first, have an interval wholly above those of all later ones.
@@ -58,22 +60,24 @@ pub struct Ranking {
 impl Ranking {
     /// Ranks a tournament. With many thousands of genomes this takes seconds, and `monitor` can stop it.
     pub fn of(played: &Tournament, monitor: &Monitor) -> Result<Ranking> {
-        let (standings, score) = (played.standings(), |a, b| played.score(a, b));
+        let score = |a, b| played.score(a, b);
         let totals = Vec::from_iter(played.records.iter().map(|record| 2 * record.wins + record.ties));
         let ratings = ratings(&totals, played.trials, monitor)?;
         let weights = weights(played, monitor)?;
-        let place = |standing @ &Standing { index, wins, ties, losses }: &Standing| Place {
-            rank: 1 + standings.partition_point(|better| better.score() > standing.score()),
+        let mut order = Vec::from_iter(played.records.iter().enumerate());
+        order.sort_by_key(|&(index, _)| Reverse(totals[index]));
+        let place = |&(index, record): &(usize, &Points)| Place {
+            rank: 1 + order.partition_point(|(_, better)| better.score() > record.score()),
             index,
-            score: standing.score(),
-            wins,
-            ties,
-            losses,
-            interval: played.records[index].interval(),
+            score: record.score(),
+            wins: record.wins,
+            ties: record.ties,
+            losses: record.losses,
+            interval: record.interval(),
             rating: ratings[index],
             nash: weights.as_ref().map(|weights| weights[index]),
         };
-        let places = Vec::from_iter(standings.iter().map(place));
+        let places = Vec::from_iter(order.iter().map(place));
         Ok(Ranking {
             settled_places: (0..places.len()).take_while(|&rank| is_settled(&places[rank..])).count(),
             trials_to_settle: trials_to_settle(&places, played.trials),

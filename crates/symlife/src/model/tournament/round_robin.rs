@@ -21,31 +21,6 @@ pub struct Tournament {
     cell_updates: u64,
 }
 
-/// How one genome fared against all the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Standing {
-    /// The genome's index.
-    pub index: usize,
-    /// Games that it won.
-    pub wins: u64,
-    /// Games with equal scores.
-    pub ties: u64,
-    /// Games that it lost.
-    pub losses: u64,
-}
-
-impl Standing {
-    /// Its mean points a game: 1 for a win and ½ for a tie.
-    pub fn score(&self) -> f64 {
-        self.half_points() as f64 / (2 * (self.wins + self.ties + self.losses)) as f64
-    }
-
-    fn half_points(&self) -> u64 {
-        2 * self.wins + self.ties
-    }
-}
-
 impl Tournament {
     /// The most genomes.
     pub const MAX_GENOMES: usize = 10_000;
@@ -81,14 +56,6 @@ impl Tournament {
         }
         let (reds, all) = (u64::from(self.half_points[red * (red - 1) / 2 + blue]), 2 * self.trials);
         (if row == red { reds } else { all - reds }) as f64 / all as f64
-    }
-
-    /// Every genome's record, best first. Equal scores keep the genomes' order.
-    pub fn standings(&self) -> Vec<Standing> {
-        let standing = |(index, &Points { wins, ties, losses, .. })| Standing { index, wins, ties, losses };
-        let mut standings = Vec::from_iter(self.records.iter().enumerate().map(standing));
-        standings.sort_by_key(|standing| std::cmp::Reverse(standing.half_points()));
-        standings
     }
 
     /// The games between each pair.
@@ -183,6 +150,7 @@ mod tests {
         for (a, b) in pairs(200).flat_map(|(a, b)| [(a, b), (b, a), (a, a)]) {
             assert_eq!(result.score(a, b), 0.5 + f64::from(cells(a).cmp(&cells(b)) as i8) / 2.0);
         }
-        assert_eq!(result.standings()[0], Standing { index: 2, wins: 160, ties: 39, losses: 0 });
+        let first = crate::model::tournament::Ranking::of(&result, &Default::default()).unwrap().places[0];
+        assert_eq!((first.index, first.wins, first.ties, first.losses), (2, 160, 39, 0));
     }
 }

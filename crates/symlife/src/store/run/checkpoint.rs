@@ -1,4 +1,4 @@
-//! The checkpoint: lines of JSON, each after its CRC-32 in hexadecimal and a space.
+//! The checkpoint: two [sealed](crate::store::envelope) lines.
 //!
 //! The first line is the run's [`Status`]. The second has a copy of `run.json`, which shows whether that was edited,
 //! and what a writer needs to go on. Random streams follow from the number of births, so there is no generator to
@@ -9,14 +9,14 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{CHECKPOINT, FORMAT_VERSION, MANIFEST, check_version, damaged};
+use super::folder::{CHECKPOINT, MANIFEST};
 use super::manifest::{self, Manifest, Source};
 use super::table::{Extent, Table};
 use crate::error::AtPath;
 use crate::model::evolution::{Broods, Evolution, Population, State};
+use crate::store::envelope::{FORMAT_VERSION, check_version, damaged, seal, split_line, unseal};
 use crate::store::files;
 use crate::store::lock::Lock;
 use crate::{Genome, Result};
@@ -77,10 +77,10 @@ pub(super) fn write(
     manifest: &Manifest,
     state: Option<&State>,
 ) -> Result<()> {
-    let copy = || line(&Copied { manifest: manifest.clone() });
+    let copy = || seal(&Copied { manifest: manifest.clone() });
     let second = state.map_or_else(copy, |State { population, rated, births, failed_fusions, broods, .. }| {
         let matrix: Vec<u8> = population.matrix.iter().flat_map(|half_points| half_points.to_le_bytes()).collect();
-        line(&Stored {
+        seal(&Stored {
             manifest: manifest.clone(),
             rated: *rated,
             births: *births,
@@ -93,26 +93,11 @@ pub(super) fn write(
             broods: broods.clone(),
         })
     });
-    let first = line(&Header { format_version: FORMAT_VERSION, status, state_bytes: second.len() as u64 });
+    let first = seal(&Header { format_version: FORMAT_VERSION, status, state_bytes: second.len() as u64 });
     let path = folder.join(CHECKPOINT);
     // Whoever takes the lock after this check removes the partial file, so that it never replaces theirs.
     let fill = |file: &mut fs::File| file.write_all(&[first, second].concat()).at(&path).and_then(|()| lock.check());
     files::replace(&path, fill).map(drop)
-}
-
-fn line(value: &impl Serialize) -> Vec<u8> {
-    let json = serde_json::to_string(value).expect("a checkpoint is plain data");
-    format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes())).into_bytes()
-}
-
-fn parse<T: DeserializeOwned>(path: &Path, line: &[u8]) -> Result<T> {
-    let parts = line.strip_suffix(b"\n").and_then(|line| line.split_at_checked(9));
-    match parts {
-        Some((checksum, json)) if checksum == format!("{:08x} ", crc32fast::hash(json)).as_bytes() => {
-            serde_json::from_slice(json).map_err(|cause| damaged(path, cause))
-        }
-        _ => Err(damaged(path, "its checksum is wrong")),
-    }
 }
 
 /// A checkpoint whose checksums are right, and which agrees with `run.json`.
@@ -131,14 +116,14 @@ impl Checkpoint {
         // This comes first, since a writer that is starting makes the checkpoint before any row.
         let has_rows =
             Table::ALL.iter().any(|table| folder.join(table.file()).metadata().is_ok_and(|file| file.len() > 0));
-        let mut first = match fs::read(&path) {
+        let bytes = match fs::read(&path) {
             Ok(bytes) => bytes,
             Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause).at(&path),
             Err(_) if has_rows => return Err(damaged(&path, "it is missing")),
             Err(_) => return Ok(None),
         };
-        let second_line = first.split_off(first.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-        let Header { format_version, status, state_bytes } = parse(&path, &first)?;
+        let (first, second_line) = split_line(&bytes);
+        let Header { format_version, status, state_bytes } = unseal(&path, first)?;
         check_version(&path, format_version.into())?;
         if second_line.len() as u64 != state_bytes {
             let problem = format!("its second line has {} bytes and should have {state_bytes}", second_line.len());
@@ -146,7 +131,7 @@ impl Checkpoint {
         }
         let copy = match state_bytes {
             0 => Manifest { source: Source::Import, ..manifest.clone() },
-            _ => parse::<Copied>(&path, &second_line)?.manifest,
+            _ => unseal::<Copied>(&path, second_line)?.manifest,
         };
 
         let mut differences = manifest.setup().differences(&copy.setup());
@@ -155,14 +140,14 @@ impl Checkpoint {
             let problem = format!("it disagrees with the checkpoint, since {}", differences.join("; "));
             return Err(damaged(&folder.join(MANIFEST), problem));
         }
-        Ok(Some(Checkpoint { path, status, manifest: copy, second_line }))
+        Ok(Some(Checkpoint { path, status, manifest: copy, second_line: second_line.into() }))
     }
 
     /// The evolution as it was saved. An imported run has none.
     pub fn state(&self) -> Result<State> {
         let Checkpoint { path, status, manifest, second_line } = self;
         let Stored { rated, births, failed_fusions, ids, totals, genomes, matrix, given, broods, .. } =
-            parse(path, second_line)?;
+            unseal(path, second_line)?;
         let setup = manifest.setup();
         let slots = setup.parameters.pop_size as usize;
         let matrix = BASE64_STANDARD.decode(matrix).map_err(|cause| damaged(path, cause))?;

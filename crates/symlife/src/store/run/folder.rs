@@ -1,6 +1,5 @@
-//! What a run's folder holds, and what is said when that is not as it should be.
+//! What a run's folder holds.
 
-use std::fmt::Display;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -17,26 +16,6 @@ pub(super) const CHECKPOINT: &str = "checkpoint";
 pub(crate) const EXPERIMENT_FILE: &str = "experiment.json";
 /// What file browsers leave in a folder that looks empty.
 const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"];
-
-/// The newest version of the folder's files. Each only adds to the one before, so all are read alike.
-pub(super) const FORMAT_VERSION: u32 = 3;
-
-pub(super) fn damaged(file: &Path, problem: impl Display) -> Error {
-    Error::Failed(format!(
-        "{} is damaged: {problem}. It was left as it is. Restore it from a copy, or make it again in a new folder. If evolve made it, an intact run.json as the config replays it",
-        file.display()
-    ))
-}
-
-pub(super) fn check_version(file: &Path, version: u64) -> Result<()> {
-    if version > FORMAT_VERSION.into() {
-        return Err(Error::Failed(format!(
-            "{} has format_version {version}, and this symlife reads up to {FORMAT_VERSION}: install a newer one",
-            file.display()
-        )));
-    }
-    Ok(())
-}
 
 /// Whether the folder holds a checkpoint of ours, in whatever condition.
 pub(super) fn has_checkpoint(folder: &Path) -> bool {

@@ -37,13 +37,13 @@ pub(crate) fn write_imported(
     checkpoint::write(path, &lock, Status::default(), &manifest, None)?;
 
     let open = |table| Appender::open(path, table, Extent::default(), &lock);
-    let mut tables = (open(Table::Births)?, open(Table::Elite)?, open(Table::Generations)?);
-    births.iter().for_each(|birth| rows::write_birth(&mut tables.0.pending, birth));
+    let mut tables = [open(Table::Births)?, open(Table::Elite)?, open(Table::Generations)?];
+    births.iter().for_each(|birth| rows::write_birth(&mut tables[0].pending, birth));
     for (generation, elite) in elites {
-        rows::write_elite(&mut tables.1.pending, *generation, elite);
-        rows::write_summary(&mut tables.2.pending, &GenerationSummary::of(*generation, elite));
+        let pending = tables.each_mut().map(|table| &mut table.pending);
+        rows::write_generation(pending, elite, &GenerationSummary::of(*generation, elite));
     }
-    let tables = [tables.0.sync(&lock)?, tables.1.sync(&lock)?, tables.2.sync(&lock)?];
+    let tables = [tables[0].sync(&lock)?, tables[1].sync(&lock)?, tables[2].sync(&lock)?];
     let generation = elites.last().map(|&(generation, _)| generation);
     checkpoint::write(path, &lock, Status { generation, tables, ..Status::default() }, &manifest, None)?;
     Run::open(path)

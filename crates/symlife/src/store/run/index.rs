@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
-use super::folder::damaged;
 use super::table::{Extent, Table};
 use crate::error::AtPath;
 use crate::formats::text::quoted;
+use crate::store::envelope::damaged;
 use crate::{Error, Result};
 
 /// A block is the rows that begin within so many bytes.

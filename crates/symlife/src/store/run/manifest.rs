@@ -6,10 +6,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{FORMAT_VERSION, MANIFEST, check_version, damaged, has_checkpoint};
+use super::folder::{MANIFEST, has_checkpoint};
 use crate::error::AtPath;
 use crate::formats::text;
 use crate::model::evolution::{Overrides, Parameters, Setup};
+use crate::store::envelope::{FORMAT_VERSION, check_version, damaged};
 use crate::store::files::write_atomically;
 use crate::{Error, Genome, Result};
 

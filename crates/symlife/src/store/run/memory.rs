@@ -2,7 +2,7 @@
 
 use super::rows;
 use super::table::Table;
-use crate::model::contest::{Engine, Question, Scheme, Tally, play_round};
+use crate::model::contest::Engine;
 use crate::model::evolution::{Champion, Evolution, Finals, GenerationSummary, Ranked, Setup};
 use crate::{Error, Result};
 
@@ -29,7 +29,13 @@ impl MemoryRun {
 
     /// Plays the founders, one birth or a round of a race, and says whether anything was left to play.
     pub fn step(&mut self, engine: &mut Engine) -> Result<bool> {
-        play_round(engine, std::slice::from_mut(self))
+        let before = self.evolution.generation();
+        let Some(births) = self.evolution.answer(engine)? else { return Ok(false) };
+        if let Some((elite, summary)) = rows::record(self.tables.each_mut(), &self.evolution, before, &births) {
+            self.elites.push(elite);
+            self.summaries.push(summary);
+        }
+        Ok(true)
     }
 
     /// Raises `num_generations`. A smaller one changes nothing.
@@ -62,24 +68,5 @@ impl MemoryRun {
     /// The name of each table's file, and its text.
     pub fn tables(&self) -> impl Iterator<Item = (&'static str, &str)> {
         Table::ALL.into_iter().map(|table| (table.file(), self.tables[table as usize].as_str()))
-    }
-}
-
-impl Scheme for MemoryRun {
-    fn ask(&mut self) -> Option<Question<'_>> {
-        self.evolution.ask()
-    }
-
-    fn tell(&mut self, turn: u64, tallies: &[Tally]) -> Result<()> {
-        let [births, elites, summaries] = &mut self.tables;
-        self.evolution.tell(turn, tallies)?.iter().for_each(|birth| rows::write_birth(births, birth));
-        if let Some(generation) = self.evolution.generation().filter(|&now| now as usize == self.elites.len()) {
-            let (elite, summary) = (self.evolution.elite(), self.evolution.summary());
-            rows::write_elite(elites, generation, &elite);
-            rows::write_summary(summaries, &summary);
-            self.elites.push(elite);
-            self.summaries.push(summary);
-        }
-        Ok(())
     }
 }

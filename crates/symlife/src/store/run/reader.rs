@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::checkpoint::{Checkpoint, Status};
-use super::folder::{self, damaged};
+use super::folder;
 use super::index::Index;
 use super::manifest::{Manifest, Source};
 use super::rows::{self, Member};
 use super::table::Table;
 use crate::model::contest::Engine;
 use crate::model::evolution::{Birth, Broods, Champion, Finals, GenerationSummary, Parameters, Ranked, Setup};
+use crate::store::envelope::damaged;
 use crate::store::lock::Lock;
 use crate::{Error, Genome, Result};
 

@@ -6,7 +6,7 @@ use csv::StringRecord;
 use serde::Deserialize;
 
 use crate::Genome;
-use crate::model::evolution::{Birth, GenerationSummary, Ranked};
+use crate::model::evolution::{Birth, Evolution, GenerationSummary, Ranked};
 
 /// A field that is empty when unknown.
 struct Field<'a, T>(&'a Option<T>);
@@ -48,15 +48,28 @@ pub(super) fn write_birth(text: &mut String, birth: &Birth) {
     );
 }
 
-pub(super) fn write_elite(text: &mut String, generation: u32, elite: &[Ranked]) {
+/// The text of each table, in the order of [`Table::ALL`](super::table::Table::ALL).
+type Texts<'a> = [&'a mut String; 3];
+
+pub(super) fn write_generation([_, elites, summaries]: Texts, elite: &[Ranked], summary: &GenerationSummary) {
+    let GenerationSummary { generation, area, density, diversity, similarity } = summary;
     for (rank, Ranked { id, fitness, .. }) in elite.iter().enumerate() {
-        let _ = writeln!(text, "{generation},{rank},{id},{fitness:?}");
+        let _ = writeln!(elites, "{generation},{rank},{id},{fitness:?}");
     }
+    let _ = writeln!(summaries, "{generation},{area:?},{density:?},{:?},{:?}", Field(diversity), Field(similarity));
 }
 
-pub(super) fn write_summary(text: &mut String, summary: &GenerationSummary) {
-    let GenerationSummary { generation, area, density, diversity, similarity } = summary;
-    let _ = writeln!(text, "{generation},{area:?},{density:?},{:?},{:?}", Field(diversity), Field(similarity));
+/// Writes an evolution's latest births. If they have taken it beyond generation `before`, it writes and gives the new
+/// elite with its summary.
+pub(super) fn record(
+    texts: Texts,
+    evolution: &Evolution,
+    before: Option<u32>,
+    births: &[Birth],
+) -> Option<(Vec<Ranked>, GenerationSummary)> {
+    births.iter().for_each(|birth| write_birth(texts[0], birth));
+    let ended = (evolution.generation() > before).then(|| (evolution.elite(), evolution.summary()));
+    ended.inspect(|(elite, summary)| write_generation(texts, elite, summary))
 }
 
 #[derive(Deserialize)]

@@ -2,25 +2,26 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::SearchRequest;
-use super::folder::{FORMAT_VERSION, check_unused, check_version};
+use super::folder::check_unused;
 use crate::error::AtPath;
 use crate::model::contest::{Engine, GameSettings, Scoring};
 use crate::model::search::{Findings, Search};
+use crate::store::envelope::{FORMAT_VERSION, check_version, parse_if, seal, split_line, unseal};
 use crate::store::files::{is_named, write_atomically};
 use crate::store::lock::{Lock, is_lock_file};
-use crate::{Error, Result, Rule};
+use crate::store::timer::NextSave;
+use crate::{Result, Rule};
 
-/// All that is read back: a line with the format's version and a checksum, and then the search as JSON.
+/// All that is read back: a [sealed](crate::store::envelope) line with the format's version, and one with the search.
 const CHECKPOINT: &str = "search.checkpoint";
 const FINDINGS: &str = "search.json";
 const CHAMPION: &str = "champion.rle";
-const BETWEEN_SAVES: Duration = Duration::from_secs(10);
 
 /// How a search in a folder ended. Its fields are those of `symlife search --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -67,19 +68,13 @@ impl StoredSearch {
     pub fn read(folder: impl AsRef<Path>) -> Result<Search> {
         let path = folder.as_ref().join(CHECKPOINT);
         let bytes = fs::read(&path).at(&path)?;
-        let damaged = |problem: &dyn ToString| {
-            let (path, problem) = (path.display(), problem.to_string());
-            Error::Failed(format!(
-                "{path} is damaged: {problem}. Restore it from a copy, or search again in a new folder"
-            ))
-        };
-        let (head, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-        let head: Value = serde_json::from_slice(head).map_err(|cause| damaged(&cause))?;
-        check_version(&path, head["format_version"].as_u64().unwrap_or(0))?;
-        if head["crc32"] != crc32fast::hash(body) {
-            return Err(damaged(&"its checksum does not match"));
+        let (head, body) = split_line(&bytes);
+        // The first line used to be bare JSON, with the checksum of the rest.
+        if let Ok(bare) = serde_json::from_slice::<Value>(head) {
+            return parse_if(bare["crc32"] == crc32fast::hash(body), &path, body).map(Search);
         }
-        serde_json::from_slice(body).map(Search).map_err(|cause| damaged(&cause))
+        check_version(&path, unseal(&path, head)?)?;
+        unseal(&path, body).map(Search)
     }
 
     /// Begins a search, or resumes the one that is there. That refuses any setting but its own, apart from `games`.
@@ -106,7 +101,7 @@ impl StoredSearch {
 
     /// Plays it to its end, and shows it to `watch` after each step. It is saved as it goes, and when it is stopped.
     pub fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<SearchResult> {
-        let mut saved = Instant::now();
+        let mut next_save = NextSave::after(Instant::now());
         loop {
             if let Some(findings) = self.search.findings().cloned() {
                 let (founder, path) = (self.search.goal().founder_like(&findings.champion.genome), self.name.clone());
@@ -114,9 +109,10 @@ impl StoredSearch {
                 return Ok(SearchResult { findings, founder, rule, scoring, path, rng_seed: self.search.rng_seed() });
             }
             let stepped = engine.monitor().check().and_then(|()| self.search.step(engine));
-            if stepped.is_err() || self.search.findings().is_some() || saved.elapsed() >= BETWEEN_SAVES {
+            if stepped.is_err() || self.search.findings().is_some() || next_save.is_due() {
+                let start = Instant::now();
                 self.save()?;
-                saved = Instant::now();
+                next_save = NextSave::after(start);
             }
             stepped?;
             watch(&self.search);
@@ -126,18 +122,16 @@ impl StoredSearch {
     /// The checkpoint comes first, since the other files follow from it.
     fn save(&self) -> Result<()> {
         self.lock.check()?;
-        let (search, write) =
-            (&self.search, |name, text: String| write_atomically(&self.folder.join(name), text.as_bytes()));
-        let body = serde_json::to_string(&search.0).expect("a search is plain data") + "\n";
-        let head = json!({ "format_version": FORMAT_VERSION, "crc32": crc32fast::hash(body.as_bytes()) });
-        write(CHECKPOINT, format!("{head}\n{body}"))?;
+        let search = &self.search;
+        let write = |name, contents: Vec<u8>| write_atomically(&self.folder.join(name), &contents);
+        write(CHECKPOINT, [seal(&FORMAT_VERSION), seal(&search.0)].concat())?;
         let summary = json!({
             "goal": search.goal(), "budget": search.budget(), "rng_seed": search.rng_seed(), "findings": search.findings(),
             "earlier_findings": search.last_findings().filter(|_| search.findings().is_none()),
         });
-        write(FINDINGS, format!("{summary:#}\n"))?;
+        write(FINDINGS, format!("{summary:#}\n").into())?;
         let champion =
             search.last_findings().map(|findings| findings.champion.genome.to_rle(search.goal().settings.rule));
-        champion.map_or(Ok(()), |rle| write(CHAMPION, rle))
+        champion.map_or(Ok(()), |rle| write(CHAMPION, rle.into()))
     }
 }

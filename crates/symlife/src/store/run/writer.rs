@@ -1,11 +1,11 @@
 //! Starting, resuming and extending a run.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::appender::Appender;
 use super::checkpoint::{self, Checkpoint, Status};
-use super::folder::{self, FORMAT_VERSION, MANIFEST, damaged};
+use super::folder::{self, MANIFEST};
 use super::manifest::{Manifest, Source};
 use super::reader::Run;
 use super::rows;
@@ -13,13 +13,10 @@ use super::table::Table;
 use crate::error::AtPath;
 use crate::model::contest::{Engine, Question, Scheme, Tally, play_round};
 use crate::model::evolution::{Birth, Breeder, Child, Evolution, Finals, Overrides, Setup};
+use crate::store::envelope::{FORMAT_VERSION, damaged};
 use crate::store::lock::Lock;
+use crate::store::timer::NextSave;
 use crate::{Error, Result};
-
-/// About the most work that a crash loses.
-const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(2);
-/// On a slow disk, or with a huge population, work goes on this many times as long as the last save took.
-const WORK_PER_SAVE: u32 = 10;
 
 /// Starts, resumes or extends the run in a folder, and takes it to its last generation.
 ///
@@ -41,7 +38,7 @@ pub struct Writer {
     tables: [Appender; 3],
     /// Whether nothing has happened since the last checkpoint.
     is_saved: bool,
-    next_save: Instant,
+    next_save: NextSave,
     lock: Lock,
 }
 
@@ -58,7 +55,7 @@ impl Writer {
     /// The founders have played when it returns, unless they wait to be [rated](Self::rate).
     pub fn open_custom(path: impl AsRef<Path>, overrides: &Overrides, engine: &mut Engine) -> Result<Writer> {
         let mut writer = Writer::open_as(Source::Custom, path.as_ref(), overrides)?;
-        while writer.evolution.generation().is_none() && play_round(engine, std::slice::from_mut(&mut writer))? {}
+        while writer.evolution.generation().is_none() && writer.play_round(engine)? {}
         Ok(writer)
     }
 
@@ -100,7 +97,7 @@ impl Writer {
             is_saved: true,
             evolution,
             tables: [births?, elite?, generations?],
-            next_save: Instant::now() + BETWEEN_CHECKPOINTS,
+            next_save: NextSave::after(Instant::now()),
             lock,
         })
     }
@@ -149,7 +146,7 @@ impl Writer {
 
     fn play_round(&mut self, engine: &mut Engine) -> Result<bool> {
         let before = self.evolution.state().spared_games;
-        let has_played = play_round(engine, std::slice::from_mut(self))?;
+        let has_played = play_round(engine, self)?;
         engine.monitor().add_spared_games(self.evolution.state().spared_games - before);
         Ok(has_played)
     }
@@ -217,7 +214,7 @@ impl Writer {
         if !self.folder.join(MANIFEST).exists() {
             self.manifest.write(&self.folder)?;
         }
-        self.next_save = Instant::now() + BETWEEN_CHECKPOINTS.max(start.elapsed() * WORK_PER_SAVE);
+        self.next_save = NextSave::after(start);
         Ok(())
     }
 
@@ -229,24 +226,15 @@ impl Writer {
         let before = self.evolution.generation();
         let births = change(&mut self.evolution).or_else(|error| self.save().and(Err(error)))?;
         self.is_saved = false;
-        births.iter().for_each(|birth| rows::write_birth(&mut self.tables[Table::Births as usize].pending, birth));
-        if let Some(generation) = self.evolution.generation().filter(|&now| Some(now) != before) {
-            self.end_generation(generation)?;
+        let pending = self.tables.each_mut().map(|table| &mut table.pending);
+        if rows::record(pending, &self.evolution, before, &births).is_some() {
+            self.lock.check()?;
+            self.tables.iter_mut().try_for_each(Appender::flush)?;
         }
-        self.save_if_due()?;
+        if self.is_finished() || self.next_save.is_due() {
+            self.save()?;
+        }
         Ok(births)
-    }
-
-    fn end_generation(&mut self, generation: u32) -> Result<()> {
-        let [_, elite, generations] = &mut self.tables;
-        rows::write_elite(&mut elite.pending, generation, &self.evolution.elite());
-        rows::write_summary(&mut generations.pending, &self.evolution.summary());
-        self.lock.check()?;
-        self.tables.iter_mut().try_for_each(Appender::flush)
-    }
-
-    fn save_if_due(&mut self) -> Result<()> {
-        if self.is_finished() || Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }
 }
 

@@ -38,8 +38,6 @@ pub use measuring::Analysis;
 pub(crate) use request::DEFAULT_LAG;
 pub use request::{Request, Sampling};
 pub use rows::{Measurement, Measurements};
-/// The earlier name of [`SampleSummary`].
-pub use statistics::SampleSummary as Summary;
 pub use statistics::{Correlation, SampleSummary, WelchTest, correlation, welch_test};
 pub(crate) use statistics::{
     Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, t_interval, welch_anova,

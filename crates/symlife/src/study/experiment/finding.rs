@@ -3,13 +3,13 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use alphanumeric_sort::compare_os_str;
 use walkdir::WalkDir;
 
 use super::folder::STATUS_FOLDER;
 use super::plan::Experiment;
 use super::status::{RunStatus, Status};
 use crate::error::AtPath;
-use crate::formats::text::natural_order;
 use crate::store::run::Run;
 use crate::{Error, Result};
 
@@ -111,12 +111,11 @@ fn runs_in(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
 
 /// The runs at any depth in a folder, each once, with numbered ones in numerical order.
 fn runs_below(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>> {
-    let order = |name: &std::ffi::OsStr| natural_order(&name.to_string_lossy());
     let top = folder.canonicalize().at(folder)?;
     // Links are followed last, so that a run goes by its own name and not by one such as `latest`.
     let (mut roots, mut seen, mut runs) = (VecDeque::from([folder.to_owned()]), HashSet::new(), Vec::new());
     while let Some(root) = roots.pop_front() {
-        let walk = WalkDir::new(&root).sort_by_key(move |entry| order(entry.file_name())).into_iter();
+        let walk = WalkDir::new(&root).sort_by(|a, b| compare_os_str(a.file_name(), b.file_name())).into_iter();
         // Only the system may read the `lost+found` of a disk.
         let mut entries = walk.filter_entry(|entry| entry.file_name() != "lost+found");
         while let Some(entry) = entries.next() {
@@ -143,6 +142,6 @@ fn runs_below(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>>
             }
         }
     }
-    runs.sort_by_cached_key(|run| Vec::from_iter(run.iter().map(order)));
+    runs.sort_by(|a, b| a.iter().zip(b).find(|(a, b)| a != b).map_or(a.cmp(b), |(a, b)| compare_os_str(a, b)));
     Ok(runs)
 }

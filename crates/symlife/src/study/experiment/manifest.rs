@@ -11,10 +11,9 @@ use super::options::Options;
 use crate::error::within;
 use crate::model::contest::Sources;
 use crate::model::evolution::{Fission, FusionAcceptance, Overrides, Parameters, Setup, canonical_name};
+use crate::store::envelope::FORMAT_VERSION;
 use crate::study::analysis::Survey;
 use crate::{Error, Genome, Result, draw_rng_seed};
-
-pub(super) const FORMAT_VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -28,7 +27,6 @@ pub(super) struct Manifest {
     defaults: Defaults,
     #[serde(flatten)]
     pub survey: Survey,
-    /// The last field, so that all before it can be read alone.
     pub configurations: Vec<Configuration>,
     /// Where it departs from what this call asked for.
     #[serde(skip)]

@@ -34,12 +34,16 @@ impl Experiment {
 
     /// The experiment that `folder` holds.
     pub fn open(folder: impl AsRef<Path>) -> Result<Experiment> {
-        let folder = folder.as_ref();
+        Experiment::open_part(folder.as_ref(), None)
+    }
+
+    /// The same with only one configuration, if that is given and it has it.
+    pub(super) fn open_part(folder: &Path, configuration: Option<&str>) -> Result<Experiment> {
         if !Experiment::exists(folder) {
             let name = folder.display();
             return Err(Error::Input(format!("{name} holds no experiment: start one from a file, or from `paper`")));
         }
-        Ok(Experiment { folder: folder.into(), manifest: stored::read(folder)? })
+        Ok(Experiment { folder: folder.into(), manifest: stored::read(folder, configuration)? })
     }
 
     /// Checks a design against what `folder` holds, and writes nothing. Without a design, it is

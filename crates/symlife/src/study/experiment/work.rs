@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::plan::Experiment;
 use super::replicate::Replicate;
 use super::status::{Progress, RunStatus, Status};
-use super::{estimate, pool, stored};
+use super::{estimate, pool};
 use crate::model::contest::Engine;
 use crate::{Error, Result};
 
@@ -81,31 +81,22 @@ impl Experiment {
         }
         Ok(statuses)
     }
-
-    /// Evolves and analyses one run, named `configuration/replicate`, of a [saved](Self::save)
-    /// experiment. Any number of processes may do so at once, each for a run of its own.
-    pub fn run_one(&self, name: &str, engine: &mut Engine) -> Result<RunStatus> {
-        let named = name.rsplit_once('/').and_then(|(configuration, number)| {
-            let configuration = self.manifest.configurations.iter().find(|each| each.name == configuration)?;
-            let number = number.parse().ok().filter(|number| (1..=configuration.replicates).contains(number))?;
-            Some(Replicate::new(self, configuration, number))
-        });
-        let replicate = named.ok_or_else(|| {
-            let first = self.replicates().next().map(|replicate| replicate.name()).unwrap_or_default();
-            Error::Input(format!(
-                "the experiment has no run {name:?}: name one as CONFIGURATION/REPLICATE, like {first}"
-            ))
-        })?;
-        replicate.complete(engine)?;
-        Ok(replicate.status())
-    }
 }
 
-/// As [`Experiment::run_one`], but it reads only that run's part of the experiment in `folder`, however large that is.
+/// Evolves and analyses one run, named `configuration/replicate`, of the [saved](Experiment::save) experiment in
+/// `folder`. Any number of processes may do so at once, each for a run of its own.
 pub fn run_only(folder: impl AsRef<Path>, name: &str, engine: &mut Engine) -> Result<RunStatus> {
-    let folder = folder.as_ref();
-    match name.rsplit_once('/').and_then(|(configuration, _)| stored::read_part(folder, configuration)) {
-        Some(manifest) => Experiment { folder: folder.into(), manifest }.run_one(name, engine),
-        None => Experiment::open(folder)?.run_one(name, engine),
-    }
+    let parts = name.rsplit_once('/');
+    let experiment = Experiment::open_part(folder.as_ref(), parts.map(|(configuration, _)| configuration))?;
+    let named = parts.and_then(|(configuration, number)| {
+        let configuration = experiment.manifest.configurations.iter().find(|each| each.name == configuration)?;
+        let number = number.parse().ok().filter(|number| (1..=configuration.replicates).contains(number))?;
+        Some(Replicate::new(&experiment, configuration, number))
+    });
+    let replicate = named.ok_or_else(|| {
+        let first = experiment.replicates().next().map(|replicate| replicate.name()).unwrap_or_default();
+        Error::Input(format!("the experiment has no run {name:?}: name one as CONFIGURATION/REPLICATE, like {first}"))
+    })?;
+    replicate.complete(engine)?;
+    Ok(replicate.status())
 }

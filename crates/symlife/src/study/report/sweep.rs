@@ -12,7 +12,7 @@ use super::marks::Style;
 use super::outcome::{Observed, Outcome};
 use super::plots::{format_of, label, limits};
 use super::svg::{self, Canvas, Drawing, WIDTH, stroke};
-use crate::formats::text::{csv_field, csv_table, csv_text, natural_order};
+use crate::formats::text::{csv_field, csv_table, csv_text};
 use crate::study::analysis::{settings_of, varying};
 
 /// More lines than this in one plot could not be told apart.
@@ -34,7 +34,7 @@ impl Factor {
             (Ok(x), Ok(y)) => x.total_cmp(&y).then(a.cmp(b)),
             (Ok(_), Err(_)) => Ordering::Greater,
             (Err(_), Ok(_)) => Ordering::Less,
-            (Err(_), Err(_)) => natural_order(a).cmp(&natural_order(b)),
+            (Err(_), Err(_)) => alphanumeric_sort::compare_str(a, b),
         };
         let mut levels = values.to_vec();
         levels.sort_by(by_size);

@@ -34,7 +34,7 @@ proptest! {
         let mut board = Board::new(torus);
         genome.cells().for_each(|(x, y)| board.set(x, y, Some(if x * y % 3 == 0 { Colour::Red } else { Colour::Blue })));
         let pattern = Pattern::from_board(&board).with_rule(SourceRule::Immigration(Rule::LIFE));
-        prop_assert_eq!(&parse(pattern.to_rle()), &pattern);
+        prop_assert_eq!(&parse(pattern.to_rle().unwrap()), &pattern);
         prop_assert_eq!(&pattern.to_board(torus)?, &board);
     }
 }
@@ -51,13 +51,13 @@ fn the_text_is_golly_s() {
 #[test]
 fn cells_may_lie_farther_apart_than_a_count_reaches() {
     let far = Pattern::from_cells([(-5, -7, Colour::Red), (1 << 33, 1 << 34, Colour::Red)]);
-    assert!(parse(far.to_rle()).cells().eq(far.cells()));
+    assert!(parse(far.to_rle().unwrap()).cells().eq(far.cells()));
     assert_eq!(far.rows(), None);
 }
 
 #[test]
 fn what_could_not_be_read_back_is_refused_before_it_is_spelt_out() {
-    let apart = |x: i64, y: i64| Pattern::from_cells([(0, 0, Colour::Red), (x, y, Colour::Red)]).try_to_rle();
+    let apart = |x: i64, y: i64| Pattern::from_cells([(0, 0, Colour::Red), (x, y, Colour::Red)]).to_rle();
     assert_eq!(parse(apart(1 << 40, 1 << 40).unwrap()).population(), 2);
     for (x, y) in [(10i64.pow(16), 0), (10i64.pow(18), 0), (0, 10i64.pow(18)), (-1, i64::MIN)] {
         assert!(apart(x, y).unwrap_err().to_string().contains("too large to write"));

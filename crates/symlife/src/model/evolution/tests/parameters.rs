@@ -97,9 +97,7 @@ fn toml_reads_the_same_however_it_was_saved() {
         format!("\u{FEFF}{}", clean.trim_end()).into(),
         utf16(&format!("\u{FEFF}{}", clean.replace('\n', "\r\n"))),
         clean.chars().map(|c| c as u8).collect(),
-        clean.to_uppercase().into(),
-        clean.replace("true", "True").into(),
-        clean.replace(' ', "\u{A0}").into(),
+        clean.to_uppercase().replace("TRUE", "true").into(),
         clean.replace("layer", "experiment_type_num").replace("pop_size = 60", "pop-size = 60.0").into(),
     ] {
         let read = read(&contents).unwrap_or_else(|cause| panic!("{cause}: {}", String::from_utf8_lossy(&contents)));
@@ -123,6 +121,9 @@ fn a_fault_in_a_file_is_named_with_its_line() {
         ("layer = 2\n\npopsize = 3", "study.toml, line 3: unknown parameter \"popsize\""),
         ("layer = 2\nLayer = 3", "line 2: Layer sets layer a second time"),
         ("layer = 2\nscoring = total", "line 2"),
+        ("layer = 2\nborders = True", "line 2, \"borders = True\", is not TOML: invalid boolean, expected `true`"),
+        ("layer = 2\nscoring = “total”", "line 2, \"scoring = “total”\", is not TOML"),
+        ("layer\u{A0}= 2", "line 1, \"layer\\u{a0}= 2\", is not TOML"),
         ("layer = [1, 2]", "line 1: layer is [1, 2]"),
         ("[model]\nlayer = 2", "line 1: [model] is a section"),
         ("from = 3", "line 1: from holds 3"),
