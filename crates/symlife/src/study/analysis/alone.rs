@@ -6,23 +6,29 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::cache::{Address, Cache};
-use super::subject::Subject;
-use super::{Measure, Measurement, Measurements};
+use super::taking::Taking;
+use super::{Draws, records};
 use crate::model::contest::Monitor;
 use crate::model::roles::RoleSettings;
+use crate::store::run::Run;
 use crate::study::ash::{Census, CensusSettings, census, common_name};
 use crate::{Genome, Result};
 
 /// The censuses of one elite, added up. All the measures of ash follow from it.
 #[derive(Default, Serialize, Deserialize)]
-struct EliteAsh {
+pub(super) struct EliteAsh {
     settled: u64,
     /// The sum of each settled genome's kinds of object.
-    kinds: u64,
-    objects: BTreeMap<String, u64>,
+    pub kinds: u64,
+    pub objects: BTreeMap<String, u64>,
 }
 
 impl EliteAsh {
+    /// A total, as a mean over the genomes that settled.
+    pub fn each(&self, total: u64) -> f64 {
+        total as f64 / self.settled as f64
+    }
+
     /// Whether it has a spaceship other than the four common ones.
     fn has_rare_ships(&self) -> bool {
         self.objects
@@ -39,8 +45,19 @@ impl EliteAsh {
     }
 }
 
-pub(super) fn ash(subject: &Subject, measure: Measure, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
-    let is_shuffled = matches!(measure, Measure::ProductivityShuffled | Measure::AshDiversityShuffled);
+pub(super) fn ash(taking: &mut Taking, monitor: &Monitor, value: fn(&EliteAsh) -> f64) -> Result<()> {
+    for_each_ash(taking, monitor, |taking, generation, ash| _ = taking.add(generation, value(&ash)))
+}
+
+pub(super) fn ash_objects(taking: &mut Taking, monitor: &Monitor) -> Result<()> {
+    for_each_ash(taking, monitor, |taking, generation, ash| {
+        ash.objects.into_iter().for_each(|(code, count)| taking.add(generation, count as f64).object = Some(code))
+    })
+}
+
+/// Gives `add` the ash of each sampled elite of which any genome settles.
+fn for_each_ash(taking: &mut Taking, monitor: &Monitor, add: impl Fn(&mut Taking, u32, EliteAsh)) -> Result<()> {
+    let (subject, is_shuffled) = (taking.subject, taking.measure.draws() == Draws::Shuffles);
     let name = if is_shuffled { "ash_shuffled" } else { "ash" };
     let settings = CensusSettings { rule: subject.run.parameters().rule, ..CensusSettings::default() };
     let rng_seed = is_shuffled.then(|| subject.rng_seed());
@@ -60,7 +77,7 @@ pub(super) fn ash(subject: &Subject, measure: Measure, monitor: &Monitor, found:
         }
         Ok(ash)
     };
-    subject.caching(Cache::open(subject.run.path(), name, key), found, |cache, found| {
+    taking.caching(Cache::open(subject.run.path(), name, key), |taking, cache| {
         for (generation, elite) in subject.sampled_elites()? {
             let address = Address::new(generation, elite);
             let mut ash: EliteAsh = cache.get_or_compute(address, || take(elite, address))?;
@@ -70,18 +87,10 @@ pub(super) fn ash(subject: &Subject, measure: Measure, monitor: &Monitor, found:
             }
             if ash.settled < elite.len() as u64 {
                 let genomes = if is_shuffled { "shuffled genomes" } else { "genomes" };
-                found.note(format!("{}: the measures of ash leave out {genomes} that never settle", subject.name));
+                taking.note(&format!("the measures of ash leave out {genomes} that never settle"));
             }
-            let row = |value: f64| subject.row(generation, measure, value);
-            let each = |total: u64| row(total as f64 / ash.settled as f64);
-            match measure {
-                _ if ash.settled == 0 => {}
-                Measure::AshObjects => found.rows.extend(
-                    ash.objects.iter().map(|(code, &n)| Measurement { object: Some(code.clone()), ..row(n as f64) }),
-                ),
-                Measure::EliteAshDiversity => found.rows.push(row(ash.objects.len() as f64)),
-                Measure::AshDiversity | Measure::AshDiversityShuffled => found.rows.push(each(ash.kinds)),
-                _ => found.rows.push(each(ash.objects.values().sum())),
+            if ash.settled > 0 {
+                add(taking, generation, ash);
             }
         }
         Ok(())
@@ -112,27 +121,31 @@ fn role_values(genome: &Genome, seam: u32, settings: &RoleSettings, monitor: &Mo
     Ok(parts.chain([roles.growth]).collect())
 }
 
-pub(super) fn roles(subject: &Subject, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
-    let settings = RoleSettings { rule: subject.run.parameters().rule, ..RoleSettings::default() };
-    let cache = Cache::open(subject.run.path(), "roles", json!({ "rule": settings.rule, "steps": settings.steps }));
-    subject.caching(cache, found, |cache, found| {
-        for (generation, birth) in subject.fusions(Measure::Roles, found)? {
+/// The Management Game under a run's rule, and its kept results of this name.
+fn management_game(run: &Run, name: &str) -> (RoleSettings, Cache) {
+    let settings = RoleSettings { rule: run.parameters().rule, ..RoleSettings::default() };
+    let cache = Cache::open(run.path(), name, json!({ "rule": settings.rule, "steps": settings.steps }));
+    (settings, cache)
+}
+
+pub(super) fn roles(taking: &mut Taking, monitor: &Monitor) -> Result<()> {
+    let (settings, cache) = management_game(taking.subject.run, "roles");
+    taking.caching(cache, |taking, cache| {
+        for (generation, birth) in records::sampled_fusions(taking)? {
             // The mutation that follows a fusion with borders can take its seam, or the whole of one part.
             // A stored run of a caller's own may name a live column.
             let parts_it =
                 |&seam: &u32| (1..birth.genome.width() - 1).contains(&seam) && birth.genome.is_dead_column(seam);
             let Some(seam) = birth.seam.filter(parts_it) else {
-                subject.note_unknown(Measure::Roles, "the seam of each fusion", found);
+                taking.note_unknown("the seam of each fusion");
                 continue;
             };
             let address = Address::new(generation, [&birth.genome]).with(seam.into());
             let values = cache.get_or_compute(address, || role_values(&birth.genome, seam, &settings, monitor))?;
-            found.rows.extend(ROLE_ROWS.into_iter().zip(values).map(|((part, quantity), value)| Measurement {
-                id: Some(birth.id),
-                part: Some(part),
-                quantity: Some(quantity),
-                ..subject.row(generation, Measure::Roles, value as f64)
-            }));
+            for ((part, quantity), value) in ROLE_ROWS.into_iter().zip(values) {
+                let row = taking.add(generation, value as f64);
+                (row.id, row.part, row.quantity) = (Some(birth.id), Some(part), Some(quantity));
+            }
         }
         Ok(())
     })
@@ -148,9 +161,9 @@ fn traits_of(genome: &Genome, settings: &RoleSettings, monitor: &Monitor) -> Res
     Ok([roles.management, roles.mutualism, roles.interaction])
 }
 
-pub(super) fn traits(subject: &Subject, measure: Measure, monitor: &Monitor, found: &mut Measurements) -> Result<()> {
-    let settings = RoleSettings { rule: subject.run.parameters().rule, ..RoleSettings::default() };
-    let cache = Cache::open(subject.run.path(), "traits", json!({ "rule": settings.rule, "steps": settings.steps }));
+/// The share of the elite that has one trait, whose count `choose` takes from those of all three.
+pub(super) fn traits(taking: &mut Taking, monitor: &Monitor, choose: fn([u32; 3]) -> u32) -> Result<()> {
+    let (settings, cache) = management_game(taking.subject.run, "traits");
     let mut recent: HashMap<Genome, [bool; 3]> = HashMap::new();
     let mut count = |elite: &[Genome]| {
         let (mut earlier, mut counts) = (std::mem::take(&mut recent), [0u32; 3]);
@@ -162,16 +175,10 @@ pub(super) fn traits(subject: &Subject, measure: Measure, monitor: &Monitor, fou
         }
         Ok(counts)
     };
-    subject.caching(cache, found, |cache, found| {
-        for (generation, elite) in subject.sampled_elites()? {
-            let [management, mutualism, interaction] =
-                cache.get_or_compute(Address::new(generation, elite), || count(elite))?;
-            let count = match measure {
-                Measure::Management => management,
-                Measure::Mutualism => mutualism,
-                _ => interaction,
-            };
-            found.rows.push(subject.row(generation, measure, f64::from(count) / elite.len() as f64));
+    taking.caching(cache, |taking, cache| {
+        for (generation, elite) in taking.subject.sampled_elites()? {
+            let counts = cache.get_or_compute(Address::new(generation, elite), || count(elite))?;
+            taking.add(generation, f64::from(choose(counts)) / elite.len() as f64);
         }
         Ok(())
     })
@@ -182,7 +189,7 @@ mod tests {
     use super::*;
     use crate::model::contest::Engine;
     use crate::model::evolution::Overrides;
-    use crate::study::analysis::{Analysis, Request};
+    use crate::study::analysis::{Analysis, Measure, Request};
 
     #[test]
     fn kept_ash_is_trusted_unless_it_may_join_ships() {

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::duels::{is_in_ciao, results, trials};
-use super::subject::Subject;
-use super::{Measure, Measurement, Measurements};
+use super::taking::Taking;
+use super::{Games, Measurement};
 use crate::Result;
 use crate::model::contest::{Engine, Tally};
 use crate::model::tournament::{MAX_CONTENDERS, Triads, equilibrium};
@@ -42,51 +42,61 @@ impl Ciao {
     }
 }
 
-pub(super) fn measure(
-    subject: &Subject,
-    measure: Measure,
-    engine: &mut Engine,
-    found: &mut Measurements,
-) -> Result<()> {
-    let add = |half_points: &mut Vec<u64>, tally: &Tally| half_points.push(tally.red_half_points());
-    let (played, trials) = (results(subject, measure, engine, found, add)?, trials(subject, measure));
-    if measure == Measure::PastWinners {
-        for (duel, half_points) in played {
-            // The sum of 2p − 1 over the earlier winners.
-            let lead = half_points.iter().sum::<u64>() as f64 - half_points.len() as f64 * trials as f64;
-            found.rows.push(subject.row(duel.generation, measure, lead / trials as f64));
-        }
-        return Ok(());
-    }
+fn add_contest(half_points: &mut Vec<u64>, tally: &Tally) {
+    half_points.push(tally.red_half_points());
+}
 
-    let mut rows = Vec::new();
-    for (duel, half_points) in &played {
-        let earlier = subject.elites()?.by_generation.keys().zip(half_points);
-        rows.extend(earlier.filter(|&(&opponent, _)| is_in_ciao(subject, opponent)).map(
-            |(&opponent, &half_points)| {
-                let row = subject.row(duel.generation, measure, half_points as f64 / (2 * trials) as f64);
-                Measurement { opponent_generation: Some(opponent), ..row }
-            },
-        ));
+pub(super) fn past_winners(taking: &mut Taking, engine: &mut Engine) -> Result<()> {
+    for (duel, half_points) in results(taking, engine, add_contest)? {
+        taking.add(duel.generation, duel.lead(half_points.iter().sum()));
     }
-    let lacks = |reason: &str| format!("{}: {measure} has no value, because {reason}", subject.name);
-    match (measure, rows.last()) {
-        (_, None) => found.note(lacks("it takes two generations")),
-        (Measure::Nash, _) => {
-            let ciao = Ciao::of_rows(&rows);
-            match equilibrium(ciao.generations.len(), |a, b| ciao.score(a, b), engine.monitor())? {
-                Some(weights) => {
-                    let asked = ciao.generations.into_iter().zip(weights).filter(|&(at, _)| subject.is_sampled(at));
-                    found.rows.extend(asked.map(|(generation, weight)| subject.row(generation, measure, weight)));
-                }
-                None => found.note(lacks(&format!("over {MAX_CONTENDERS} generations contend"))),
-            }
+    Ok(())
+}
+
+fn note_lack(taking: &mut Taking, reason: &str) {
+    taking.note(&format!("{} has no value, because {reason}", taking.measure));
+}
+
+/// What [`Ciao::new`] takes. It notes if there is nothing.
+fn scores(taking: &mut Taking, engine: &mut Engine) -> Result<Vec<(u32, u32, f64)>> {
+    let (subject, mut scores) = (taking.subject, Vec::new());
+    for (duel, half_points) in results(taking, engine, add_contest)? {
+        let earlier = subject.elites()?.by_generation.keys().copied().zip(half_points);
+        let score =
+            |(opponent, half_points)| (duel.generation, opponent, half_points as f64 / (2 * duel.trials) as f64);
+        scores.extend(earlier.filter(|&(opponent, _)| is_in_ciao(subject, opponent)).map(score));
+    }
+    if scores.is_empty() {
+        note_lack(taking, "it takes two generations");
+    }
+    Ok(scores)
+}
+
+pub(super) fn matrix(taking: &mut Taking, engine: &mut Engine) -> Result<()> {
+    for (later, earlier, score) in scores(taking, engine)? {
+        taking.add(later, score).opponent_generation = Some(earlier);
+    }
+    Ok(())
+}
+
+pub(super) fn nash(taking: &mut Taking, engine: &mut Engine) -> Result<()> {
+    let (subject, ciao) = (taking.subject, Ciao::new(scores(taking, engine)?));
+    match equilibrium(ciao.generations.len(), |a, b| ciao.score(a, b), engine.monitor())? {
+        Some(weights) => {
+            let asked = ciao.generations.into_iter().zip(weights).filter(|&(at, _)| subject.is_sampled(at));
+            asked.for_each(|(generation, weight)| _ = taking.add(generation, weight));
         }
-        (Measure::Intransitivity, Some(last)) => match Ciao::of_rows(&rows).triads(trials).intransitivity() {
-            Some(share) => found.rows.push(subject.row(last.generation, measure, share)),
-            None => found.note(lacks("no three generations have results that are all clear of chance")),
-        },
-        _ => found.rows.extend(rows),
+        None => note_lack(taking, &format!("over {MAX_CONTENDERS} generations contend")),
+    }
+    Ok(())
+}
+
+pub(super) fn intransitivity(taking: &mut Taking, engine: &mut Engine) -> Result<()> {
+    let ciao = Ciao::new(scores(taking, engine)?);
+    let Some(&last) = ciao.generations.last() else { return Ok(()) };
+    match ciao.triads(trials(taking.subject, Games::PastWinners)).intransitivity() {
+        Some(share) => _ = taking.add(last, share),
+        None => note_lack(taking, "no three generations have results that are all clear of chance"),
     }
     Ok(())
 }

@@ -10,7 +10,8 @@ use serde_json::json;
 use super::cache::{Address, Cache};
 use super::request::thinning;
 use super::subject::Subject;
-use super::{Measure, Measurement, Measurements, Sampling};
+use super::taking::Taking;
+use super::{Draws, Games, Measure, Measurements, Sampling};
 use crate::model::contest::{Contest, Engine, Tally};
 use crate::model::random::Stream;
 use crate::model::tournament::Points;
@@ -33,6 +34,7 @@ enum Blue<'a> {
 /// The games behind one value of a measure.
 pub(super) struct Duel<'a> {
     pub generation: u32,
+    pub trials: u64,
     red: &'a [Genome],
     blue: Blue<'a>,
     pattern: Option<&'a str>,
@@ -51,6 +53,20 @@ impl Duel<'_> {
         self.red.len() * self.opponents_each()
     }
 
+    /// Red's mean points, from its half-points in all the games.
+    pub fn mean_points(&self, half_points: u64) -> f64 {
+        half_points as f64 / (2.0 * self.games())
+    }
+
+    /// The sum of 2p − 1 over the earlier generations, each of which has as many genomes as red.
+    pub fn lead(&self, half_points: u64) -> f64 {
+        (half_points as f64 - self.games()) / (self.red.len().pow(2) as f64 * self.trials as f64)
+    }
+
+    fn games(&self) -> f64 {
+        self.contests() as f64 * self.trials as f64
+    }
+
     fn address(&self) -> Address {
         let blue = match self.blue {
             Blue::Shuffles(_) => &[],
@@ -63,7 +79,6 @@ impl Duel<'_> {
     fn play<T: Default>(
         &self,
         subject: &Subject,
-        trials: u64,
         stream: Stream,
         engine: &mut Engine,
         add: fn(&mut T, &Tally),
@@ -81,7 +96,7 @@ impl Duel<'_> {
             let blues: Vec<Genome> = batch.clone().map(blue).collect();
             let contests: Vec<Contest> = (batch.zip(&blues))
                 .map(|(index, blue)| {
-                    Contest::addressed(&self.red[index / each], blue, trials, stream.at(1).at(index as u64))
+                    Contest::addressed(&self.red[index / each], blue, self.trials, stream.at(1).at(index as u64))
                 })
                 .collect();
             engine.play_contests(&settings, &contests)?.iter().for_each(|tally| add(&mut result, tally));
@@ -90,24 +105,20 @@ impl Duel<'_> {
     }
 }
 
-/// The measure whose games this one reads.
-fn source(measure: Measure) -> Measure {
-    match measure {
-        Measure::Ciao | Measure::Nash | Measure::Intransitivity => Measure::PastWinners,
-        Measure::ProgressLow | Measure::ProgressHigh => Measure::Progress,
-        other => other,
-    }
-}
-
 /// The games a pair.
-pub(super) fn trials(subject: &Subject, measure: Measure) -> u64 {
-    subject.request.trials.map(u64::from).unwrap_or_else(|| match source(measure) {
-        Measure::PastWinners => PAST_WINNERS_TRIALS,
-        Measure::Designed => 20,
-        Measure::PastWinnersTop10 => 2,
+pub(super) fn trials(subject: &Subject, games: Games) -> u64 {
+    subject.request.trials.map(u64::from).unwrap_or_else(|| match games {
+        Games::PastWinners => PAST_WINNERS_TRIALS,
+        Games::Designed => 20,
+        Games::PastWinnersTop10 => 2,
         // Against fixed opponents `num_trials` is in the hundreds, since there are so few of them.
-        _ if !subject.run.against().is_empty() => 2,
-        _ => u64::from(subject.run.parameters().num_trials),
+        Games::Fitness | Games::Progress | Games::Generations | Games::Versus => {
+            if subject.run.against().is_empty() {
+                subject.run.parameters().num_trials.into()
+            } else {
+                2
+            }
+        }
     })
 }
 
@@ -121,21 +132,21 @@ pub(super) fn is_in_ciao(subject: &Subject, generation: u32) -> bool {
     generation == end || (generation < end && generation.is_multiple_of(thinning(end, 200)))
 }
 
-/// The duels of a measure: none, if it plays no games.
-fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) -> Result<Vec<Duel<'a>>> {
-    let (request, last) = (subject.request, subject.last());
-    let duel = |generation, red, blue| Duel { generation, red, blue, pattern: None };
+fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
+    let subject = taking.subject;
+    let (request, last, trials) = (subject.request, subject.last(), trials(subject, games));
+    let duel = |generation, red, blue| Duel { generation, trials, red, blue, pattern: None };
     let elite = |generation| Ok(subject.elites()?.by_generation.get(&generation).map(|elite| &elite.genomes[..]));
     let mut duels = Vec::new();
-    match source(measure) {
-        Measure::Fitness => {
+    match games {
+        Games::Fitness => {
             let shuffles = Blue::Shuffles(request.shuffles);
             duels.extend(subject.sampled_elites()?.map(|(generation, red)| duel(generation, red, shuffles)));
         }
-        Measure::PastWinners | Measure::PastWinnersTop10 => {
+        Games::PastWinners | Games::PastWinnersTop10 => {
             let elites = subject.elites()?;
-            let winners = if measure == Measure::PastWinnersTop10 { &elites.leaders } else { &elites.champions };
-            let needs_every_row = matches!(measure, Measure::Nash | Measure::Intransitivity);
+            let winners = if games == Games::PastWinnersTop10 { &elites.leaders } else { &elites.champions };
+            let needs_every_row = matches!(taking.measure, Measure::Nash | Measure::Intransitivity);
             for (index, &generation) in elites.by_generation.keys().enumerate() {
                 if is_in_ciao(subject, generation) && (needs_every_row || subject.is_sampled(generation)) {
                     let each = winners.len() / elites.champions.len();
@@ -144,7 +155,7 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
                 }
             }
         }
-        Measure::Progress => {
+        Games::Progress => {
             let lag = request.lag();
             for (generation, red) in subject.sampled_elites()? {
                 let is_due = generation >= lag && (request.sampling != Sampling::All || generation.is_multiple_of(lag));
@@ -152,130 +163,98 @@ fn plan<'a>(subject: &'a Subject, measure: Measure, found: &mut Measurements) ->
                     duels.push(duel(generation, red, Blue::All(blue)));
                 }
             }
-            if last < lag && request.chosen().into_iter().all(|chosen| source(chosen) == Measure::Progress) {
-                found.note(format!("{}: progress looks back {lag} generations, and the run has {last}", subject.name));
+            if last < lag && request.chosen().into_iter().all(|chosen| chosen.draws() == Draws::Duels(games)) {
+                taking.note(&format!("progress looks back {lag} generations, and the run has {last}"));
             }
         }
-        Measure::Generations => {
+        Games::Generations => {
             if let Some(blue) = elite(last)? {
                 duels.extend(subject.sampled_elites()?.map(|(generation, red)| duel(generation, red, Blue::All(blue))));
             }
         }
-        Measure::Versus => {
-            let (name, rivals) = (&subject.name, &subject.rival_elites()?.by_generation);
+        Games::Versus => {
+            let rivals = &subject.rival_elites()?.by_generation;
             for (generation, red) in subject.sampled_elites()? {
                 let Some(rival) = rivals.get(&generation) else {
-                    found.note(format!("{name}: versus leaves out the generations that the other run lacks"));
+                    taking.note("versus leaves out the generations that the other run lacks");
                     continue;
                 };
                 let ranks = red.len().min(rival.genomes.len());
                 duels.push(duel(generation, &red[..ranks], Blue::SameRank(&rival.genomes[..ranks])));
             }
             if subject.rival.is_some_and(|rival| rival.parameters().game() != subject.run.parameters().game()) {
-                found.note(format!("{name}: versus plays on this run's board, not the other's"));
+                taking.note("versus plays on this run's board, not the other's");
             }
         }
-        Measure::Designed => {
+        Games::Designed => {
             let is_due = |&(generation, _): &(u32, _)| request.sampling != Sampling::All || generation == last;
             for (generation, red) in subject.sampled_elites()?.filter(is_due) {
-                for (name, genome) in subject.opponents.playable(&subject.run.parameters().game(), &red[0], found) {
+                for (name, genome) in
+                    subject.opponents.playable(&subject.run.parameters().game(), &red[0], taking.found)
+                {
                     let blue = Blue::All(slice::from_ref(genome));
                     duels.push(Duel { pattern: Some(name), ..duel(generation, &red[..1], blue) });
                 }
             }
         }
-        _ => {}
     }
     Ok(duels)
 }
 
-fn cache(subject: &Subject, measure: Measure) -> Cache {
+fn cache(subject: &Subject, games: Games) -> Cache {
     let settings = json!({
         "rng_seed": subject.rng_seed(),
         "game": subject.run.parameters().game(),
-        "trials": trials(subject, measure),
-        "shuffles": (measure == Measure::Fitness).then_some(subject.request.shuffles),
+        "trials": trials(subject, games),
+        "shuffles": (games == Games::Fitness).then_some(subject.request.shuffles),
     });
-    // Files under these two measures' own names hold only totals.
-    let name = match source(measure) {
-        Measure::PastWinners => "ciao",
-        Measure::Progress => "progress_points",
-        other => other.name(),
-    };
-    Cache::open(subject.run.path(), name, settings)
+    Cache::open(subject.run.path(), games.into(), settings)
 }
 
 pub(super) fn games_left(subject: &Subject) -> Result<u64> {
-    let (mut games, mut counted) = (0, HashSet::new());
+    let (mut left, mut counted, found) = (0, HashSet::new(), &mut Measurements::default());
     for measure in subject.request.chosen() {
-        let (duels, cache) = (plan(subject, measure, &mut Measurements::default())?, cache(subject, measure));
-        let mut is_left = |address| !cache.has(address) && counted.insert((source(measure), address));
+        let Draws::Duels(games) = measure.draws() else { continue };
+        let (duels, cache) = (plan(&mut Taking { subject, measure, found }, games)?, cache(subject, games));
+        let mut is_left = |address| !cache.has(address) && counted.insert((games, address));
         let contests: usize = duels.iter().filter(|duel| is_left(duel.address())).map(Duel::contests).sum();
-        games += contests as u64 * trials(subject, measure);
+        left += contests as u64 * trials(subject, games);
     }
-    Ok(games)
+    Ok(left)
 }
 
 /// Each duel of a measure with its result, in which `add` has put each contest.
 pub(super) fn results<'a, T: Default + Serialize + DeserializeOwned>(
-    subject: &'a Subject,
-    measure: Measure,
+    taking: &mut Taking<'a>,
     engine: &mut Engine,
-    found: &mut Measurements,
     add: fn(&mut T, &Tally),
 ) -> Result<Vec<(Duel<'a>, T)>> {
-    let (duels, trials) = (plan(subject, measure, found)?, trials(subject, measure));
-    subject.caching(cache(subject, measure), found, |cache, _| {
+    let Draws::Duels(games) = taking.measure.draws() else { panic!("{} declares no duels", taking.measure) };
+    let (subject, duels) = (taking.subject, plan(taking, games)?);
+    taking.caching(cache(subject, games), |_, cache| {
         let with_result = |duel: Duel<'a>| {
             let address = duel.address();
-            let stream = address.stream(subject.stream(source(measure).name()));
-            let result = cache.get_or_compute(address, || duel.play(subject, trials, stream, engine, add))?;
+            let stream = address.stream(subject.stream(games.into()));
+            let result = cache.get_or_compute(address, || duel.play(subject, stream, engine, add))?;
             Ok((duel, result))
         };
         duels.into_iter().map(with_result).collect()
     })
 }
 
-pub(super) fn mean_points(
-    subject: &Subject,
-    measure: Measure,
-    engine: &mut Engine,
-    found: &mut Measurements,
-) -> Result<()> {
+/// A measure that follows from red's half-points in each duel.
+pub(super) fn totals<'a>(taking: &mut Taking<'a>, engine: &mut Engine, value: fn(&Duel<'a>, u64) -> f64) -> Result<()> {
     let add = |half_points: &mut u64, tally: &Tally| *half_points += tally.red_half_points();
-    for (duel, half_points) in results(subject, measure, engine, found, add)? {
-        let games = duel.contests() as f64 * trials(subject, measure) as f64;
-        let row = subject.row(duel.generation, measure, half_points as f64 / (2.0 * games));
-        found.rows.push(Measurement { pattern: duel.pattern.map(Into::into), ..row });
+    for (duel, half_points) in results(taking, engine, add)? {
+        taking.add(duel.generation, value(&duel, half_points)).pattern = duel.pattern.map(Into::into);
     }
     Ok(())
 }
 
-pub(super) fn lead_of_ten(subject: &Subject, engine: &mut Engine, found: &mut Measurements) -> Result<()> {
-    let measure = Measure::PastWinnersTop10;
-    let add = |half_points: &mut u64, tally: &Tally| *half_points += tally.red_half_points();
-    for (duel, half_points) in results(subject, measure, engine, found, add)? {
-        // The sum of 2p − 1 over the earlier generations, each of which has `games` games.
-        let games = duel.red.len().pow(2) as f64 * trials(subject, measure) as f64;
-        let lead = half_points as f64 - duel.contests() as f64 * trials(subject, measure) as f64;
-        found.rows.push(subject.row(duel.generation, measure, lead / games));
-    }
-    Ok(())
-}
-
-pub(super) fn progress(
-    subject: &Subject,
-    measure: Measure,
-    engine: &mut Engine,
-    found: &mut Measurements,
-) -> Result<()> {
-    for (duel, points) in results(subject, measure, engine, found, Points::add_red)? {
-        let value = match measure {
-            Measure::ProgressLow => points.interval().0,
-            Measure::ProgressHigh => points.interval().1,
-            _ => points.score(),
-        };
-        found.rows.push(subject.row(duel.generation, measure, value));
+/// One that needs their spread too.
+pub(super) fn points(taking: &mut Taking, engine: &mut Engine, value: fn(&Points) -> f64) -> Result<()> {
+    for (duel, points) in results(taking, engine, Points::add_red)? {
+        taking.add(duel.generation, value(&points));
     }
     Ok(())
 }

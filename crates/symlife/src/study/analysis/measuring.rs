@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::opponents::Opponents;
 use super::subject::Subject;
-use super::{Measure, Measurements, Request, alone, ciao, duels, records, strength};
+use super::taking::Taking;
+use super::{Measurements, Request, duels, strength};
 use crate::error::within;
 use crate::model::contest::Engine;
 use crate::store::run::Run;
@@ -71,7 +72,10 @@ impl Analysis {
             }
             for measure in self.request.chosen() {
                 engine.monitor().check()?;
-                within(subject.run.path().display(), take(measure, &subject, engine, &mut found))?;
+                within(
+                    subject.run.path().display(),
+                    Taking { subject: &subject, measure, found: &mut found }.take(engine),
+                )?;
             }
         }
         Ok(found)
@@ -82,48 +86,13 @@ impl Analysis {
     }
 }
 
-fn take(measure: Measure, subject: &Subject, engine: &mut Engine, found: &mut Measurements) -> Result<()> {
-    match measure {
-        Measure::Area | Measure::Density | Measure::Diversity | Measure::Similarity => {
-            records::summary(subject, measure, found)
-        }
-        Measure::Fusions => records::fusions(subject, found)?,
-        Measure::FusionBenefit => records::fusion_benefit(subject, found)?,
-        Measure::Live | Measure::Partners | Measure::Symbiotes => records::mean(subject, measure, found)?,
-        Measure::Management | Measure::Mutualism | Measure::Interaction => {
-            alone::traits(subject, measure, engine.monitor(), found)?
-        }
-        Measure::PastWinnersTop10 => duels::lead_of_ten(subject, engine, found)?,
-        Measure::Activity => records::activity(subject, found)?,
-        Measure::Distinct => records::distinct(subject, found)?,
-        Measure::Score => records::score(subject, found)?,
-        Measure::Strength => strength::measure(subject, engine, found)?,
-        Measure::Fitness | Measure::Generations | Measure::Versus | Measure::Designed => {
-            duels::mean_points(subject, measure, engine, found)?
-        }
-        Measure::Progress | Measure::ProgressLow | Measure::ProgressHigh => {
-            duels::progress(subject, measure, engine, found)?
-        }
-        Measure::PastWinners | Measure::Ciao | Measure::Nash | Measure::Intransitivity => {
-            ciao::measure(subject, measure, engine, found)?
-        }
-        Measure::Productivity
-        | Measure::AshDiversity
-        | Measure::EliteAshDiversity
-        | Measure::AshObjects
-        | Measure::ProductivityShuffled
-        | Measure::AshDiversityShuffled => alone::ash(subject, measure, engine.monitor(), found)?,
-        Measure::Roles => alone::roles(subject, engine.monitor(), found)?,
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::evolution::{Birth, Operator, Parameters, Ranked};
     use crate::store::naming::built_in;
     use crate::store::run::write_imported;
+    use crate::study::analysis::Measure;
 
     /// Measures a run of one acorn, which is on record as a fusion whose seam is live.
     fn measure(folder: &Path, torus: &str, measure: Measure) -> Result<Measurements> {

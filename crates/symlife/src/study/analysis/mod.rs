@@ -28,19 +28,21 @@ mod statistics;
 mod strength;
 mod subject;
 mod survey;
+mod taking;
 
 pub(crate) use ciao::Ciao;
 pub(crate) use duels::PAST_WINNERS_TRIALS;
 pub(crate) use labels::{Labels, built_in_name, settings_of, varying};
 pub(crate) use luck::Luck;
 pub use measure::Measure;
+pub(crate) use measure::{Draws, Games, Unit};
 pub use measuring::Analysis;
 pub(crate) use request::DEFAULT_LAG;
 pub use request::{Request, Sampling};
 pub use rows::{Measurement, Measurements};
 pub use statistics::{Correlation, SampleSummary, WelchTest, correlation, welch_test};
 pub(crate) use statistics::{
-    Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, t_interval, welch_anova,
+    Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, welch_anova,
 };
 pub use strength::Strength;
 pub(crate) use strength::share_a_panel;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::subject::Subject;
-use super::{Measure, Measurement, Measurements};
+use super::taking::Taking;
+use crate::model::evolution::{Birth, GenerationSummary};
 use crate::store::run::Source;
 use crate::{Genome, Result};
 
@@ -12,55 +12,63 @@ use crate::{Genome, Result};
 const MOST_ACTIVE: usize = 20;
 
 /// One column of `generations.csv`.
-pub(super) fn summary(subject: &Subject, measure: Measure, found: &mut Measurements) {
+pub(super) fn summary(taking: &mut Taking, column: fn(&GenerationSummary) -> Option<f64>) -> Result<()> {
+    let subject = taking.subject;
     for summary in subject.summaries.iter().filter(|summary| subject.is_sampled(summary.generation)) {
-        let value = match measure {
-            Measure::Area => Some(summary.area),
-            Measure::Density => Some(summary.density),
-            Measure::Diversity => summary.diversity,
-            _ => summary.similarity,
-        };
-        match value {
-            Some(value) => found.rows.push(subject.row(summary.generation, measure, value)),
-            None => subject.note_unknown(measure, "enough of its population", found),
+        match column(summary) {
+            Some(value) => _ = taking.add(summary.generation, value),
+            None => taking.note_unknown("enough of its population"),
         }
     }
+    Ok(())
 }
 
-pub(super) fn distinct(subject: &Subject, found: &mut Measurements) -> Result<()> {
+pub(super) fn distinct(taking: &mut Taking) -> Result<()> {
     // An elite is much like the one before it.
     let mut forms: HashMap<&Genome, Genome> = HashMap::new();
-    for (generation, elite) in subject.sampled_elites()? {
+    for (generation, elite) in taking.subject.sampled_elites()? {
         let mut earlier = std::mem::take(&mut forms);
         for genome in elite {
             forms.entry(genome).or_insert_with(|| earlier.remove(genome).unwrap_or_else(|| genome.canonical()));
         }
         let count = forms.values().collect::<HashSet<_>>().len();
-        found.rows.push(subject.row(generation, Measure::Distinct, count as f64));
+        taking.add(generation, count as f64);
     }
     Ok(())
 }
 
-pub(super) fn score(subject: &Subject, found: &mut Measurements) -> Result<()> {
+pub(super) fn score(taking: &mut Taking) -> Result<()> {
+    let subject = taking.subject;
     if subject.run.against().is_empty() {
-        found.note(format!("{}: score lacks values, because the run was not bred against opponents", subject.name));
+        taking.note("score lacks values, because the run was not bred against opponents");
         return Ok(());
     }
-    let elites = subject.elites()?.by_generation.iter().filter(|&(&generation, _)| subject.is_sampled(generation));
-    found.rows.extend(elites.map(|(&generation, elite)| subject.row(generation, Measure::Score, elite.mean_fitness)));
+    for (&generation, elite) in subject.elites()?.by_generation.iter().filter(|&(&at, _)| subject.is_sampled(at)) {
+        taking.add(generation, elite.mean_fitness);
+    }
     Ok(())
 }
 
-pub(super) fn fusions(subject: &Subject, found: &mut Measurements) -> Result<()> {
-    for (generation, birth) in subject.fusions(Measure::Fusions, found)? {
+/// The fusions of the sampled generations, each with its generation. Notes what an import lacks.
+pub(super) fn sampled_fusions<'a>(taking: &mut Taking<'a>) -> Result<Vec<(u32, &'a Birth)>> {
+    let births = taking.subject.possible_fusions()?;
+    let known = births.iter().filter_map(|birth| Some((birth.operator.as_ref().and(birth.generation)?, birth)));
+    if known.clone().count() < births.len() {
+        taking.note_unknown("how and when individuals were born");
+    }
+    Ok(known.filter(|&(generation, _)| taking.subject.is_sampled(generation)).collect())
+}
+
+pub(super) fn fusions(taking: &mut Taking) -> Result<()> {
+    for (generation, birth) in sampled_fusions(taking)? {
         for (part, fitness) in [("left", birth.fitness_a), ("right", birth.fitness_b), ("whole", birth.fitness)] {
             match fitness {
                 Some(fitness) => {
-                    let row = subject.row(generation, Measure::Fusions, fitness);
-                    found.rows.push(Measurement { id: Some(birth.id), part: Some(part), ..row });
+                    let row = taking.add(generation, fitness);
+                    (row.id, row.part) = (Some(birth.id), Some(part));
                 }
-                None if subject.run.source() == Source::Import => {
-                    subject.note_unknown(Measure::Fusions, "the fitness at each birth", found)
+                None if taking.subject.run.source() == Source::Import => {
+                    taking.note_unknown("the fitness at each birth")
                 }
                 // The child took this parent's slot.
                 None => {}
@@ -70,31 +78,20 @@ pub(super) fn fusions(subject: &Subject, found: &mut Measurements) -> Result<()>
     Ok(())
 }
 
-pub(super) fn fusion_benefit(subject: &Subject, found: &mut Measurements) -> Result<()> {
-    for (generation, birth) in subject.fusions(Measure::FusionBenefit, found)? {
+pub(super) fn fusion_benefit(taking: &mut Taking) -> Result<()> {
+    for (generation, birth) in sampled_fusions(taking)? {
         if let (Some(whole), Some(left), Some(right)) = (birth.fitness, birth.fitness_a, birth.fitness_b) {
-            let row = subject.row(
-                generation,
-                Measure::FusionBenefit,
-                f64::from(u8::from(left < whole) + u8::from(right < whole)),
-            );
-            found.rows.push(Measurement { id: Some(birth.id), ..row });
+            taking.add(generation, f64::from(u8::from(left < whole) + u8::from(right < whole))).id = Some(birth.id);
         }
     }
     Ok(())
 }
 
 /// The elite's mean of something that its genomes show at a glance.
-pub(super) fn mean(subject: &Subject, measure: Measure, found: &mut Measurements) -> Result<()> {
-    let value = |genome: &Genome| match measure {
-        Measure::Live => genome.population() as usize,
-        Measure::Partners if genome.has_borders() => genome.partners().len(),
-        Measure::Partners => 1,
-        _ => genome.has_borders().into(),
-    };
-    for (generation, elite) in subject.sampled_elites()? {
+pub(super) fn mean(taking: &mut Taking, value: fn(&Genome) -> usize) -> Result<()> {
+    for (generation, elite) in taking.subject.sampled_elites()? {
         let total: usize = elite.iter().map(value).sum();
-        found.rows.push(subject.row(generation, measure, total as f64 / elite.len() as f64));
+        taking.add(generation, total as f64 / elite.len() as f64);
     }
     Ok(())
 }
@@ -106,8 +103,8 @@ struct Earnings {
     by_generation: Vec<(u32, u64)>,
 }
 
-pub(super) fn activity(subject: &Subject, found: &mut Measurements) -> Result<()> {
-    let elites = &subject.elites()?.by_generation;
+pub(super) fn activity(taking: &mut Taking) -> Result<()> {
+    let elites = &taking.subject.elites()?.by_generation;
     let size = elites.values().map(|elite| elite.ids.len()).max().unwrap_or(0);
     let mut earners: HashMap<&Genome, Earnings> = HashMap::new();
     for (&generation, elite) in elites {
@@ -120,19 +117,17 @@ pub(super) fn activity(subject: &Subject, found: &mut Measurements) -> Result<()
     }
     let mut earners: Vec<Earnings> = earners.into_values().collect();
     earners.sort_by_cached_key(|earner| (Reverse(earner.by_generation.iter().map(|e| e.1).sum::<u64>()), earner.id));
-    let mut rows = Vec::new();
+    let first_row = taking.found.rows.len();
     for Earnings { id, by_generation } in earners.into_iter().take(MOST_ACTIVE) {
         let span = by_generation[0].0..=by_generation[by_generation.len() - 1].0;
         let (mut earned, mut sum) = (by_generation.into_iter().peekable(), 0);
         for (&generation, _) in elites.range(span) {
             sum += earned.next_if(|&(when, _)| when == generation).map_or(0, |(_, units)| units);
-            if subject.is_sampled(generation) {
-                let row = subject.row(generation, Measure::Activity, sum as f64 / size as f64);
-                rows.push(Measurement { id: Some(id), ..row });
+            if taking.subject.is_sampled(generation) {
+                taking.add(generation, sum as f64 / size as f64).id = Some(id);
             }
         }
     }
-    rows.sort_by_key(|row| row.generation);
-    found.rows.extend(rows);
+    taking.found.rows[first_row..].sort_by_key(|row| row.generation);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::Measure;
 use super::labels::Labels;
@@ -39,12 +39,8 @@ pub struct Measurement {
     /// The earlier generation in `ciao`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent_generation: Option<u32>,
-    #[serde(flatten, serialize_with = "shared")]
+    #[serde(flatten)]
     pub(crate) labels: Option<Arc<Labels>>,
-}
-
-fn shared<S: Serializer>(labels: &Option<Arc<Labels>>, serializer: S) -> Result<S::Ok, S::Error> {
-    labels.as_deref().serialize(serializer)
 }
 
 /// The rows of one or more runs, and what their reader should know.

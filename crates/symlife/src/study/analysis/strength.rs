@@ -11,7 +11,8 @@ use serde_json::json;
 use super::cache::{Address, Cache};
 use super::request::thinning;
 use super::subject::Subject;
-use super::{Measure, Measurements, Request};
+use super::taking::Taking;
+use super::{Measure, Request};
 use crate::error::within;
 use crate::model::contest::{Contest, Engine, GameSettings};
 use crate::model::evolution::{Champion, Setup};
@@ -112,22 +113,17 @@ struct Plan {
     trials: u64,
     /// Each generation with its entrants.
     elites: Vec<(u32, Vec<Genome>)>,
+    /// Whether the board can hold every elite.
+    is_whole: bool,
 }
 
 impl Plan {
-    fn new(subject: &Subject, found: &mut Measurements) -> Result<Plan> {
+    fn new(subject: &Subject) -> Result<Plan> {
         let (panel, step) = (Panel::new(subject.run, subject.request), thinning(subject.last(), 10).max(5));
-        let mut elites = Vec::new();
-        for (generation, elite) in subject.sampled_elites()?.filter(|&(at, _)| subject.is_sampled_every(step, at)) {
-            match panel.entrants(elite) {
-                Some(entrants) => elites.push((generation, entrants)),
-                None => found.note(format!(
-                    "{}: strength lacks values, because its board cannot hold every genome of an elite",
-                    subject.name
-                )),
-            }
-        }
-        Ok(Plan { trials: subject.request.trials.map_or(panel.trials(GAMES_EACH), u64::from), panel, elites })
+        let sampled = Vec::from_iter(subject.sampled_elites()?.filter(|&(at, _)| subject.is_sampled_every(step, at)));
+        let elites = Vec::from_iter(sampled.iter().filter_map(|&(at, elite)| Some((at, panel.entrants(elite)?))));
+        let trials = subject.request.trials.map_or(panel.trials(GAMES_EACH), u64::from);
+        Ok(Plan { is_whole: elites.len() == sampled.len(), panel, trials, elites })
     }
 
     fn cache(&self, run: &Run) -> Cache {
@@ -142,19 +138,22 @@ pub(super) fn games_left(subject: &Subject) -> Result<u64> {
     if !subject.request.chosen().contains(&Measure::Strength) {
         return Ok(0);
     }
-    let plan = Plan::new(subject, &mut Measurements::default())?;
+    let plan = Plan::new(subject)?;
     let cache = plan.cache(subject.run);
     let left = plan.elites.iter().filter(|(generation, entrants)| !cache.has(Address::new(*generation, entrants)));
     Ok(left.map(|(_, entrants)| (entrants.len() * plan.panel.genomes.len()) as u64 * plan.trials).sum())
 }
 
-pub(super) fn measure(subject: &Subject, engine: &mut Engine, found: &mut Measurements) -> Result<()> {
-    let plan = Plan::new(subject, found)?;
-    subject.caching(plan.cache(subject.run), found, |cache, found| {
+pub(super) fn measure(taking: &mut Taking, engine: &mut Engine) -> Result<()> {
+    let plan = Plan::new(taking.subject)?;
+    if !plan.is_whole {
+        taking.note("strength lacks values, because its board cannot hold every genome of an elite");
+    }
+    taking.caching(plan.cache(taking.subject.run), |taking, cache| {
         for (generation, entrants) in &plan.elites {
             let play = || plan.panel.play(entrants, plan.trials, engine);
             let points = cache.get_or_compute(Address::new(*generation, entrants), play)?;
-            found.rows.push(subject.row(*generation, Measure::Strength, points.score()));
+            taking.add(*generation, points.score());
         }
         Ok(())
     })

@@ -3,9 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::cache::Cache;
 use super::opponents::Opponents;
-use super::{Measure, Measurement, Measurements, Request, Sampling};
+use super::{Request, Sampling};
 use crate::model::evolution::{Birth, GenerationSummary, Operator};
 use crate::model::random::{Purpose, Stream};
 use crate::store::run::Run;
@@ -110,22 +109,10 @@ impl<'a> Subject<'a> {
         read_once(&self.rival_elites, || Elites::read(self.rival.expect("versus was given runs")))
     }
 
-    /// The fusions of the sampled generations, each with its generation. Notes what an import lacks.
-    pub fn fusions(&self, measure: Measure, found: &mut Measurements) -> Result<Vec<(u32, &Birth)>> {
-        // Births of unknown origin stay in the list, to be noted.
+    /// The fusions, and the births whose origin is not on record.
+    pub fn possible_fusions(&self) -> Result<&Vec<Birth>> {
         let wanted = |birth: &Birth| matches!(birth.operator, Some(Operator::Fusion) | None);
-        let births = read_once(&self.fusions, || {
-            self.run.births()?.filter(|birth| birth.as_ref().map_or(true, wanted)).collect()
-        })?;
-        let known = births.iter().filter_map(|birth| Some((birth.operator.as_ref().and(birth.generation)?, birth)));
-        if known.clone().count() < births.len() {
-            self.note_unknown(measure, "how and when individuals were born", found);
-        }
-        Ok(known.filter(|&(generation, _)| self.is_sampled(generation)).collect())
-    }
-
-    pub fn note_unknown(&self, measure: Measure, what: &str, found: &mut Measurements) {
-        found.note(format!("{}: {measure} lacks values, because the run does not record {what}", self.name));
+        read_once(&self.fusions, || self.run.births()?.filter(|birth| birth.as_ref().map_or(true, wanted)).collect())
     }
 
     /// The seed of its measures. An import may have none of its own.
@@ -135,37 +122,5 @@ impl<'a> Subject<'a> {
 
     pub fn stream(&self, name: &str) -> Stream {
         Stream::new(self.rng_seed(), Purpose::Measure).named(name)
-    }
-
-    /// Lets `work` use and add to kept results, and saves them even if it fails.
-    pub fn caching<T>(
-        &self,
-        mut cache: Cache,
-        found: &mut Measurements,
-        work: impl FnOnce(&mut Cache, &mut Measurements) -> Result<T>,
-    ) -> Result<T> {
-        let result = work(&mut cache, found);
-        // A run that we may only read can still be measured.
-        if let Err(cause) = cache.save() {
-            found.note(format!("results could not be kept for next time: {cause}"));
-        }
-        result
-    }
-
-    pub fn row(&self, generation: u32, measure: Measure, value: f64) -> Measurement {
-        let run = self.name.clone();
-        Measurement {
-            run,
-            generation,
-            measure,
-            value,
-            pattern: None,
-            id: None,
-            part: None,
-            quantity: None,
-            object: None,
-            opponent_generation: None,
-            labels: None,
-        }
     }
 }

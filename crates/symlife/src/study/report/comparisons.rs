@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::groups::{Group, Sample, Study, are_the_papers, mean};
-use super::plots::{format_of, label};
+use super::plots::format_of;
 use super::published::{self, LAYER_4, Relation, When};
 use super::table::{Cell, Format, Table};
 use crate::study::analysis::{Measure, correlation, holm, welch_test};
@@ -84,7 +84,7 @@ pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is
         let heading = match (x, y, when) {
             (_, Measure::PastWinners | Measure::PastWinnersTop10, When::Mean) => "Means over all generations".into(),
             (_, Measure::PastWinners | Measure::PastWinnersTop10, _) => "At the last generation".into(),
-            _ => format!("{} and {y}", label(x)),
+            _ => format!("{} and {y}", x.label()),
         };
         let r = Cell::of(found.r, Format::Digits(3)).beside(is_published.then_some(r));
         table.add(heading, [Cell::count(xs.len()), r, Cell::of(found.p, Format::Probability)]);

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::groups::{Group, Study};
 use super::outcome::{Observed, Outcome};
-use super::plots::{format_of, label, limits};
+use super::plots::format_of;
 use super::table::{Cell, Format, Table};
 use crate::formats::text::counted;
 use crate::study::analysis::{
@@ -177,7 +177,7 @@ impl<'a> Differences<'a> {
     }
 
     fn means(&self) -> Table {
-        let title = format!("{} by group", label(self.outcome.measure));
+        let title = format!("{} by group", self.outcome.measure.label());
         let caption = format!(
             "The mean of {}, ± the standard deviation between runs, and its 95% interval.",
             self.outcome.phrase()
@@ -242,7 +242,7 @@ impl<'a> Differences<'a> {
             "p",
             "Holm's p",
         ]);
-        let (format, (least, most)) = (format_of(self.outcome.measure), limits(self.outcome.measure).0);
+        let (format, (least, most)) = (format_of(self.outcome.measure), self.outcome.measure.unit().limits());
         for pair in &self.pairs {
             let (low, high) = pair.estimate.and_then(|lead| lead.interval((least - most, most - least))).unzip();
             let (p, corrected) = pair.p.unzip();

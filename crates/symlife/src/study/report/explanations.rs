@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use super::comparisons::{cell, relate};
 use super::groups::{Group, Study, are_the_papers};
-use super::plots::label;
 use super::published::{self, LAYER_4, When, roles};
 use super::table::{Cell, Format, Table};
 use crate::Rule;
@@ -31,7 +30,7 @@ pub(super) fn ash(study: &Study) -> Table {
     let measures = [Productivity, ProductivityShuffled, AshDiversity, AshDiversityShuffled];
     let caption = "Each genome of the last elite runs alone on the plane until it settles. Productivity counts the \
         objects that it leaves, and ash diversity their kinds. The last two columns pool all of a group's runs.";
-    let columns = measures.map(label).into_iter().chain(["Objects", "Kinds"]);
+    let columns = measures.map(Measure::label).into_iter().chain(["Objects", "Kinds"]);
     let mut table = Table::new("ash", "", "The ash of the last elite", caption).with_columns(columns);
     for group in study.groups.iter().filter(|group| !group.values(Productivity, When::Last).is_empty()) {
         let counts = objects([group]);

@@ -9,7 +9,7 @@ use super::published::{self, LAYER_4, MUTUALISM, SHUFFLED, Source, Value, When};
 use crate::Genome;
 use crate::model::evolution::{Champion, Parameters};
 use crate::store::run::{self, Run};
-use crate::study::analysis::{self, Ciao, DEFAULT_LAG, Luck, Measure, Measurement};
+use crate::study::analysis::{self, Ciao, DEFAULT_LAG, Draws, Games, Luck, Measure, Measurement};
 
 /// One run and its measures.
 pub(super) struct Sample {
@@ -36,7 +36,7 @@ impl Sample {
 
     /// The mean of its rows of a measure at that time.
     pub fn value(&self, measure: Measure, when: When) -> Option<f64> {
-        let is_lagged = matches!(measure, Measure::Progress | Measure::ProgressLow | Measure::ProgressHigh);
+        let is_lagged = measure.draws() == Draws::Duels(Games::Progress);
         let last = self.last - if is_lagged { self.last % DEFAULT_LAG } else { 0 };
         mean(self.rows(measure).filter(|row| match when {
             When::Last => row.generation == last,

@@ -1,10 +1,9 @@
 //! The one number that stands for a run, and the groups that can be compared on it.
 
 use super::groups::{Group, Sample};
-use super::plots::{label, limits};
 use super::published::When;
 use crate::Result;
-use crate::study::analysis::{Estimate, Luck, Measure, SampleSummary, share_a_panel};
+use crate::study::analysis::{Draws, Estimate, Luck, Measure, SampleSummary, share_a_panel};
 
 /// The share of a mean's variance up to which luck that its runs have in common can be neglected.
 const NEGLIGIBLE: f64 = 0.1;
@@ -33,7 +32,7 @@ impl Outcome {
     /// Such as `strength at the end`.
     pub fn phrase(self) -> String {
         let when = if self.when == When::Mean { "averaged over the generations" } else { "at the end" };
-        format!("{} {when}", label(self.measure).to_lowercase())
+        format!("{} {when}", self.measure.label().to_lowercase())
     }
 
     /// What a run's outcome may share with those of others. Only strength plays the same games in every run.
@@ -46,16 +45,6 @@ impl Outcome {
         Luck::of_strength(&sample.run, &Vec::from_iter(counted))
     }
 
-    /// Whether chance enters it, and as a rule through each run's own seed.
-    fn is_seeded_by_run(self) -> bool {
-        use Measure::*;
-        let is_played = matches!(
-            self.measure,
-            Fitness | PastWinners | PastWinnersTop10 | Progress | ProgressLow | ProgressHigh | Generations | Designed
-        );
-        is_played || matches!(self.measure, Intransitivity | ProductivityShuffled | AshDiversityShuffled)
-    }
-
     /// Those of these groups' runs together, if any has one.
     pub fn of(self, groups: &[&Group]) -> Option<Observed> {
         let with_luck = |sample| Some((Sample::value(sample, self.measure, self.when)?, &sample.luck));
@@ -64,12 +53,13 @@ impl Outcome {
         let shared = Luck::shared(&luck);
         let estimate = Estimate::of(&values, shared);
         // Under one seed, equal elites play the same games. Their equal values are then one draw, and no certainty.
-        let is_one_draw =
-            self.has_one_seed && self.is_seeded_by_run() && estimate.is_some_and(|mean| mean.variance == 0.0);
+        let is_one_draw = self.has_one_seed
+            && self.measure.draws() != Draws::Nothing
+            && estimate.is_some_and(|mean| mean.variance == 0.0);
         let estimate = estimate.filter(|_| !is_one_draw);
         Some(Observed {
             mean: SampleSummary::of(&values)?.mean,
-            interval: estimate.and_then(|mean| mean.interval(limits(self.measure).0)),
+            interval: estimate.and_then(|mean| mean.interval(self.measure.unit().limits())),
             are_independent: !is_one_draw && estimate.is_none_or(|mean| shared <= NEGLIGIBLE * mean.variance),
             estimate,
             values,

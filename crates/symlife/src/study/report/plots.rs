@@ -7,65 +7,19 @@ use super::groups::{Group, Study};
 use super::marks::Style;
 use super::published::{MUTUALISM, When};
 use super::table::Format;
-use crate::study::analysis::{Measure, Measurement, SampleSummary};
+use crate::study::analysis::{Measure, Measurement, SampleSummary, Unit};
 
 /// How many of a run's most active genomes are drawn: as many as there are colours.
 const ACTIVE_SHOWN: usize = 7;
 
-/// A measure's name in a heading.
-pub(super) fn label(measure: Measure) -> &'static str {
-    match measure {
-        Measure::Area => "Area",
-        Measure::Density => "Density",
-        Measure::Diversity => "Diversity",
-        Measure::Similarity => "Similarity",
-        Measure::Fitness => "External fitness",
-        Measure::PastWinners => "Lead over past winners",
-        Measure::Progress => "Progress",
-        Measure::Generations => "Points against the final elite",
-        Measure::Strength => "Strength",
-        Measure::Distinct => "Distinct genomes",
-        Measure::Intransitivity => "Intransitivity",
-        Measure::Score => "Score",
-        Measure::Designed => "Points against designed patterns",
-        Measure::Activity => "Activity",
-        Measure::Productivity => "Productivity",
-        Measure::ProductivityShuffled => "Productivity, shuffled",
-        Measure::AshDiversity => "Ash diversity",
-        Measure::AshDiversityShuffled => "Ash diversity, shuffled",
-        Measure::EliteAshDiversity => "Ash diversity of the elite",
-        Measure::PastWinnersTop10 => "Lead of the best ten",
-        Measure::Live => "Live cells",
-        Measure::Partners => "Partners",
-        Measure::Symbiotes => "Symbiotes",
-        Measure::Management => "Management",
-        Measure::Mutualism => "Mutualism",
-        Measure::Interaction => "Interaction",
-        other => other.name(),
-    }
-}
-
 /// How a measure's values are written.
 pub(super) fn format_of(measure: Measure) -> Format {
-    Format::Digits(match measure {
-        Measure::Diversity => 4,
-        Measure::Area | Measure::PastWinners | Measure::PastWinnersTop10 | Measure::Distinct | Measure::Live => 1,
-        _ if limits(measure).0 == (0.0, 1.0) => 3,
-        _ => 2,
+    Format::Digits(match measure.unit() {
+        Unit::Points | Unit::Share => 3,
+        Unit::Lead => 1,
+        Unit::Amount(digits) => digits,
+        Unit::Several => 2,
     })
-}
-
-/// The least and greatest values of a measure, and its value for an even result.
-pub(super) fn limits(measure: Measure) -> ((f64, f64), Option<f64>) {
-    use Measure::*;
-    match measure {
-        Fitness | Progress | ProgressLow | ProgressHigh | Generations | Strength | Score | Designed => {
-            ((0.0, 1.0), Some(0.5))
-        }
-        Density | Similarity | Intransitivity | Symbiotes | Management | Mutualism | Interaction => ((0.0, 1.0), None),
-        PastWinners | PastWinnersTop10 => ((f64::MIN, f64::MAX), Some(0.0)),
-        _ => ((0.0, f64::MAX), None),
-    }
 }
 
 fn curve<'a>(rows: impl Iterator<Item = &'a Measurement>) -> Vec<Point> {
@@ -79,16 +33,15 @@ fn curve<'a>(rows: impl Iterator<Item = &'a Measurement>) -> Vec<Point> {
 
 /// A figure of `measure` by generation, as yet without series.
 fn blank(measure: Measure) -> Figure {
-    let (limits, baseline) = limits(measure);
     Figure {
         name: measure.name().into(),
         tag: "",
-        title: label(measure).into(),
+        title: measure.label().into(),
         caption: format!("{}.", measure.description()),
         x_label: "Generation",
-        y_label: label(measure),
-        limits,
-        baseline,
+        y_label: measure.label(),
+        limits: measure.unit().limits(),
+        baseline: measure.unit().even(),
         series: Vec::new(),
     }
 }
@@ -206,9 +159,9 @@ pub(super) fn fitness_against(measure: Measure, study: &Study) -> Option<Figure>
     });
     let figure = Figure {
         name: format!("fitness-against-{measure}"),
-        title: format!("Fitness against {}", label(measure).to_lowercase()),
+        title: format!("Fitness against {}", measure.label().to_lowercase()),
         caption: "Each filled mark is one run at its last generation.".into(),
-        x_label: label(measure),
+        x_label: measure.label(),
         baseline: None,
         series: series.collect(),
         ..blank(Measure::Fitness)

@@ -8,7 +8,7 @@ use super::comparisons::{cell, relate};
 use super::figure::Figure;
 use super::groups::{Group, Sample, Study, are_the_papers};
 use super::layout::Page;
-use super::plots::{by_generation, format_of, has_a_line, label};
+use super::plots::{by_generation, format_of, has_a_line};
 use super::published::{self, Source, When};
 use super::table::{Cell, Format, Table};
 use crate::study::analysis::{Measure, mean};
@@ -75,7 +75,7 @@ fn over_time(group: &Group) -> Table {
             // His curves hold for any generation, so a shorter run can be tested too.
             ours.beside(group.published(measure, When::At(at))).tested(true)
         };
-        table.add(label(measure), generations.clone().map(cell));
+        table.add(measure.label(), generations.clone().map(cell));
     }
     table
 }
@@ -130,7 +130,7 @@ fn slopes(group: &Group) -> Table {
                 Cell::of(slope_error(group, measure, first), Format::Digits(3)),
             ]
         });
-        table.add(label(measure), cells);
+        table.add(measure.label(), cells);
     }
     table
 }

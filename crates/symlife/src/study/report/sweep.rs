@@ -10,7 +10,7 @@ use super::groups::{Group, Study};
 use super::heat_map::{HeatMap, Scale};
 use super::marks::Style;
 use super::outcome::{Observed, Outcome};
-use super::plots::{format_of, label, limits};
+use super::plots::format_of;
 use super::svg::{self, Canvas, Drawing, WIDTH, stroke};
 use crate::formats::text::{csv_field, csv_table, csv_text};
 use crate::study::analysis::{settings_of, varying};
@@ -95,7 +95,6 @@ impl Sweep<'_> {
     /// The outcome against a factor, with a line for each level of `by`.
     fn plot(&self, factor: &Factor, by: Option<&Factor>, is_pooled: bool) -> Option<Drawing> {
         let (measure, format) = (self.outcome.measure, format_of(self.outcome.measure));
-        let (_, baseline) = limits(measure);
         let line = |line: usize| {
             Vec::from_iter((0..factor.levels.len()).filter_map(|level| {
                 let runs = self.runs(&Vec::from_iter([(factor, level)].into_iter().chain(by.map(|by| (by, line)))))?;
@@ -116,7 +115,7 @@ impl Sweep<'_> {
         let (labels, height) = svg::categories(&factor.levels, factor.name, LEFT, slot, frame.bottom());
         let is_ordered = factor.levels.iter().all(|level| level.parse::<f64>().is_ok());
         let body = html! {
-            (legend) (frame.draw(label(measure), baseline)) (labels)
+            (legend) (frame.draw(measure.label(), measure.unit().even())) (labels)
             @for (line, points) in lines.iter().enumerate() {
                 // Lines stand a little apart, so that their intervals do not hide each other.
                 @let shift = (slot / 8.0).min(10.0) * (line as f64 - (lines.len() - 1) as f64 / 2.0);
@@ -137,7 +136,7 @@ impl Sweep<'_> {
         Some(Drawing {
             name: format!("outcome-by-{}", factor.name),
             tag: "",
-            title: format!("{} against {}", label(measure), factor.name),
+            title: format!("{} against {}", measure.label(), factor.name),
             caption: format!("The mean of {outcome} over runs, with its 95% interval.{pooling}{caution}"),
             canvas: Canvas { width: WIDTH, height, body },
             csv: self.to_csv(factor, by),
@@ -153,14 +152,14 @@ impl Sweep<'_> {
             columns: (across.name, &across.levels),
             rows: (up.name, &Vec::from_iter(up.levels.iter().rev().cloned())),
             value: &|row, column| means[row][column],
-            scale: Scale::covering(label(measure), means.iter().flatten().flatten().copied(), format_of(measure)),
+            scale: Scale::covering(measure.label(), means.iter().flatten().flatten().copied(), format_of(measure)),
             weights: None,
         };
         let (outcome, caution) = (self.outcome.phrase(), self.caution());
         Some(Drawing {
             name: format!("outcome-by-{}-and-{}", across.name, up.name),
             tag: "",
-            title: format!("{} by {} and {}", label(measure), across.name, up.name),
+            title: format!("{} by {} and {}", measure.label(), across.name, up.name),
             caption: format!("The mean of {outcome} over the runs that have both values.{caution}"),
             canvas: map.draw(WIDTH),
             csv: self.to_csv(across, Some(up)),

@@ -1,7 +1,7 @@
 //! Whether a run advances, stalls or cycles, from how the best of its generations fare against each other.
 
 use crate::model::tournament::Triads;
-use crate::study::analysis::{Ciao, PAST_WINNERS_TRIALS, SampleSummary, t_interval};
+use crate::study::analysis::{Ciao, Estimate, PAST_WINNERS_TRIALS};
 
 /// A score that is known to lie this close to ½ is a stall.
 pub(super) const LEVEL: f64 = 0.05;
@@ -35,10 +35,9 @@ impl Lead {
         let (later, earlier) = (ciao.generations.len() - count..ciao.generations.len(), first..first + count);
         let rows = later.clone().map(|a| earlier.clone().map(|b| ciao.score(a, b)).sum::<f64>() / count as f64);
         let columns = earlier.clone().map(|b| later.clone().map(|a| ciao.score(a, b)).sum::<f64>() / count as f64);
-        let (rows, columns) = (SampleSummary::of(&Vec::from_iter(rows))?, SampleSummary::of(&Vec::from_iter(columns))?);
-        let error = (rows.standard_error()?.powi(2) + columns.standard_error()?.powi(2)).sqrt();
-        let (low, high) = t_interval(rows.mean, error, (count - 1) as f64)?;
-        Some(Lead { score: rows.mean, interval: (low.max(0.0), high.min(1.0)) })
+        let (rows, columns) = (Estimate::of(&Vec::from_iter(rows), 0.0)?, Estimate::of(&Vec::from_iter(columns), 0.0)?);
+        let both = Estimate { variance: rows.variance + columns.variance, ..rows };
+        Some(Lead { score: both.value, interval: both.interval((0.0, 1.0))? })
     }
 }
 

@@ -1,8 +1,9 @@
 //! A mean, or a difference of means, with its uncertainty.
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::function::beta::beta_reg;
 
-use super::{SampleSummary, WelchTest, difference, t_interval};
+use super::{SampleSummary, WelchTest, difference};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
@@ -38,9 +39,9 @@ impl Estimate {
         })
     }
 
-    /// Its 95% confidence interval, within the least and greatest values that can occur.
+    /// Its 95% confidence interval by Student's t, within the least and greatest values that can occur.
     pub fn interval(&self, (least, most): (f64, f64)) -> Option<(f64, f64)> {
-        let (low, high) = t_interval(self.value, self.variance.sqrt(), self.freedom)?;
-        Some((low.max(least), high.min(most)))
+        let radius = self.variance.sqrt() * StudentsT::new(0.0, 1.0, self.freedom).ok()?.inverse_cdf(0.975);
+        Some(((self.value - radius).max(least), (self.value + radius).min(most)))
     }
 }

@@ -3,7 +3,6 @@
 mod estimate;
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::function::beta::beta_reg;
 use statrs::function::gamma::gamma_ur;
 
@@ -76,12 +75,6 @@ pub struct WelchTest {
 /// There is no result unless each has two values, all are finite, and one of the samples varies.
 pub fn welch_test(a: &[f64], b: &[f64]) -> Option<WelchTest> {
     Estimate::of(a, 0.0)?.less(&Estimate::of(b, 0.0)?)?.test()
-}
-
-/// The 95% confidence interval of an estimate with this standard error, by Student's t.
-pub(crate) fn t_interval(estimate: f64, error: f64, freedom: f64) -> Option<(f64, f64)> {
-    let radius = error * StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975);
-    Some((estimate - radius, estimate + radius))
 }
 
 /// The difference of two means in pooled standard deviations, corrected for small samples.
