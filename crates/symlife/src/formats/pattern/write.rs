@@ -94,11 +94,6 @@ impl Genome {
         format!("#C {GENOME_MARK}\nx = {width}, y = {height}, rule = {rule}\n{body}\n")
     }
 
-    /// A plaintext (`.cells`) file that keeps the box.
-    pub fn to_plaintext(&self, name: &str) -> String {
-        self.to_picture(&format!("Name: {name}"), None)
-    }
-
     /// Plaintext below a comment. Further comments keep a dead margin, and a rule other than Life.
     pub(crate) fn to_picture(&self, comment: &str, rule: Option<&SourceRule>) -> String {
         let mut lines = vec![format!("!{}", comment.replace(char::is_control, " "))];
@@ -111,8 +106,7 @@ impl Genome {
     /// Whether an outermost row or column is dead.
     pub fn has_margin(&self) -> bool {
         let dead_row = |y| (0..self.width()).all(|x| !self.is_live(x, y));
-        let dead_column = |x| (0..self.height()).all(|y| !self.is_live(x, y));
-        dead_row(0) || dead_row(self.height() - 1) || dead_column(0) || dead_column(self.width() - 1)
+        dead_row(0) || dead_row(self.height() - 1) || self.is_dead_column(0) || self.is_dead_column(self.width() - 1)
     }
 }
 

@@ -1,42 +1,24 @@
 //! Cells as pixels, each an index into one small palette.
 
 use crate::Colour;
-use crate::formats::palette::{self, Rgb};
+use crate::formats::palette::{BLUE, BORDER, DEAD, GREEN, GRID, LIVE, PURPLE, RED, Rgb};
 
 /// The longest side of a PNG, in pixels. Where there are more cells than that, several share a pixel.
 pub(super) const MAX_SIDE: u32 = 4096;
 
-/// What a cell or a pixel is painted with. Its number is its place in [`PALETTE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ink {
-    Dead,
-    Grid,
-    Live,
-    Red,
-    Blue,
-    Green,
-    Purple,
-    Border,
-}
+pub(super) const PALETTE: [Rgb; 8] = [DEAD, GRID, LIVE, RED, BLUE, GREEN, PURPLE, BORDER];
 
-pub(super) const PALETTE: [Rgb; 8] = [
-    palette::DEAD,
-    palette::GRID,
-    palette::LIVE,
-    palette::RED,
-    palette::BLUE,
-    palette::GREEN,
-    palette::PURPLE,
-    palette::BORDER,
-];
+pub(super) fn index_of(ink: Rgb) -> u8 {
+    PALETTE.iter().position(|&known| known == ink).expect("the palette has every colour") as u8
+}
 
 pub(super) fn palette_bytes() -> Vec<u8> {
     PALETTE.iter().flat_map(|colour| colour.0).collect()
 }
 
-impl From<Colour> for Ink {
-    fn from(colour: Colour) -> Ink {
-        if colour == Colour::Red { Ink::Red } else { Ink::Blue }
+impl From<Colour> for Rgb {
+    fn from(colour: Colour) -> Rgb {
+        if colour == Colour::Red { RED } else { BLUE }
     }
 }
 
@@ -64,21 +46,21 @@ impl Layout {
 
     /// The pixels of an empty box, row by row.
     pub(super) fn background(self) -> Vec<u8> {
-        let mut pixels = vec![Ink::Dead as u8; self.width * self.height];
+        let mut pixels = vec![index_of(DEAD); self.width * self.height];
         if self.line > 0 {
             for (y, row) in pixels.chunks_mut(self.width).enumerate() {
                 let step = if y % self.pixels_per_cell == 0 { 1 } else { self.pixels_per_cell };
-                row.iter_mut().step_by(step).for_each(|pixel| *pixel = Ink::Grid as u8);
+                row.iter_mut().step_by(step).for_each(|pixel| *pixel = index_of(GRID));
             }
         }
         pixels
     }
 
-    pub(super) fn paint(self, pixels: &mut [u8], x: u64, y: u64, ink: Ink) {
+    pub(super) fn paint(self, pixels: &mut [u8], x: u64, y: u64, ink: Rgb) {
         let start = |cell: u64| (cell / self.cells_per_pixel) as usize * self.pixels_per_cell + self.line;
         let (left, top, side) = (start(x), start(y), self.pixels_per_cell - self.line);
         for row in top..top + side {
-            pixels[row * self.width + left..][..side].fill(ink as u8);
+            pixels[row * self.width + left..][..side].fill(index_of(ink));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! PNG and SVG.
 
-use super::canvas::{Ink, Layout, MAX_SIDE, PALETTE, palette_bytes};
-use crate::formats::palette;
+use super::canvas::{Layout, MAX_SIDE, PALETTE, palette_bytes};
+use crate::formats::palette::{BLUE, BORDER, DEAD, GREEN, GRID, LIVE, PURPLE, RED, Rgb};
 use crate::formats::pattern::Pattern;
 use crate::formats::text::markup_text;
 use crate::{Board, Genome};
@@ -31,11 +31,11 @@ struct Run {
     x: u64,
     y: u64,
     length: u32,
-    ink: Ink,
+    ink: Rgb,
 }
 
 impl Picture {
-    fn new(columns: u64, rows: u64, cells: impl Iterator<Item = (u64, u64, Ink)>) -> Picture {
+    fn new(columns: u64, rows: u64, cells: impl Iterator<Item = (u64, u64, Rgb)>) -> Picture {
         let mut runs: Vec<Run> = Vec::new();
         for (x, y, ink) in cells {
             match runs.last_mut() {
@@ -48,15 +48,15 @@ impl Picture {
 
     /// A genome with its dead margin. A symbiote has its borders in grey, and each partner in another colour.
     pub fn of_genome(genome: &Genome) -> Picture {
-        let mut cells = Vec::from_iter(genome.borders().map(|cell| (cell, Ink::Border)));
+        let mut cells = Vec::from_iter(genome.borders().map(|cell| (cell, BORDER)));
         if genome.has_borders() {
-            let inks = [Ink::Red, Ink::Blue, Ink::Green, Ink::Purple, Ink::Live].into_iter().cycle();
+            let inks = [RED, BLUE, GREEN, PURPLE, LIVE].into_iter().cycle();
             for (partner, ink) in genome.partners().into_iter().zip(inks) {
                 cells.extend(partner.into_iter().filter(|&(x, y)| genome.is_live(x, y)).map(|cell| (cell, ink)));
             }
             cells.sort_by_key(|&((x, y), _)| (y, x));
         }
-        let plain = genome.cells().filter(|_| !genome.has_borders()).map(|cell| (cell, Ink::Live));
+        let plain = genome.cells().filter(|_| !genome.has_borders()).map(|cell| (cell, LIVE));
         let cells = plain.chain(cells).map(|((x, y), ink)| (x.into(), y.into(), ink));
         Picture::new(genome.width().into(), genome.height().into(), cells)
     }
@@ -71,18 +71,14 @@ impl Picture {
     pub fn of_pattern(pattern: &Pattern) -> Picture {
         let (view, two_colours) = (pattern.view(), pattern.has_two_colours());
         let cells = pattern.cells().map(|(x, y, colour)| {
-            (x.abs_diff(view.left), y.abs_diff(view.top), if two_colours { colour.into() } else { Ink::Live })
+            (x.abs_diff(view.left), y.abs_diff(view.top), if two_colours { colour.into() } else { LIVE })
         });
         Picture::new(view.width, view.height, cells)
     }
 
-    fn layout(&self) -> Layout {
-        Layout::new(self.columns, self.rows, WANTED_SIDE, MAX_SIDE)
-    }
-
     /// A PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        let layout = self.layout();
+        let layout = Layout::new(self.columns, self.rows, WANTED_SIDE, MAX_SIDE);
         let mut pixels = layout.background();
         for run in &self.runs {
             (0..run.length).for_each(|at| layout.paint(&mut pixels, run.x + u64::from(at), run.y, run.ink));
@@ -106,23 +102,22 @@ impl Picture {
         let pixels = |cells: u64| (cells as f64 * scale).ceil();
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {columns} {rows}\" \
-             role=\"img\"><title>{}</title><rect width=\"{columns}\" height=\"{rows}\" fill=\"{}\"/>",
+             role=\"img\"><title>{}</title><rect width=\"{columns}\" height=\"{rows}\" fill=\"{DEAD}\"/>",
             pixels(columns),
             pixels(rows),
             markup_text(maud::html! { (title) }),
-            palette::DEAD
         );
-        for ink in [Ink::Live, Ink::Red, Ink::Blue, Ink::Green, Ink::Purple, Ink::Border] {
+        for ink in PALETTE {
             let runs = self.runs.iter().filter(|run| run.ink == ink);
             let path: String = runs.map(|Run { x, y, length, .. }| format!("M{x} {y}h{length}v1h-{length}z")).collect();
             if !path.is_empty() {
-                svg += &format!("<path fill=\"{}\" d=\"{path}\"/>", PALETTE[ink as usize]);
+                svg += &format!("<path fill=\"{ink}\" d=\"{path}\"/>");
             }
         }
         if scale >= 6.0 {
             let lines = (0..=columns).map(|x| format!("M{x} 0v{rows}"));
             let path: String = lines.chain((0..=rows).map(|y| format!("M0 {y}h{columns}"))).collect();
-            svg += &format!("<path fill=\"none\" stroke=\"{}\" stroke-width=\"0.07\" d=\"{path}\"/>", palette::GRID);
+            svg += &format!("<path fill=\"none\" stroke=\"{GRID}\" stroke-width=\"0.07\" d=\"{path}\"/>");
         }
         svg + "</svg>\n"
     }

@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use super::Picture;
 use super::canvas::MAX_SIDE;
-use super::film::Film;
+use super::film::encode;
 use crate::formats::palette;
 use crate::formats::pattern::Pattern;
 use crate::{Board, Colour, Genome, Torus};
@@ -59,13 +59,11 @@ fn an_svg_has_the_margin_and_keeps_its_title_as_text() {
 fn a_film_plays_back_its_boards() {
     let still = board(&[(2, 1, Colour::Blue)]);
     let boards = [board(&[(0, 0, Colour::Red), (2, 1, Colour::Red)]), still.clone(), still, board(&[])];
-    let mut film = Film::new(boards[0].torus()).unwrap();
-    boards.iter().for_each(|board| film.push(board).unwrap());
-    assert!(film.push(&Board::new(Torus::new(4, 4).unwrap())).is_err());
+    let film = encode(boards[0].torus(), boards.iter().cloned().map(Ok)).unwrap();
 
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let mut decoder = options.read_info(Cursor::new(film.finish().unwrap())).unwrap();
+    let mut decoder = options.read_info(Cursor::new(film)).unwrap();
     let width = usize::from(decoder.width());
     let mut screen = vec![0; width * usize::from(decoder.height()) * 4];
     for board in &boards {

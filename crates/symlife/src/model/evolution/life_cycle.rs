@@ -9,7 +9,7 @@ use crate::model::random::{Purpose, Stream};
 use crate::{Error, Result};
 
 /// All that changes during a run, and so all that a checkpoint keeps.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct State {
     pub population: Population,
     /// Founders that have their fitness.
@@ -63,17 +63,7 @@ impl Evolution {
             given => setup.in_model(&setup.from[slot % given]),
         };
         let population = Population::unplayed(&setup, (0..setup.parameters.pop_size as usize).map(founder).collect());
-        let state = State {
-            population,
-            rated: 0,
-            births: 0,
-            failed_fusions: 0,
-            broods: Broods::default(),
-            games: 0,
-            spared_games: 0,
-            cell_updates: 0,
-        };
-        Ok(Evolution::restored(setup, state))
+        Ok(Evolution::restored(setup, State { population, ..State::default() }))
     }
 
     pub(crate) fn restored(setup: Setup, state: State) -> Evolution {

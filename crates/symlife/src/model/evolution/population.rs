@@ -55,7 +55,7 @@ impl GenerationSummary {
 }
 
 /// The slots. Scores are half-points, so that totals are exact and can be kept running.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Population {
     pub ids: Vec<u64>,
     pub genomes: Vec<Genome>,

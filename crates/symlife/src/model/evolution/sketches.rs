@@ -5,7 +5,7 @@ use crate::Genome;
 /// The slots that are compared at once, with vector instructions.
 const BLOCK: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Sketches {
     whole: Vec<(u32, u64)>,
     /// Each word folded once more, for a first look.

@@ -135,3 +135,28 @@ impl StoredSearch {
         champion.map_or(Ok(()), |rle| write(CHAMPION, rle.into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_of_either_form_is_read_only_if_it_is_intact() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |bytes: &[u8]| {
+            fs::write(folder.path().join(CHECKPOINT), bytes).unwrap();
+            StoredSearch::read(folder.path()).map_err(|cause| cause.to_string())
+        };
+        let bare = include_bytes!("../../../tests/data/format-2/counter-search/search.checkpoint");
+        let search = read(bare).unwrap();
+        let sealed = |version: u32| [seal(&version), seal(&search.0)].concat();
+        assert_eq!(read(&sealed(FORMAT_VERSION)).unwrap(), search);
+        assert!(read(&sealed(FORMAT_VERSION + 1)).unwrap_err().contains("install a newer one"));
+        for sound in [bare.to_vec(), sealed(FORMAT_VERSION)] {
+            let edited = String::from_utf8_lossy(&sound).replacen("\"rng_seed\":", "\"rng_seed\":1", 1);
+            for harmed in [edited.as_bytes(), &sound[..sound.len() - 2], &sound[..5], b""] {
+                assert!(read(harmed).unwrap_err().contains("is damaged"));
+            }
+        }
+    }
+}

@@ -38,14 +38,9 @@ pub(super) struct Variant {
 }
 
 impl Design {
-    /// The paper's experiment: 12 runs each of `layer1` to `layer4` and `layer4-shuffled`.
-    pub fn paper() -> Design {
-        Design::parse(include_str!("paper.toml")).expect("the built-in file is valid")
-    }
-
     fn built_in(name: &str) -> Option<Design> {
         let text = match name {
-            "paper" => return Some(Design::paper()),
+            "paper" => include_str!("paper.toml"),
             "journal" => concat!(
                 "measures = ['past_winners_top10']\n",
                 include_str!("paper.toml"),
@@ -57,8 +52,9 @@ impl Design {
         Some(Design::parse(text).expect("the built-in files are valid"))
     }
 
-    /// The design in a file, or else a built-in one: `paper`; `journal`, which adds `layer4-mutualism` and the
-    /// measure `past_winners_top10`; or `symbiotes`, the 40 runs with borders of 2022.
+    /// The design in a file, or else a built-in one: `paper`, with 12 runs each of `layer1` to `layer4` and
+    /// `layer4-shuffled`; `journal`, which adds `layer4-mutualism` and the measure `past_winners_top10`; or `symbiotes`,
+    /// the 40 runs with borders of 2022.
     pub fn named(name: impl AsRef<Path>) -> Result<Design> {
         let name = name.as_ref();
         name.to_str().filter(|_| !name.is_file()).and_then(Design::built_in).map_or_else(|| Design::read(name), Ok)

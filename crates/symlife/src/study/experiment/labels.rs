@@ -9,12 +9,6 @@ use crate::Result;
 use crate::store::run::{Run, Source};
 use crate::study::analysis::{Labels, Measurements, settings_of, varying};
 
-/// A run that belongs to a named group.
-pub(crate) struct Member {
-    pub configuration: String,
-    pub labels: Labels,
-}
-
 /// A run with its configuration and replicate.
 type Placed = (Run, String, u32);
 
@@ -43,8 +37,8 @@ fn in_folders(folders: &[&Path]) -> Result<Vec<Placed>> {
     Ok(if are_groups { placed } else { Vec::new() })
 }
 
-/// The runs below `paths` that belong to a named group, by their own paths.
-pub(crate) fn members(paths: &[impl AsRef<Path>]) -> Result<HashMap<PathBuf, Member>> {
+/// The labels of the runs below `paths` that belong to a named group, by their own paths.
+pub(crate) fn members(paths: &[impl AsRef<Path>]) -> Result<HashMap<PathBuf, Labels>> {
     let folders = paths.iter().map(AsRef::as_ref).filter(|path| !Run::exists(path));
     let (experiments, others): (Vec<_>, Vec<_>) = folders.partition(|folder| Experiment::exists(folder));
     let mut placed = in_folders(&others)?;
@@ -54,10 +48,7 @@ pub(crate) fn members(paths: &[impl AsRef<Path>]) -> Result<HashMap<PathBuf, Mem
     let settings = Vec::from_iter(placed.iter().map(|(run, ..)| settings_of(run)));
     let names = varying(&settings);
     let member = |((run, configuration, replicate), settings): (Placed, &Labels)| {
-        (
-            run.path().to_owned(),
-            Member { labels: settings.of_replicate(&configuration, replicate, &names), configuration },
-        )
+        (run.path().to_owned(), settings.of_replicate(&configuration, replicate, &names))
     };
     Ok(placed.into_iter().zip(&settings).map(member).collect())
 }
@@ -65,6 +56,6 @@ pub(crate) fn members(paths: &[impl AsRef<Path>]) -> Result<HashMap<PathBuf, Mem
 /// Gives the rows of the runs in `paths` a column for the configuration, the replicate and each parameter that
 /// varies. That is done for experiments, and for folders whose subfolders are groups of runs.
 pub fn label_rows(paths: &[impl AsRef<Path>], measurements: &mut Measurements) -> Result<()> {
-    measurements.label(members(paths)?.into_iter().map(|(path, member)| (path.display().to_string(), member.labels)));
+    measurements.label(members(paths)?.into_iter().map(|(path, labels)| (path.display().to_string(), labels)));
     Ok(())
 }

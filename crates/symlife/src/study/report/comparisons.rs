@@ -29,10 +29,14 @@ pub(super) fn overview(study: &Study) -> Table {
     ];
     let caption = "The elite at each group's last generation, as a mean over runs ± the standard deviation between them. \
         The two means are over all generations.";
-    let mut table = Table::new("overview", "", "Where the runs ended, by the paper's measures", caption)
-        .with_columns(["Runs"].into_iter().chain(columns.map(|column| column.0)));
+    by_group(Table::new("overview", "", "Where the runs ended, by the paper's measures", caption), &columns, study)
+}
+
+/// Fills a table with a row for each group: its runs, and then a measure at some time under each heading.
+pub(super) fn by_group(table: Table, columns: &[(&str, Measure, When)], study: &Study) -> Table {
+    let mut table = table.with_columns(["Runs"].into_iter().chain(columns.iter().map(|column| column.0)));
     for group in &study.groups {
-        let cells = columns.map(|(_, measure, when)| cell(group, measure, when));
+        let cells = columns.iter().map(|&(_, measure, when)| cell(group, measure, when));
         table.add(group, [Cell::count(group.complete().count())].into_iter().chain(cells));
     }
     table

@@ -7,15 +7,15 @@ use super::outcome::Outcome;
 use crate::Result;
 use crate::model::contest::Engine;
 use crate::store::run::Run;
-use crate::study::analysis::{Ciao, Luck, Measure, Measurements, Survey};
-use crate::study::experiment::labels::{Member, members};
+use crate::study::analysis::{Ciao, Labels, Luck, Measure, Measurements, Survey};
+use crate::study::experiment::labels::members;
 use crate::study::experiment::{Experiment, RunStatus, Started, find_distinct_runs};
 
 /// A run to report on.
 pub(super) struct Entry {
     path: PathBuf,
     pub name: String,
-    pub member: Option<Member>,
+    pub labels: Option<Labels>,
 }
 
 impl Entry {
@@ -39,7 +39,7 @@ impl Entry {
             }
         };
         let mut members = members(paths)?;
-        let entry = |(path, name)| Entry { member: members.remove(&path), path, name };
+        let entry = |(path, name)| Entry { labels: members.remove(&path), path, name };
         Ok((runs.into_iter().map(entry).collect(), failures))
     }
 
@@ -63,7 +63,7 @@ impl Entry {
         let renamed =
             |note: String| note.strip_prefix(&folder).map_or(note.clone(), |rest| format!("{}{rest}", self.name));
         let (name, configuration) =
-            (self.name.clone(), self.member.as_ref().map(|member| member.configuration.clone()));
+            (self.name.clone(), self.labels.as_ref().and_then(|labels| labels.text("configuration")));
         let mut sample = Sample { name, configuration, run, last, best, champion, ciao, rows, luck: Luck::default() };
         sample.luck = outcome.luck(&sample)?;
         Ok((sample, notes.into_iter().map(renamed).collect()))

@@ -144,7 +144,7 @@ impl Report {
         }
         let samples = study.groups.into_iter().flat_map(|group| group.samples);
         measurements.rows = samples.flat_map(|sample| sample.rows).collect();
-        measurements.label(entries.into_iter().filter_map(|entry| Some((entry.name, entry.member?.labels))));
+        measurements.label(entries.into_iter().filter_map(|entry| Some((entry.name, entry.labels?))));
         let destination = Destination::new(paths, survey.patterns.as_deref());
         Ok(Report { html, files, measurements, warnings, failures, destination })
     }

@@ -2,13 +2,13 @@
 
 use maud::html;
 
-use super::comparisons::cell;
+use super::comparisons::by_group;
 use super::figure::Figure;
 use super::groups::Study;
 use super::layout::Page;
 use super::plots;
 use super::published::When;
-use super::table::{Cell, Table};
+use super::table::Table;
 use crate::study::analysis::Measure;
 
 fn table(study: &Study) -> Table {
@@ -19,13 +19,7 @@ fn table(study: &Study) -> Table {
     ];
     let caption = "Each value is a mean over runs, ± the standard deviation between them. Genomes are distinct if \
         they differ by more than turning and margin.";
-    let mut table = Table::new("strength-summary", "", "Did the runs get stronger?", caption)
-        .with_columns(["Runs"].into_iter().chain(columns.map(|column| column.0)));
-    for group in &study.groups {
-        let cells = columns.map(|(_, measure, when)| cell(group, measure, when));
-        table.add(group, [Cell::count(group.complete().count())].into_iter().chain(cells));
-    }
-    table
+    by_group(Table::new("strength-summary", "", "Did the runs get stronger?", caption), &columns, study)
 }
 
 pub(super) fn add_section(page: &mut Page, study: &Study) {

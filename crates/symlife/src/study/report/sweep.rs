@@ -196,3 +196,14 @@ pub(super) fn drawings(study: &Study, outcome: Outcome) -> Vec<Drawing> {
         pairs.filter(|(a, b)| a.crosses(b)).map(|(a, b)| if a.levels.len() < b.levels.len() { (b, a) } else { (a, b) });
     plots.chain(grids.filter_map(|(across, up)| sweep.heat_map(across, up)).take(MOST_HEAT_MAPS)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_sort_as_people_expect() {
+        let levels = ["run-2", "run-2-b", "run-10", "run-10-a", "2", "10"].map(String::from);
+        assert_eq!(Factor::new("group", &Vec::from_iter(levels.iter().rev().cloned())).levels, levels);
+    }
+}

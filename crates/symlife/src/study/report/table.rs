@@ -137,15 +137,9 @@ impl From<&Group> for Heading {
     }
 }
 
-impl From<&str> for Heading {
-    fn from(text: &str) -> Heading {
-        Heading(text.into(), None)
-    }
-}
-
-impl From<String> for Heading {
-    fn from(text: String) -> Heading {
-        Heading(text, None)
+impl<T: AsRef<str>> From<T> for Heading {
+    fn from(text: T) -> Heading {
+        Heading(text.as_ref().into(), None)
     }
 }
 

@@ -21,7 +21,7 @@ proptest! {
         prop_assert!(rle.lines().all(|line| line.len() <= 70));
         prop_assert_eq!(&parse(rle).to_genome()?, &genome);
         prop_assert_eq!(&Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body())?, &genome);
-        prop_assert_eq!(&parse(genome.to_plaintext("a\nname")).to_genome()?, &genome);
+        prop_assert_eq!(&parse(genome.to_picture("Name: a\nname", None)).to_genome()?, &genome);
         if genome.population() > 0 {
             let cells: Vec<(i64, i64)> = genome.cells().map(|(x, y)| (i64::from(x) - 9, y.into())).collect();
             prop_assert_eq!(Pattern::from_apgcode(&format!("xp2_{}", apgcode_body(&cells)))?.to_genome()?, genome.trimmed());
@@ -91,7 +91,7 @@ fn borders_survive_every_way_of_writing_a_genome() {
         let genome = Genome::from_rows(rows).unwrap();
         assert_eq!(Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body()).unwrap(), genome);
         assert_eq!(Pattern::from_genome(&genome).to_genome().unwrap(), genome);
-        for text in [genome.to_rle(Rule::LIFE), genome.to_plaintext("a symbiote")] {
+        for text in [genome.to_rle(Rule::LIFE), genome.to_picture("Name: a symbiote", None)] {
             assert_eq!(Pattern::parse(&text, "text").unwrap().to_genome().unwrap(), genome, "{text}");
         }
     }

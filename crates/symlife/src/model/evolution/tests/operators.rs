@@ -101,3 +101,12 @@ fn no_operator_passes_the_longest_side() {
     assert!((0..8).all(|_| fusion(&long, &long, false, &mut stream).is_none_or(|(whole, _)| whole.width() == 3)));
     assert!((0..8).all(|_| grow(&long, 0.5, &mut stream).is_none_or(|child| child.height() == 2)));
 }
+
+#[test]
+fn an_operator_has_one_name_in_text_and_in_json() {
+    for name in ["founder", "failed-fusion", "custom", "My shift"] {
+        let operator: Operator = name.parse().unwrap();
+        assert_eq!((operator.name(), operator.to_string()), (name, name.into()));
+        assert_eq!(serde_json::json!(operator), name);
+    }
+}
