@@ -127,7 +127,7 @@ impl Outputs {
         };
         let is_cached =
             file.parent().is_some_and(|cache| is_named(cache, "analysis") && cache.parent().is_some_and(Run::exists))
-                && file.extension().is_some_and(|extension| extension == "json");
+                && file.extension().is_some_and(|extension| extension == "cache" || extension == "json");
         ((Run::owns(file) || is_cached).then_some("run"))
             .or(StoredSearch::owns(file).then_some("search"))
             .or((Experiment::owns(file) || file.ancestors().any(is_experiments)).then_some("experiment"))
@@ -169,7 +169,7 @@ impl Output {
     pub(crate) fn save_rle(&self, comment: &str, pattern: &Pattern, monitor: &Monitor) -> Result<()> {
         // Golly reads the position only on the first line, so the comment goes second.
         let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
-        self.save(pattern.try_to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes(), monitor)?;
+        self.save(pattern.to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes(), monitor)?;
         let is_file = !is_standard_output(&self.0) && self.0.symlink_metadata().is_ok_and(|found| found.is_file());
         let Some(&SourceRule::Immigration(rule)) = pattern.rule().filter(|_| is_file) else { return Ok(()) };
         let (path, text) = (self.0.with_file_name(immigration_rule_name(rule) + ".rule"), immigration_rule_file(rule)?);

@@ -57,7 +57,7 @@ fn cells<S: Serializer>(pattern: &Pattern, serializer: S) -> Result<S::Ok, S::Er
     let keys = json!({
         "population": pattern.population(), "red": pattern.count(Colour::Red), "blue": pattern.count(Colour::Blue),
         "bounds": { "left": left, "top": top, "width": width, "height": height },
-        "rows": pattern.rows(), "rle": pattern.try_to_rle().ok(),
+        "rows": pattern.rows(), "rle": pattern.to_rle().ok(),
     });
     keys.serialize(serializer)
 }
@@ -81,7 +81,7 @@ pub fn step(request: &StepRequest, engine: &mut Engine) -> Result<Stepped> {
     };
     // Cells that lie too far apart to be written are refused before the steps, and not after them.
     if file.is_some() && start.bounds().area() > u32::MAX.into() {
-        start.try_to_rle().map_err(|cause| in_source(cause, ""))?;
+        start.to_rle().map_err(|cause| in_source(cause, ""))?;
     }
     let advice = if matches!(grid, Grid::Other(_)) { " (see `torus` and `plane`)" } else { "" };
     let report = |done: u32| monitor.report(format!("step {done} of {steps}"), done.into(), steps.into());

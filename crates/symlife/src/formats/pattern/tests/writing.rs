@@ -21,7 +21,7 @@ proptest! {
         prop_assert!(rle.lines().all(|line| line.len() <= 70));
         prop_assert_eq!(&parse(rle).to_genome()?, &genome);
         prop_assert_eq!(&Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body())?, &genome);
-        prop_assert_eq!(&parse(genome.to_plaintext("a\nname")).to_genome()?, &genome);
+        prop_assert_eq!(&parse(genome.to_picture("Name: a\nname", None)).to_genome()?, &genome);
         if genome.population() > 0 {
             let cells: Vec<(i64, i64)> = genome.cells().map(|(x, y)| (i64::from(x) - 9, y.into())).collect();
             prop_assert_eq!(Pattern::from_apgcode(&format!("xp2_{}", apgcode_body(&cells)))?.to_genome()?, genome.trimmed());
@@ -34,7 +34,7 @@ proptest! {
         let mut board = Board::new(torus);
         genome.cells().for_each(|(x, y)| board.set(x, y, Some(if x * y % 3 == 0 { Colour::Red } else { Colour::Blue })));
         let pattern = Pattern::from_board(&board).with_rule(SourceRule::Immigration(Rule::LIFE));
-        prop_assert_eq!(&parse(pattern.to_rle()), &pattern);
+        prop_assert_eq!(&parse(pattern.to_rle().unwrap()), &pattern);
         prop_assert_eq!(&pattern.to_board(torus)?, &board);
     }
 }
@@ -51,13 +51,13 @@ fn the_text_is_golly_s() {
 #[test]
 fn cells_may_lie_farther_apart_than_a_count_reaches() {
     let far = Pattern::from_cells([(-5, -7, Colour::Red), (1 << 33, 1 << 34, Colour::Red)]);
-    assert!(parse(far.to_rle()).cells().eq(far.cells()));
+    assert!(parse(far.to_rle().unwrap()).cells().eq(far.cells()));
     assert_eq!(far.rows(), None);
 }
 
 #[test]
 fn what_could_not_be_read_back_is_refused_before_it_is_spelt_out() {
-    let apart = |x: i64, y: i64| Pattern::from_cells([(0, 0, Colour::Red), (x, y, Colour::Red)]).try_to_rle();
+    let apart = |x: i64, y: i64| Pattern::from_cells([(0, 0, Colour::Red), (x, y, Colour::Red)]).to_rle();
     assert_eq!(parse(apart(1 << 40, 1 << 40).unwrap()).population(), 2);
     for (x, y) in [(10i64.pow(16), 0), (10i64.pow(18), 0), (0, 10i64.pow(18)), (-1, i64::MIN)] {
         assert!(apart(x, y).unwrap_err().to_string().contains("too large to write"));
@@ -91,7 +91,7 @@ fn borders_survive_every_way_of_writing_a_genome() {
         let genome = Genome::from_rows(rows).unwrap();
         assert_eq!(Genome::from_rle_body(genome.width(), genome.height(), &genome.to_rle_body()).unwrap(), genome);
         assert_eq!(Pattern::from_genome(&genome).to_genome().unwrap(), genome);
-        for text in [genome.to_rle(Rule::LIFE), genome.to_plaintext("a symbiote")] {
+        for text in [genome.to_rle(Rule::LIFE), genome.to_picture("Name: a symbiote", None)] {
             assert_eq!(Pattern::parse(&text, "text").unwrap().to_genome().unwrap(), genome, "{text}");
         }
     }
