@@ -1,6 +1,9 @@
 //! The arena's pages, and the answers to what they ask. It knows no transport: a route and a body go in, and an
 //! [`Answer`] comes out, in a server or in a browser's worker. The pages, in `web/`, only draw; every rule runs here.
 
+// The worker exports its functions by name, which counts as unsafe.
+#![cfg_attr(not(target_family = "wasm"), forbid(unsafe_code))]
+
 mod counter;
 mod duel;
 mod explain;
@@ -55,7 +58,7 @@ impl Arena {
 
     /// The arena with no files and no threads. Its runs are in memory, and go on when the route `runs/advance` is asked.
     pub fn in_page() -> Result<Arena> {
-        let (engine, runs) = (Engine::new(Some(1), None)?, Box::new(InPage::new()?));
+        let (engine, runs) = (Engine::new(Some(1), None, None)?, Box::new(InPage::new()?));
         Ok(Arena { engine: engine.into(), folder: None, runs, searches: Default::default() })
     }
 

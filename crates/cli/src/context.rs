@@ -38,7 +38,7 @@ pub struct Context {
 impl Context {
     /// The engine that the flags ask for, which a signal stops.
     pub fn engine(&self) -> Result<Engine> {
-        let engine = Engine::on_device(self.threads, self.backend, self.gpu_device.as_deref())?;
+        let engine = Engine::new(self.threads, self.backend, self.gpu_device.as_deref())?;
         Ok(if self.dense { engine.dense() } else { engine }.with_monitor(signals::monitor()))
     }
 

@@ -1,5 +1,7 @@
 //! The `symlife` command, as a library so that the Python wheel can embed it.
 
+#![deny(unsafe_code)]
+
 mod commands;
 mod context;
 mod output;

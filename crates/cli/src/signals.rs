@@ -7,6 +7,7 @@ use signal_hook::{consts, flag};
 use symlife::contest::Monitor;
 
 #[cfg(unix)]
+#[expect(unsafe_code)]
 fn signals() -> impl Iterator<Item = i32> {
     // `nohup` has SIGHUP ignored so that the work goes on, which a handler would undo.
     // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only reads the present one.

@@ -93,7 +93,7 @@ impl Call<'_> {
     ) -> Result<(T, Engine)> {
         let (request, Hardware { threads, backend, gpu_device }) =
             (from_python(&self.request)?, from_python(&self.hardware)?);
-        let mut engine = Engine::on_device(threads, backend, gpu_device.as_deref())?;
+        let mut engine = Engine::new(threads, backend, gpu_device.as_deref())?;
         let result =
             interruptible(self.request.py(), &mut engine, Some(&self.observer), |engine| verb(&request, engine))?;
         Ok((result, engine))

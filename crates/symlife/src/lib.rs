@@ -28,13 +28,13 @@ mod store;
 mod study;
 pub mod verbs;
 
-pub use error::{Error, Result, worded};
+pub use error::{Error, Result};
 pub use formats::{pattern, picture, stepping};
 pub use model::genome::Genome;
-pub use model::random::{MAX_RNG_SEED, Stream, draw_rng_seed};
 pub use model::{contest, evolution, roles, search, tournament};
-pub use store::{import, naming, replay, run};
+pub use store::{import, naming, run};
 pub use study::{analysis, ash, experiment, lineage, report};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
+// What is hidden, here or in a module, is for the fronts alone.
 #[doc(hidden)]
-pub use {formats::text, study::outputs};
+pub use {error::worded, formats::text, model::random::draw_rng_seed, study::outputs};

@@ -120,7 +120,7 @@ pub struct InPage {
 
 impl InPage {
     pub fn new() -> Result<InPage> {
-        Ok(InPage { runs: Mutex::default(), engine: Engine::new(Some(1), None)?.into() })
+        Ok(InPage { runs: Mutex::default(), engine: Engine::new(Some(1), None, None)?.into() })
     }
 
     fn with<T>(&self, name: &str, act: impl FnOnce(&mut PageRun) -> Result<T>) -> Result<T> {

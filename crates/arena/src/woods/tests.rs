@@ -5,7 +5,7 @@ use symlife::contest::Engine;
 use symlife::{Colour, Rule};
 
 fn engine() -> Engine {
-    Engine::new(Some(1), None).unwrap()
+    Engine::new(Some(1), None, None).unwrap()
 }
 
 fn block(x: u32, y: u32) -> [(u32, u32); 4] {

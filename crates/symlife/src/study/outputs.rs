@@ -34,7 +34,7 @@ pub struct Output(PathBuf);
 
 impl Outputs {
     /// For a job that reads these files and folders of patterns. Other names, such as `acorn`, do no harm.
-    pub fn reading(inputs: impl IntoIterator<Item: AsRef<OsStr>>) -> Outputs {
+    pub(crate) fn reading(inputs: impl IntoIterator<Item: AsRef<OsStr>>) -> Outputs {
         let path = |name: &OsStr| PathBuf::from(if name == "-" { "/dev/stdin".as_ref() } else { name });
         Outputs { inputs: inputs.into_iter().map(|name| path(name.as_ref())).collect(), ..Outputs::default() }
     }
@@ -42,7 +42,7 @@ impl Outputs {
     /// For a job that studies these folders. It may renew the report, the measures and the figures of each experiment
     /// among them.
     #[must_use]
-    pub fn studying(self, folders: impl IntoIterator<Item: AsRef<Path>>) -> Outputs {
+    pub(crate) fn studying(self, folders: impl IntoIterator<Item: AsRef<Path>>) -> Outputs {
         Outputs { reported: folders.into_iter().map(|folder| place(folder.as_ref())).collect(), ..self }
     }
 
@@ -56,7 +56,7 @@ impl Outputs {
 
     /// Claims a file that will hold one format, given as its extension, and refuses a name that promises another.
     /// So `--html *.rle` replaces no pattern.
-    pub fn claim_as(&mut self, argument: &str, path: &Path, format: &str) -> Result<Output> {
+    pub(crate) fn claim_as(&mut self, argument: &str, path: &Path, format: &str) -> Result<Output> {
         let (output, extension) = (self.claim(argument, path)?, path.extension().unwrap_or_default());
         match FORMATS.iter().find(|&&known| known != format && extension.eq_ignore_ascii_case(known)) {
             Some(other) => {
@@ -73,7 +73,7 @@ impl Outputs {
     }
 
     /// Claims a file in a folder that an argument names. The caller makes the folder, if it is new.
-    pub fn claim_in(&mut self, argument: &str, folder: &Path, name: &str) -> Result<Output> {
+    pub(crate) fn claim_in(&mut self, argument: &str, folder: &Path, name: &str) -> Result<Output> {
         Outputs::check_folder(argument, folder)?;
         self.take(argument, &folder.join(name))
     }

@@ -54,7 +54,7 @@ pub struct BackendsRequest {
 /// Lists what can play games on this machine. A benchmark fails unless the engine gets the results of one core.
 pub fn backends(request: &BackendsRequest, engine: &mut Engine) -> Result<Backends> {
     let mut rates = Vec::new();
-    let mut core = Engine::new(Some(1), None)?.with_monitor(engine.monitor().clone());
+    let mut core = Engine::new(Some(1), None, None)?.with_monitor(engine.monitor().clone());
     for (work, names, games) in WORK.into_iter().filter(|_| request.benchmark) {
         engine.monitor().report(format!("timing {work}"), 0, 0);
         let pair = names.map(|name| built_in(name).expect("they are built in"));

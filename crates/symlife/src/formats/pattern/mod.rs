@@ -19,6 +19,7 @@ mod tests;
 mod write;
 
 pub(crate) use apgcode::{encode as apgcode_body, is_apgcode};
+#[doc(hidden)]
 pub use golly::{immigration_rule_file, immigration_rule_name};
 pub use rules::{Grid, SourceRule};
 pub use sparse::{Bounds, Pattern};

@@ -30,7 +30,7 @@ pub enum SourceRule {
 
 impl SourceRule {
     /// The rule that live cells follow when colours and marks are ignored.
-    pub fn life_like(&self) -> Option<Rule> {
+    pub(crate) fn life_like(&self) -> Option<Rule> {
         use SourceRule::*;
         match *self {
             LifeLike(rule) | Immigration(rule) | History(rule) | Super(rule) => Some(rule),

@@ -81,7 +81,7 @@ impl Pattern {
     }
 
     /// A genome's cells, all red, with its box.
-    pub fn from_genome(genome: &Genome) -> Pattern {
+    pub(crate) fn from_genome(genome: &Genome) -> Pattern {
         let (width, height) = (genome.width().into(), genome.height().into());
         Pattern {
             frame: Some((width, height)),
@@ -101,7 +101,7 @@ impl Pattern {
 
     /// The same cells, at the same coordinates, on this grid.
     #[must_use]
-    pub fn with_grid(self, grid: Grid) -> Pattern {
+    pub(crate) fn with_grid(self, grid: Grid) -> Pattern {
         Pattern { grid, ..self }
     }
 

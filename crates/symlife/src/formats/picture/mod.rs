@@ -6,5 +6,6 @@ mod still;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
 pub use film::film;
 pub use still::Picture;

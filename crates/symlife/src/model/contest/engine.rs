@@ -26,7 +26,7 @@ pub struct Engine {
 impl Default for Engine {
     /// The fastest back end, on `SLURM_CPUS_PER_TASK` threads, or else on all cores.
     fn default() -> Self {
-        Engine::new(None, None).expect("the defaults are valid")
+        Engine::new(None, None, None).expect("the defaults are valid")
     }
 }
 
@@ -46,12 +46,8 @@ impl Engine {
     pub const MAX_GAMES_KEPT: u64 = 100_000_000;
 
     /// An engine with this many threads and this back end. `None` is the [default](Self::default).
-    pub fn new(threads: Option<usize>, backend: Option<Backend>) -> Result<Engine> {
-        Engine::on_device(threads, backend, None)
-    }
-
-    /// As [`new`](Self::new). `gpu_device` is any part of a [GPU's](super::GpuDevice) name, and implies that back end.
-    pub fn on_device(threads: Option<usize>, backend: Option<Backend>, gpu_device: Option<&str>) -> Result<Engine> {
+    /// `gpu_device` is a [GPU's](super::GpuDevice) index or any part of its name, and implies that back end.
+    pub fn new(threads: Option<usize>, backend: Option<Backend>, gpu_device: Option<&str>) -> Result<Engine> {
         let threads = threads.unwrap_or_else(default_threads);
         if !(1..=Self::MAX_THREADS).contains(&threads) {
             return Err(Error::Input(format!("threads is {threads}: it must be from 1 to {}", Self::MAX_THREADS)));

@@ -37,6 +37,7 @@ pub use gpu::{GpuDevice, GpuUse};
 pub use monitor::{Monitor, Note, Progress};
 pub use odds::Odds;
 pub use settings::{GameSettings, Scoring};
+#[doc(hidden)]
 pub use sources::Sources;
 pub(crate) use tally::wilson_interval;
 pub use tally::{Outcome, Tally};

@@ -78,7 +78,7 @@ impl Monitor {
     }
 
     /// Leaves a [remark](Note::Remark).
-    pub fn remark(&self, text: impl Into<String>) {
+    pub(crate) fn remark(&self, text: impl Into<String>) {
         locked(&self.shared.notes).push(Note::Remark(text.into()));
     }
 

@@ -30,14 +30,14 @@ pub struct Odds {
 
 impl Odds {
     /// Plays a contest.
-    pub fn sampled(engine: &mut Engine, settings: &GameSettings, contest: Contest) -> Result<Odds> {
+    pub(crate) fn sampled(engine: &mut Engine, settings: &GameSettings, contest: Contest) -> Result<Odds> {
         let tally = engine.play_contests(settings, &[contest])?[0];
         let odds = Odds::new(settings, contest.red, contest.blue, tally)?;
         Ok(Odds { exact: false, confidence_interval: Some(tally.confidence_interval()), ..odds })
     }
 
     /// Plays every orientation and placement of a pair.
-    pub fn exact(engine: &mut Engine, settings: &GameSettings, red: &Genome, blue: &Genome) -> Result<Odds> {
+    pub(crate) fn exact(engine: &mut Engine, settings: &GameSettings, red: &Genome, blue: &Genome) -> Result<Odds> {
         let tally = engine.exact_odds(settings, red, blue)?;
         Odds::new(settings, red, blue, tally)
     }

@@ -46,7 +46,7 @@ impl Sources {
     }
 
     /// Notes what others have.
-    pub fn merge(&mut self, others: &Sources) {
+    pub(crate) fn merge(&mut self, others: &Sources) {
         others.rule.0.iter().for_each(|(name, rule)| self.add(name, Some(rule), None));
         others.scoring.0.iter().for_each(|(name, scoring)| self.add(name, None, Some(*scoring)));
     }
@@ -68,7 +68,7 @@ impl Sources {
     }
 
     /// What the sources add to the parameters that are given: `rule` and `scoring`, with their values as text.
-    pub fn beyond(&self, is_given: impl Fn(&str) -> bool) -> Result<Vec<(&'static str, String)>> {
+    pub(crate) fn beyond(&self, is_given: impl Fn(&str) -> bool) -> Result<Vec<(&'static str, String)>> {
         let mut added = Vec::new();
         if !is_given("rule") {
             added.extend(self.named_game_rule()?.map(|rule| ("rule", rule.to_string())));

@@ -7,7 +7,7 @@ fn genome(rows: &str) -> Genome {
 }
 
 fn one_thread() -> Engine {
-    Engine::new(Some(1), None).unwrap()
+    Engine::new(Some(1), None, None).unwrap()
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn a_contest_is_the_sum_of_its_replayed_games() {
     }
     for backend in Backend::available() {
         for threads in [1, 3] {
-            let mut engine = Engine::new(Some(threads), Some(backend)).unwrap();
+            let mut engine = Engine::new(Some(threads), Some(backend), None).unwrap();
             assert_eq!(engine.play(&settings, &red, &blue, 60, 5).unwrap(), replayed);
         }
     }
@@ -130,7 +130,7 @@ fn a_stop_ends_even_one_endless_game() {
     for torus in ["30x15", "100x100", "4000x4000"] {
         let settings =
             GameSettings { torus: torus.parse().ok(), steps: Some(GameSettings::MAX_STEPS), ..GameSettings::default() };
-        let mut engine = Engine::new(Some(2), None).unwrap();
+        let mut engine = Engine::new(Some(2), None, None).unwrap();
         let monitor = engine.monitor().clone();
         std::thread::spawn(move || {
             std::thread::sleep(std::time::Duration::from_millis(20));

@@ -117,7 +117,7 @@ impl Evolution {
     }
 
     /// The games that it would have played so far without racing.
-    pub fn full_games(&self) -> u64 {
+    pub(crate) fn full_games(&self) -> u64 {
         self.state().games + self.state().spared_games
     }
 

@@ -74,7 +74,7 @@ impl Overrides {
     }
 
     /// Adds what `later` gives, which wins where both give something.
-    pub fn merge(&mut self, later: Overrides) {
+    pub(crate) fn merge(&mut self, later: Overrides) {
         self.values.retain(|name, _| !later.unread.contains_key(name));
         self.values.extend(later.values);
         self.rng_seed = later.rng_seed.or(self.rng_seed.filter(|_| !later.unread.contains_key("rng_seed")));

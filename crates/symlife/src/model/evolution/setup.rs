@@ -166,7 +166,7 @@ impl Setup {
     }
 
     /// The games of the whole run, but for those of failed fusions. Racing plays only some of them.
-    pub fn total_games(&self) -> u64 {
+    pub(crate) fn total_games(&self) -> u64 {
         let slots = u64::from(self.parameters.pop_size);
         let births = slots * u64::from(self.parameters.num_generations);
         let others = slots.saturating_sub(1);

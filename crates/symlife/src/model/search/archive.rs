@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::judge::Judge;
 use super::{Goal, Member};
 use crate::model::contest::{Contest, Engine};
+use crate::model::random::Stream;
 use crate::model::tournament::equilibrium;
-use crate::{Error, Genome, Result, Stream};
+use crate::{Error, Genome, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Archive {

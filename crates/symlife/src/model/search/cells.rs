@@ -1,7 +1,8 @@
 //! Live cells about a centre, where turning is a change of signs.
 
+use crate::Genome;
+use crate::model::random::Stream;
 use crate::model::tournament::BoxSize;
-use crate::{Genome, Stream};
 
 /// Measured in half cells, so that the centre may lie on a cell or between two. Neighbours are 2 apart.
 pub(super) type Point = (i32, i32);

@@ -11,7 +11,8 @@ use super::judge::{Entrant, FINALISTS, Judge, rank};
 use super::race::Round;
 use super::{Goal, Oversight};
 use crate::model::contest::Engine;
-use crate::{Genome, Result, Stream};
+use crate::model::random::Stream;
+use crate::{Genome, Result};
 
 const RISK: f64 = 0.01;
 /// How far the bar lies above what the best is sure to be worth. Halving it takes up to four times the games.

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Goal, Objective, Scored};
 use crate::model::contest::{Contest, Engine, Outcome};
+use crate::model::random::Stream;
 use crate::model::tournament::Points;
-use crate::{Colour, Genome, Result, Stream};
+use crate::{Colour, Genome, Result};
 
 /// The most genomes in a play-off.
 pub(super) const FINALISTS: usize = 16;

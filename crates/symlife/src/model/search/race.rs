@@ -11,7 +11,8 @@ use super::cells::Cells;
 use super::judge::{Entrant, Judge, rank};
 use super::variation::Variation;
 use crate::model::contest::Engine;
-use crate::{Board, Colour, Error, Genome, Result, Stream, Torus};
+use crate::model::random::Stream;
+use crate::{Board, Colour, Error, Genome, Result, Torus};
 
 const CHILDREN: usize = 256;
 const FIRST_GAMES: u64 = 4;

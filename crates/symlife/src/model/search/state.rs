@@ -181,7 +181,7 @@ impl Search {
     }
 
     /// What it found when it was last over. That stands while a new budget is played.
-    pub fn last_findings(&self) -> Option<&Findings> {
+    pub(crate) fn last_findings(&self) -> Option<&Findings> {
         self.findings().or(self.0.earlier.as_ref())
     }
 

@@ -9,8 +9,9 @@ use super::judge::Entrant;
 use super::variation::Variation;
 use super::*;
 use crate::model::contest::{Engine, Monitor};
+use crate::model::random::Stream;
 use crate::store::naming::built_in;
-use crate::{Backend, Error, Genome, Stream};
+use crate::{Backend, Error, Genome};
 
 fn goal(size: &str, against: &[&str]) -> Goal {
     let mut goal = Goal::new(size.parse().unwrap());
@@ -50,7 +51,7 @@ fn threads_interruptions_storage_and_extension_change_nothing() {
         [(goal("4x6", &["acorn"]), Some((9000, 20_000))), (goal("4x4", &[]), Some((100_000, 140_000))), (every, None)];
     for (goal, budgets) in cases {
         let mut search = Search::new(goal.clone(), budgets.map(|(first, _)| first), 1).unwrap();
-        let (mut engine, stopped) = (Engine::new(Some(3), Some(Backend::Scalar)).unwrap(), Monitor::default());
+        let (mut engine, stopped) = (Engine::new(Some(3), Some(Backend::Scalar), None).unwrap(), Monitor::default());
         stopped.stop();
         let mut stopped = Engine::default().with_monitor(stopped);
         while search.findings().is_none() {

@@ -4,8 +4,9 @@
 //! pattern growing on all sides, and in a larger box the parts that lie apart. So the operators work on those.
 
 use super::cells::{Cells, Point, orbits};
+use crate::Genome;
+use crate::model::random::Stream;
 use crate::model::tournament::BoxSize;
-use crate::{Genome, Stream};
 
 /// The groups of turns: a mirror each way, a half turn, both mirrors, a diagonal, both diagonals, quarter turns and all.
 const SYMMETRIES: [&[u8]; 8] =

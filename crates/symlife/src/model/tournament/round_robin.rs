@@ -30,7 +30,7 @@ impl Tournament {
 
     /// The games between each pair, where the user gives none: a round number, and at least 2, that keeps the whole
     /// within 500,000 games and 5 · 10¹¹ cell updates. That is a few seconds of one core.
-    pub fn default_trials(settings: &GameSettings, genomes: &[Genome]) -> u64 {
+    pub(crate) fn default_trials(settings: &GameSettings, genomes: &[Genome]) -> u64 {
         const GAMES: u64 = 500_000;
         const CELL_UPDATES: u64 = 500_000_000_000;
         let mut sides = Vec::from_iter(genomes.iter().map(Genome::longest_side));

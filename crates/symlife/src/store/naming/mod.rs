@@ -26,6 +26,7 @@ use built_ins::{BUILT_INS, Entry};
 pub(crate) use folder::{Found, walk};
 pub use given::{Given, Skipped};
 pub(crate) use hill::Hill;
+#[doc(hidden)]
 pub use in_run::ids_in_run;
 pub use named::NamedGenome;
 

@@ -64,7 +64,7 @@ impl NamedGenome {
     }
 
     /// A plaintext file that keeps the box and the source's rule.
-    pub fn to_plaintext(&self) -> String {
+    pub(crate) fn to_plaintext(&self) -> String {
         self.genome.to_picture(&format!("Name: {}", self.name), self.rule.as_ref())
     }
 

@@ -69,7 +69,7 @@ fn a_champion_is_played_off_on_the_callers_engine() {
     ["pop_size=4", "num_generations=0", "steps=5"].iter().for_each(|assignment| overrides.assign(assignment).unwrap());
     (overrides.against, overrides.rng_seed) = (Vec::from_iter(built_in("glider")), Some(1));
     Writer::open(folder.path(), &overrides).unwrap().finish(&mut Engine::default()).unwrap();
-    let engine = Engine::new(Some(1), None).unwrap();
+    let engine = Engine::new(Some(1), None, None).unwrap();
     let monitor = engine.monitor().clone();
     Names::on(&engine).genome(&format!("{}:champion", folder.path().display()).into()).unwrap();
     assert!(monitor.games() > 0);

@@ -36,7 +36,9 @@ pub(crate) use folder::{EXPERIMENT_FILE, check_unused, holds_experiment};
 pub(crate) use imported::write_imported;
 pub use manifest::Source;
 pub(crate) use manifest::{genomes, replaying};
+#[doc(hidden)]
 pub use memory::MemoryRun;
 pub use reader::Run;
+#[doc(hidden)]
 pub use search::StoredSearch;
 pub use writer::{Writer, evolve};

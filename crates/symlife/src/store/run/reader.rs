@@ -51,7 +51,7 @@ impl Run {
     }
 
     /// Whether `file` is part of a run, so that writing to it would damage that.
-    pub fn owns(file: impl AsRef<Path>) -> bool {
+    pub(crate) fn owns(file: impl AsRef<Path>) -> bool {
         // A write follows links.
         let file = file.as_ref().canonicalize().unwrap_or_else(|_| file.as_ref().into());
         folder::is_own_name(&file) && file.parent().is_some_and(Run::exists)
@@ -119,7 +119,7 @@ impl Run {
     }
 
     /// The games that it would have played without racing.
-    pub fn full_games(&self) -> u64 {
+    pub(crate) fn full_games(&self) -> u64 {
         self.status.games + self.status.spared_games
     }
 

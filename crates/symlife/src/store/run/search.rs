@@ -7,6 +7,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::folder::check_unused;
+use crate::Result;
 use crate::error::AtPath;
 use crate::model::contest::Engine;
 use crate::model::search::{Findings, Search};
@@ -14,7 +15,6 @@ use crate::store::envelope::{FORMAT_VERSION, check_version, parse_if, seal, spli
 use crate::store::files::{is_named, write_atomically};
 use crate::store::lock::{Lock, is_lock_file};
 use crate::store::timer::NextSave;
-use crate::Result;
 
 /// All that is read back: a [sealed](crate::store::envelope) line with the format's version, and one with the search.
 const CHECKPOINT: &str = "search.checkpoint";
@@ -36,7 +36,7 @@ impl StoredSearch {
     }
 
     /// Whether `file` is part of a search, so that writing to it would damage that.
-    pub fn owns(file: impl AsRef<Path>) -> bool {
+    pub(crate) fn owns(file: impl AsRef<Path>) -> bool {
         let file = file.as_ref().canonicalize().unwrap_or_else(|_| file.as_ref().into());
         let is_own = [CHECKPOINT, FINDINGS, CHAMPION].iter().any(|name| is_named(&file, name)) || is_lock_file(&file);
         is_own && file.parent().is_some_and(Self::exists)
@@ -56,7 +56,7 @@ impl StoredSearch {
     }
 
     /// Takes a folder for the search that `plan` makes of the one that is there, if there is any.
-    pub fn open(folder: &Path, plan: impl Fn(Option<Search>) -> Result<Search>) -> Result<Self> {
+    pub(crate) fn open(folder: &Path, plan: impl Fn(Option<Search>) -> Result<Search>) -> Result<Self> {
         let wanted = || match Self::exists(folder) {
             true => plan(Some(Self::read(folder)?)),
             false => check_unused(folder, "search").and_then(|()| plan(None)),
@@ -69,12 +69,12 @@ impl StoredSearch {
     }
 
     /// The search as it stands.
-    pub fn search(&self) -> &Search {
+    pub(crate) fn search(&self) -> &Search {
         &self.search
     }
 
     /// Plays it to its end, and shows it to `watch` at each step. It is saved as it goes, and when it is stopped.
-    pub fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<Findings> {
+    pub(crate) fn finish(&mut self, engine: &mut Engine, mut watch: impl FnMut(&Search)) -> Result<Findings> {
         let mut next_save = NextSave::after(Instant::now());
         loop {
             watch(&self.search);

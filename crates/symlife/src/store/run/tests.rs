@@ -24,7 +24,7 @@ fn overrides(assignments: &str) -> Overrides {
 }
 
 fn engine() -> Engine {
-    Engine::new(Some(1), None).unwrap()
+    Engine::new(Some(1), None, None).unwrap()
 }
 
 struct Scratch(tempfile::TempDir);

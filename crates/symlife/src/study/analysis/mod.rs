@@ -44,6 +44,7 @@ pub use statistics::{Correlation, SampleSummary, WelchTest, correlation, welch_t
 pub(crate) use statistics::{
     Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, welch_anova,
 };
+#[doc(hidden)]
 pub use strength::Strength;
 pub(crate) use strength::share_a_panel;
 pub(crate) use survey::Survey;

@@ -171,7 +171,7 @@ pub struct Strength {
 
 impl Strength {
     /// That of a run's champion, unless the board cannot hold it. A small run plays fewer games.
-    pub fn of_champion(engine: &mut Engine, run: &Run, champion: &Champion) -> Result<Option<Strength>> {
+    pub(crate) fn of_champion(engine: &mut Engine, run: &Run, champion: &Champion) -> Result<Option<Strength>> {
         let (panel, games) = (Panel::new(run, &Request::default()), champion.games.min(MOST_GAMES_OF_A_CHAMPION));
         Strength::of(engine, &panel, std::slice::from_ref(&champion.genome), games)
     }

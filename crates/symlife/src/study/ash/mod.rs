@@ -22,5 +22,5 @@ mod ships;
 #[cfg(test)]
 mod tests;
 
-pub use apgcode::common_name;
+pub(crate) use apgcode::common_name;
 pub use census::{Census, CensusSettings, Object, Unsettled, census};

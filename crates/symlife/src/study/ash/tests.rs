@@ -72,7 +72,7 @@ fn neighbours_are_one_object_only_if_they_need_each_other() {
 
 #[test]
 fn each_named_object_gets_its_code_from_any_phase_and_orientation() {
-    let mut engine = Engine::new(Some(1), None).unwrap();
+    let mut engine = Engine::new(Some(1), None, None).unwrap();
     for &(code, name) in COMMON_NAMES {
         let period = if code.starts_with("xs") { 1 } else { code[2..code.find('_').unwrap()].parse().unwrap() };
         for phase in 0..period {
@@ -101,7 +101,7 @@ fn ships_that_travel_together_count_individually() {
 
 #[test]
 fn ships_of_any_period_count_singly_wherever_they_never_interact() {
-    let mut engine = Engine::new(Some(1), None).unwrap();
+    let mut engine = Engine::new(Some(1), None, None).unwrap();
     let mut later = |genome: &Genome, steps| {
         let pattern = Pattern::from_genome(genome);
         advance_pattern(&mut engine, Rule::LIFE, &pattern, &Grid::Plane, steps, &|_| {}).unwrap()

@@ -39,4 +39,5 @@ pub use options::Options;
 pub use plan::Experiment;
 pub use slurm::{Slurm, Submission};
 pub use status::{RunStatus, Status};
+#[doc(hidden)]
 pub use work::run_only;

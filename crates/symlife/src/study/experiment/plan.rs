@@ -26,7 +26,7 @@ impl Experiment {
     }
 
     /// Whether `file` is an experiment's record of its design, so that writing to it would damage that.
-    pub fn owns(file: impl AsRef<Path>) -> bool {
+    pub(crate) fn owns(file: impl AsRef<Path>) -> bool {
         // A write follows links.
         let file = file.as_ref().canonicalize().unwrap_or_else(|_| file.as_ref().into());
         is_named(&file, EXPERIMENT_FILE) && file.parent().is_some_and(Experiment::exists)
@@ -96,7 +96,7 @@ impl Experiment {
     }
 
     /// The sizes and parameters that earlier calls gave and that still hold, as `KEY=VALUE`.
-    pub fn earlier_options(&self, options: &Options) -> Vec<String> {
+    pub(crate) fn earlier_options(&self, options: &Options) -> Vec<String> {
         self.manifest.earlier_options(options)
     }
 

@@ -116,7 +116,7 @@ mod tests {
             2 => panic!("on purpose"),
             _ => Ok(index),
         };
-        let results = run_all(&Engine::new(Some(2), None).unwrap(), 5, work, |_| {}).unwrap();
+        let results = run_all(&Engine::new(Some(2), None, None).unwrap(), 5, work, |_| {}).unwrap();
         let values: Vec<_> = results.into_iter().map(Result::ok).collect();
         assert_eq!(values, [Some(0), None, None, Some(3), Some(4)]);
     }
@@ -130,7 +130,7 @@ mod tests {
             }
             Ok(engine.threads())
         };
-        let results = run_all(&Engine::new(Some(2), None).unwrap(), 2, work, |_| {}).unwrap();
+        let results = run_all(&Engine::new(Some(2), None, None).unwrap(), 2, work, |_| {}).unwrap();
         assert_eq!(results.into_iter().map(Result::unwrap).collect::<Vec<_>>(), [2, 1]);
     }
 }

@@ -1,13 +1,13 @@
 //! How an experiment's runs stand.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 /// Where a run stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
     /// Not started, or stopped part of the way.
@@ -18,17 +18,6 @@ pub enum Status {
     Done,
     /// Its last attempt failed, or its folder is damaged. The next attempt tries it again.
     Failed,
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Status::Pending => "pending",
-            Status::Running => "running",
-            Status::Done => "done",
-            Status::Failed => "failed",
-        })
-    }
 }
 
 /// One run of an experiment, and how it stands.

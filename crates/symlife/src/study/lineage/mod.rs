@@ -141,7 +141,7 @@ impl Lineage {
     /// The same lineage through first parents only: a tree for each of its [`roots`](Self::roots). Its
     /// [table](Self::to_phylogeny_csv) joins them into the one tree that most phylogeny tools require.
     #[must_use]
-    pub fn first_parents(mut self) -> Lineage {
+    pub(crate) fn first_parents(mut self) -> Lineage {
         self.ancestors.iter_mut().for_each(|ancestor| ancestor.parents.truncate(1));
         Lineage { has_first_parents_only: true, ..self }.pruned()
     }

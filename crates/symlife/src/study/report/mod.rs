@@ -163,17 +163,17 @@ impl Report {
     }
 
     /// Every value behind the page, but the matrices of `ciao`, which grow with the square of a run's length.
-    pub fn measurements(&self) -> &Measurements {
+    pub(crate) fn measurements(&self) -> &Measurements {
         &self.measurements
     }
 
     /// Which runs are unfinished or left out, and why, and what was asked for in vain.
-    pub fn warnings(&self) -> &[String] {
+    pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
     /// Fails if the report lacks runs of its experiment, because they failed before they had anything to show.
-    pub fn check_complete(&self) -> Result<()> {
+    pub(crate) fn check_complete(&self) -> Result<()> {
         match crate::formats::text::counted(self.failures as u64, "failed run") {
             runs if self.failures > 0 => Err(Error::Failed(format!("the report lacks {runs}: resume the experiment"))),
             _ => Ok(()),

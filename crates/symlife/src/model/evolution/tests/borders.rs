@@ -1,9 +1,10 @@
 use super::super::operators::*;
 use super::operators::{assert_outcomes, cutting, outcomes};
 use super::*;
+use crate::Rule;
 use crate::model::contest::drive;
+use crate::model::random::Stream;
 use crate::model::roles::has_outsider;
-use crate::{Rule, Stream};
 
 fn is_valid(rows: &str) -> bool {
     genome(rows).invalidity().is_none()

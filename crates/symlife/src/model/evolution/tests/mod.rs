@@ -24,7 +24,7 @@ fn genome(rows: &str) -> Genome {
 }
 
 fn engine() -> Engine {
-    Engine::new(Some(1), None).unwrap()
+    Engine::new(Some(1), None, None).unwrap()
 }
 
 /// Fails unless `count` of `trials` is within four standard errors of `probability`.
