@@ -61,7 +61,8 @@ impl Placed<'_> {
 
 /// The rungs of a flight before the first by which a cell may have had both shapes, or one shape from both sides,
 /// as neighbours.
-#[inline]
+// Left to the compiler it stays a call, which costs a tenth of the time where most games are looked up.
+#[inline(always)]
 pub fn rungs_apart(known: KnownBoard, flight: usize, red: &Placed, blue: &Placed) -> usize {
     let mut margins = [[i16::MIN; FLIGHT], [i16::MAX; FLIGHT]];
     for axis in 0..2 {

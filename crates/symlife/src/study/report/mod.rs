@@ -162,11 +162,6 @@ impl Report {
         &self.html
     }
 
-    /// Every value behind the page, but the matrices of `ciao`, which grow with the square of a run's length.
-    pub(crate) fn measurements(&self) -> &Measurements {
-        &self.measurements
-    }
-
     /// Which runs are unfinished or left out, and why, and what was asked for in vain.
     pub(crate) fn warnings(&self) -> &[String] {
         &self.warnings
