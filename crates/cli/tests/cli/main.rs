@@ -10,6 +10,7 @@ mod locks;
 mod model;
 mod outputs;
 mod patterns;
+mod releases;
 mod replay;
 mod search;
 mod serve;

@@ -18,11 +18,11 @@ fn model(scratch: &Scratch, run: &str) -> String {
     ["fission", "fusion_acceptance"].map(|name| parameters[name].as_str().unwrap()).join(" ")
 }
 
-fn data(name: &str) -> std::path::PathBuf {
+pub fn data(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
         match (entry.path(), to.join(entry.file_name())) {
