@@ -92,8 +92,11 @@ def states(array: object, highest: int, *, stacked: bool = False) -> NDArray[np.
     if cells.dtype.kind not in "biufO" or cells.ndim == 0:
         found = f"an array of {cells.dtype}" if cells.ndim else type(array).__name__
         raise TypeError(f"cells must be a two-dimensional array of numbers or booleans, not {found}")
-    if cells.ndim != 2 + stacked or not cells.size:
-        raise ValueError(f"cells have shape {cells.shape}: it must be ({'count, ' * stacked}height, width), each from 1")
+    # A view can stand for more cells than memory holds, so its size is checked before its values.
+    longest = _symlife.MAX_GENOME_SIDE if highest == 1 else _symlife.MAX_BOARD_SIDE
+    if cells.ndim != 2 + stacked or not cells.size or max(cells.shape[-2:]) > longest:
+        wanted = "(count, height, width)" if stacked else "(height, width)"
+        raise ValueError(f"cells have shape {cells.shape}: it must be {wanted}, none 0 and the sides up to {longest}")
     if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
         raise ValueError("some cells are masked: give them a state with .filled()")
     if cells.dtype.kind == "b":

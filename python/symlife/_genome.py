@@ -39,7 +39,9 @@ class Genome:
         """The genome in a pattern file, or of a built-in name, an apgcode, "RUN:best" or "RUN:ID"."""
         found = _symlife.Cells.read(_arguments.path("name", name))
         if len(found) != 1:
-            raise ValueError(f"{name} names {len(found)} genomes, but one is wanted here: use a file, RUN:best or RUN:ID")
+            raise ValueError(
+                f"{name} names {len(found)} genomes, but one is wanted here: use a file, RUN:best or RUN:ID"
+            )
         return wrapped(found[0])
 
     @staticmethod
@@ -143,7 +145,7 @@ class Genome:
         return self.to_numpy().astype(dtype or "uint8", copy=False)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Genome, (self.marked_rows,), (self.rule, self._cells.scoring)
+        return Genome, (self.marked_rows,), (self.rule, self._cells.scoring) if self.rule else None
 
     def __setstate__(self, source: tuple[str | None, str | None]) -> None:
         self._cells = _symlife.Cells.from_rows(self.marked_rows, *source)

@@ -186,6 +186,7 @@ class Census(Reply):
     """The result of `census`. `objects` maps apgcodes to counts, and `names` to common names."""
 
     settled: bool
+    unsettled: str | None
     steps: int
     population: int
     productivity: int

@@ -51,7 +51,9 @@ def search(
         return Record(fields, genome=wrapped(_symlife.Cells.from_rows(fields["rows"], found.rule, found.scoring)))
 
     found.update({key: with_genome(found[key]) for key in ("champion", "reply", "reply_to_champion") if found[key]})
-    return Findings(found, archive=list(map(with_genome, found.archive)), oversight=found.oversight and Record(found.oversight))
+    return Findings(
+        found, archive=list(map(with_genome, found.archive)), oversight=found.oversight and Record(found.oversight)
+    )
 
 
 def hill(

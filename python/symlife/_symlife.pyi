@@ -14,6 +14,8 @@ _Side: TypeAlias = list[str | Cells]
 _Who: TypeAlias = tuple[int, Cells | None]
 
 __all__ = [
+    "MAX_BOARD_SIDE",
+    "MAX_GENOME_SIDE",
     "VERSION",
     "Bred",
     "Cells",
@@ -42,6 +44,8 @@ __all__ = [
     "tournament",
 ]
 
+MAX_BOARD_SIDE: int
+MAX_GENOME_SIDE: int
 VERSION: str
 
 @final

@@ -31,7 +31,7 @@ def run():
         ("play acorn glider --trials 50 --rng-seed 1", lambda: symlife.play("acorn", "glider", 50, rng_seed=1)),
         ("play block tub --exact --steps 9", lambda: symlife.play("block", "tub", exact=True, steps=9)),
         ("play acorn tub --pick red --rng-seed 2", lambda: symlife.play("acorn", "tub", pick="red", rng_seed=2)),
-        ("play run:20 run:19 --as-played", lambda: symlife.play("run:20", "run:19", as_played=True)),
+        ("play run:1 run:0 --as-played", lambda: symlife.play("run:1", "run:0", as_played=True)),
         (
             "tournament acorn run:elite pulsar --trials 9 --max-side 12 --scoring total --rng-seed 1",
             lambda: symlife.tournament(["acorn", "run:elite", "pulsar"], 9, max_side=12, scoring="total", rng_seed=1),

@@ -34,5 +34,9 @@ mod _symlife {
     #[pymodule_export]
     use super::{genome::Cells, main, runs::Run};
     #[pymodule_export]
+    const MAX_BOARD_SIDE: u32 = symlife::Torus::MAX_SIDE;
+    #[pymodule_export]
+    const MAX_GENOME_SIDE: u32 = symlife::Genome::MAX_SIDE;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

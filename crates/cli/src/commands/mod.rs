@@ -24,6 +24,7 @@ use symlife::verbs;
 use crate::context::Context;
 
 #[derive(clap::Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "a process has only one")]
 pub enum Command {
     /// Evolve a population, or resume or extend a run
     Evolve(verbs::EvolveRequest),

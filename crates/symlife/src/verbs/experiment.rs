@@ -98,10 +98,8 @@ pub fn experiment(request: &ExperimentRequest, engine: &mut Engine) -> Result<Co
     if conducted.count(Status::Done) > 0 {
         monitor.report("measuring", 0, 0);
         match Report::new(&[&request.out], &Default::default(), engine).and_then(|report| report.write(None, None)) {
-            Err(Error::Failed(_)) if conducted.count(Status::Failed) > 0 => {
-                monitor.warn(
-                    "the report and measures.csv were left as they are, since a run's results are damaged or gone",
-                );
+            Err(Error::Failed(cause)) if conducted.count(Status::Failed) > 0 => {
+                monitor.warn(format!("the report and measures.csv were left as they are: {cause}"));
             }
             path => conducted.report = Some(path?.display().to_string()),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::groups::{Group, Sample, Study, are_the_papers, mean};
 use super::plots::format_of;
-use super::published::{self, LAYER_4, Relation, When};
+use super::published::{self, LAYER_4, When};
 use super::table::{Cell, Format, Table};
 use crate::study::analysis::{Measure, correlation, holm, welch_test};
 
@@ -78,10 +78,13 @@ pub(super) fn welch_tests(study: &Study) -> Table {
     table
 }
 
+/// Two measures, and the value that stands for a run.
+type Relation = (Measure, Measure, When);
+
 /// Fills a table with correlations over the runs of `groups`.
 pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is_published: bool) -> Table {
     let mut table = table.with_columns(["Runs", "r", "p"]);
-    for &(x, y, when, r) in relations {
+    for &(x, y, when) in relations {
         let pair = |sample: &Sample| sample.value(x, when).zip(sample.value(y, when));
         let (xs, ys): (Vec<_>, Vec<_>) = groups.iter().flat_map(|group| group.observations()).filter_map(pair).unzip();
         let Some(found) = correlation(&xs, &ys) else { continue };
@@ -90,7 +93,8 @@ pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is
             (_, Measure::PastWinners | Measure::PastWinnersTop10, _) => "At the last generation".into(),
             _ => format!("{} and {y}", x.label()),
         };
-        let r = Cell::of(found.r, Format::Digits(3)).beside(is_published.then_some(r));
+        let r =
+            Cell::of(found.r, Format::Digits(3)).beside(published::correlation(x, y, when).filter(|_| is_published));
         table.add(heading, [Cell::count(xs.len()), r, Cell::of(found.p, Format::Probability)]);
     }
     table
@@ -99,14 +103,17 @@ pub(super) fn relate(table: Table, relations: &[Relation], groups: &[&Group], is
 pub(super) fn correlations(study: &Study) -> Table {
     let caption = "Pearson's r over runs, each averaged over its generations, with a two-tailed t-test.";
     let table = Table::new("table-3-correlations", "Table 3", "Which measures go together?", caption);
-    relate(table, &published::RELATIONS, &study.main(), are_the_papers(&study.main(), 4))
+    let measures = [Measure::Area, Measure::Density, Measure::Diversity, Measure::Fitness];
+    let pairs = (0..4).flat_map(|x| (x + 1..4).map(move |y| (measures[x], measures[y], When::Mean)));
+    relate(table, &Vec::from_iter(pairs), &study.main(), are_the_papers(&study.main(), 4))
 }
 
 pub(super) fn fitness_correlations(study: &Study) -> Table {
     let caption = "Pearson's r over runs between external fitness and the lead over past winners.";
     let table = Table::new("table-8-9-two-fitnesses", "Tables 8 and 9", "Do the two fitnesses agree?", caption);
     let groups = Vec::from_iter(&study.groups);
-    relate(table, &published::FITNESS_RELATIONS, &groups, are_the_papers(&groups, 5))
+    let relations = [When::Mean, When::Last].map(|when| (Measure::Fitness, Measure::PastWinners, when));
+    relate(table, &relations, &groups, are_the_papers(&groups, 5))
 }
 
 /// The fitness of each run's fusions, as its mean over these parts.
@@ -124,7 +131,7 @@ pub(super) fn shuffling(study: &Study) -> Option<Table> {
     let mut table = Table::new("table-4-shuffled-fusion", "Table 4", "Does the partner's structure matter?", caption)
         .with_columns(columns);
     let is_published = pair[0].source == Some(LAYER_4);
-    for (when, p) in published::SHUFFLING {
+    for when in [When::At(30), When::Last, When::Mean] {
         let heading = match when {
             When::At(generation) => format!("Fitness at generation {generation}"),
             When::Last => "Fitness at the last generation".into(),
@@ -132,14 +139,13 @@ pub(super) fn shuffling(study: &Study) -> Option<Table> {
         };
         let [plain, shuffled] = pair.map(|group| group.observed(Measure::Fitness, when));
         let cells = pair.map(|group| cell(group, Measure::Fitness, when));
-        table.add(heading, cells.into_iter().chain(test(&plain, &shuffled, is_published.then_some(p))));
+        let p = published::shuffling_p(when).filter(|_| is_published);
+        table.add(heading, cells.into_iter().chain(test(&plain, &shuffled, p)));
     }
     let [plain, shuffled] = pair.map(|group| fusion_fitness(group, &["whole"]));
     let cells = pair.map(|group| fusion_cells(group)[2]).into_iter();
-    table.add(
-        "Fitness of new fusions",
-        cells.chain(test(&plain, &shuffled, is_published.then_some(published::WHOLES_P))),
-    );
+    let [p] = published::row("p of fitness of wholes");
+    table.add("Fitness of new fusions", cells.chain(test(&plain, &shuffled, is_published.then_some(p))));
     Some(table)
 }
 

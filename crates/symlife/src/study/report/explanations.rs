@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::comparisons::{cell, relate};
 use super::groups::{Group, Study, are_the_papers};
-use super::published::{self, LAYER_4, When, roles};
+use super::published::{self, LAYER_4, When, row};
 use super::table::{Cell, Format, Table};
 use crate::Rule;
 use crate::study::analysis::{self, Measure, Measurement};
@@ -45,7 +45,8 @@ pub(super) fn ash(study: &Study) -> Table {
 pub(super) fn ash_correlations(study: &Study) -> Table {
     let caption = "Pearson's r over runs at their last generation, with a two-tailed t-test.";
     let table = Table::new("ash-correlations", "", "Does richer ash go with fitness?", caption);
-    relate(table, &published::ASH_RELATIONS, &study.main(), are_the_papers(&study.main(), 4))
+    let measures = [Measure::Area, Measure::Productivity, Measure::AshDiversity];
+    relate(table, &measures.map(|x| (x, Measure::Fitness, When::Last)), &study.main(), are_the_papers(&study.main(), 4))
 }
 
 pub(super) fn common_objects(study: &Study) -> Table {
@@ -104,30 +105,31 @@ fn mean<'a>(fusions: impl IntoIterator<Item = &'a Fusion<'a>>, quantity: Quantit
 
 /// For each group with fusions, their growth by how many parts are managers in the sense of 2021.
 pub(super) fn managers(study: &Study) -> Vec<Table> {
-    let shares = |counts: [f64; 4]| std::array::from_fn(|column| counts[column] / roles::COUNT[column]);
+    let his_fusions: [f64; 4] = row("fusions by managers");
+    let shares = |counts: [f64; 4]| std::array::from_fn(|column| counts[column] / his_fusions[column]);
     let (number, percent) = (Format::Digits(1), Format::Percent);
     let rows: [(&str, Quantity, Format, [f64; 4]); 7] = [
-        ("Growth of the whole", |f| Some(f.growth()), number, roles::GROWTH),
-        ("Sum of the parts' growth", |f| Some(f.sum("growth")), number, roles::SUM_OF_PARTS),
-        ("Growth of the better part", |f| Some(f.best_part()), number, roles::MAXIMUM_OF_PARTS),
-        ("Outgrow the sum", |f| Some((f.growth() > f.sum("growth")).into()), percent, shares(roles::SUCCESSES_BY_SUM)),
+        ("Growth of the whole", |f| Some(f.growth()), number, row("growth")),
+        ("Sum of the parts' growth", |f| Some(f.sum("growth")), number, row("sum of parts")),
+        ("Growth of the better part", |f| Some(f.best_part()), number, row("maximum of parts")),
+        ("Outgrow the sum", |f| Some((f.growth() > f.sum("growth")).into()), percent, shares(row("successes by sum"))),
         (
             "Growth of those over the sum",
             |f| Some(f.growth()).filter(|&g| g > f.sum("growth")),
             number,
-            roles::GROWTH_BY_SUM,
+            row("growth by sum"),
         ),
         (
             "Outgrow the better part",
             |f| Some((f.growth() > f.best_part()).into()),
             percent,
-            shares(roles::SUCCESSES_BY_MAXIMUM),
+            shares(row("successes by maximum")),
         ),
         (
             "Growth of those over the better part",
             |f| Some(f.growth()).filter(|&g| g > f.best_part()),
             number,
-            roles::GROWTH_BY_MAXIMUM,
+            row("growth by maximum"),
         ),
     ];
     let caption = "Every fusion runs alone for 1,000 steps. In the sense of 2021, a manager is a part that supports \
@@ -143,10 +145,10 @@ pub(super) fn managers(study: &Study) -> Vec<Table> {
         });
         let published = |value: f64| (group.source == Some(LAYER_4)).then_some(value);
         let columns = || kinds.iter().enumerate();
-        table.add("Fusions", columns().map(|(n, kind)| Cell::count(kind.len()).beside(published(roles::COUNT[n]))));
+        table.add("Fusions", columns().map(|(n, kind)| Cell::count(kind.len()).beside(published(his_fusions[n]))));
         let share = |(n, kind): (usize, &Vec<_>)| {
             Cell::of(kind.len() as f64 / fusions.len() as f64, percent)
-                .beside(published(roles::COUNT[n] / roles::COUNT[3]))
+                .beside(published(his_fusions[n] / his_fusions[3]))
         };
         table.add("Share of all", columns().map(share));
         for (heading, quantity, format, values) in rows {

@@ -3,7 +3,7 @@
 use crate::model::contest::Scoring;
 use crate::model::evolution::{Fission, FusionAcceptance, Parameters};
 use crate::store::run::{self, Run};
-use crate::study::analysis::Measure::{self, *};
+use crate::study::analysis::Measure::{self, Fitness};
 
 /// The published runs of each configuration.
 pub(super) const RUNS: usize = 12;
@@ -162,44 +162,12 @@ pub(super) fn corrections(run: &Run) -> Vec<&'static str> {
     differences.into_iter().filter_map(|(differs, how)| differs.then_some(how)).collect()
 }
 
-/// Table 4: when layer 4 and layer 4 shuffled were compared, and Welch's p.
-pub(super) const SHUFFLING: [(When, f64); 3] = [(When::At(30), 0.004), (When::Last, 0.60), (When::Mean, 0.057)];
-/// Table 5: Welch's p for the wholes of layer 4 and layer 4 shuffled.
-pub(super) const WHOLES_P: f64 = 0.033;
+/// Welch's p for the fitness of layer 4 and layer 4 shuffled.
+pub(super) fn shuffling_p(when: When) -> Option<f64> {
+    printed(&format!("p of {}", when.figure(Fitness)), 0)
+}
 
-/// Two measures, the value that stands for a run, and Pearson's r.
-pub(super) type Relation = (Measure, Measure, When, f64);
-
-/// Table 3, over the 48 runs of layers 1 to 4.
-pub(super) const RELATIONS: [Relation; 6] = [
-    (Area, Density, When::Mean, 0.362),
-    (Area, Diversity, When::Mean, 0.816),
-    (Area, Fitness, When::Mean, 0.843),
-    (Density, Diversity, When::Mean, 0.418),
-    (Density, Fitness, When::Mean, 0.405),
-    (Diversity, Fitness, When::Mean, 0.566),
-];
-/// Tables 8 and 9, over all 60 runs.
-pub(super) const FITNESS_RELATIONS: [Relation; 2] =
-    [(Fitness, PastWinners, When::Mean, 0.759), (Fitness, PastWinners, When::Last, 0.744)];
-/// The journal's Tables 9 and 10, over its 72 runs.
-pub(super) const JOURNAL_RELATIONS: [Relation; 2] =
-    [(Fitness, PastWinnersTop10, When::Mean, 0.767), (Fitness, PastWinnersTop10, When::Last, 0.765)];
-/// From 2021, over the 48 runs of layers 1 to 4.
-pub(super) const ASH_RELATIONS: [Relation; 3] = [
-    (Area, Fitness, When::Last, 0.811),
-    (Productivity, Fitness, When::Last, 0.706),
-    (AshDiversity, Fitness, When::Last, 0.834),
-];
-
-/// The fusions of 18 runs of layer 4, by their managers: two, one, none and any.
-pub(super) mod roles {
-    pub const COUNT: [f64; 4] = [231.0, 522.0, 91.0, 844.0];
-    pub const GROWTH: [f64; 4] = [21.9, 94.9, 121.5, 77.8];
-    pub const SUM_OF_PARTS: [f64; 4] = [268.3, 270.6, 582.0, 303.5];
-    pub const MAXIMUM_OF_PARTS: [f64; 4] = [152.7, 174.1, 298.7, 181.7];
-    pub const SUCCESSES_BY_SUM: [f64; 4] = [7.0, 84.0, 8.0, 99.0];
-    pub const GROWTH_BY_SUM: [f64; 4] = [274.6, 285.3, 532.9, 304.6];
-    pub const SUCCESSES_BY_MAXIMUM: [f64; 4] = [20.0, 129.0, 18.0, 167.0];
-    pub const GROWTH_BY_MAXIMUM: [f64; 4] = [226.6, 236.6, 350.7, 247.7];
+/// Pearson's r between two measures.
+pub(super) fn correlation(x: Measure, y: Measure, when: When) -> Option<f64> {
+    printed(&format!("r of {x} and {}", when.figure(y)), 0)
 }

@@ -55,7 +55,8 @@ pub(super) fn best_ten(study: &Study) -> [Table; 2] {
     let caption = "Pearson's r over runs between external fitness and the lead of the best ten.";
     let relations = Table::new("past-winners-top10-correlations", "", "Does that agree with fitness?", caption);
     let groups = Vec::from_iter(&study.groups);
-    [table, relate(relations, &published::JOURNAL_RELATIONS, &groups, are_the_papers(&groups, 6))]
+    let pairs = [When::Mean, When::Last].map(|when| (Measure::Fitness, Measure::PastWinnersTop10, when));
+    [table, relate(relations, &pairs, &groups, are_the_papers(&groups, 6))]
 }
 
 fn over_time(group: &Group) -> Table {
