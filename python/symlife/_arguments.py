@@ -26,6 +26,7 @@ MAX_U32 = 2**32 - 1
 MAX_U64 = 2**64 - 1
 SIZES = ("torus", "panel_torus", "box")
 PATHS = ("out", "folder", "config", "design", "patterns", "figures", "html", "matrix", "standings", "png", "gif", "rle")
+FLAGS = ("exact", "as_played", "exhaustive", "first_parents", "benchmark", "test_mean", "skip_damaged")
 Progress: TypeAlias = Callable[[float], object] | None
 Hardware: TypeAlias = tuple[int | None, str | None, str | None]
 
@@ -126,9 +127,13 @@ def plain(name: str, value: object) -> object:
         return {key: plain(key, item) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
         return [plain(name, item) for item in value]
-    value = value.item() if hasattr(value, "item") else value
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if name in FLAGS:
+        return bool(value)
+    if isinstance(value, str | bool):
         return value
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} is {value!r}: it takes no {type(value).__name__}")
+    value = int(value) if isinstance(value, numbers.Integral) else float(value)
     if not 0 <= value <= MAX_U64:
         raise ValueError(f"{name} is {value}: it must be a number that is neither negative nor vast")
     # 3.0 counts as whole, since pandas turns a column with gaps into floats.

@@ -62,6 +62,8 @@ def play(
     >>> play("block", "block", exact=True).red_score
     0.5
     """
+    if as_played and not (is_name(red) and is_name(blue)):
+        raise TypeError("as_played takes names, such as 'RUN:ID'")
     sides = {"red": given("red", red), "blue": given("blue", blue)}
     terms = {"trials": trials, "rng_seed": rng_seed, "exact": exact, "as_played": as_played, "game": game}
     shown = {"trial": trial, "pick": pick, "png": png, "gif": gif, "rle": rle}
@@ -177,13 +179,14 @@ def step(
     116
     """
     hardware, pattern = (threads, backend, gpu_device), pattern.genome if isinstance(pattern, Individual) else pattern
+    steps, torus = _arguments.whole("steps", steps), None if torus is False else torus
     if is_name(pattern):
         if torus is True:
             raise ValueError("torus=True takes the size of an array: for a name, give it as 'WxH'")
-        request = call(hardware, pattern=given("pattern", pattern), steps=steps, rule=rule, torus=torus or None)
+        request = call(hardware, pattern=given("pattern", pattern), steps=steps, rule=rule, torus=torus)
         return Stepped(_symlife.step(request, None))
     states = _arguments.states(pattern, 2, stacked=_is_stack(pattern))
-    size = states.shape[:-3:-1] if torus is True else None if torus is False else torus
+    size = states.shape[:-3:-1] if torus is True else torus
     request = call(hardware, steps=steps, rule=rule or getattr(pattern, "rule", None), torus=size)
     if states.ndim == 2:
         return Stepped(_symlife.step(request, states))

@@ -95,7 +95,7 @@ def experiment(
     options.update(replicates=replicates, generations=parameters.pop("num_generations", generations))
     options.update(set=[f"{name}={value}" for name, value in _arguments.assignments(parameters)])
     # Every design assigns something, but a path may hold an equals sign too.
-    is_text = isinstance(design, str) and "=" in design and not (os.path.exists(design) or design.endswith(".toml"))
+    is_text = isinstance(design, str) and "=" in design and not os.path.exists(design)
     request = {"toml" if is_text else "design": design, "out": out, "options": options}
     return list(_symlife.experiment(call((threads, backend, gpu_device), progress, **request))["runs"])
 

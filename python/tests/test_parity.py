@@ -4,6 +4,7 @@ import json
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import symlife
@@ -98,3 +99,14 @@ def test_import(command, tables):
     assert imported.generations == command(f"import {folder} --out b")["generations"]
     assert tables("a") == tables("b")
     assert json.loads(Path("a/run.json").read_text()) == json.loads(Path("b/run.json").read_text())
+
+
+def test_python_takes_the_spellings_that_the_command_does(command, run):
+    assert symlife.analyze(run, ["past-winners", "AREA"]) == command("analyze run --measure past-winners,AREA")
+    ours = symlife.play("block", "tub", exact=1, scoring="TOTAL", steps=np.float64(9))
+    assert ours == command("play block tub --exact --scoring TOTAL --steps 9")
+    assert symlife.step("glider", 2, torus=np.array([8, 8])) == command("step glider --steps 2 --torus 8x8")
+    with pytest.raises(TypeError, match="steps"):
+        symlife.step("glider", None)
+    with pytest.raises(TypeError, match="rng_seed"):
+        symlife.play("block", "tub", rng_seed=np.random.default_rng(1))

@@ -42,7 +42,7 @@ impl Context {
         Ok(if self.dense { engine.dense() } else { engine }.with_monitor(signals::monitor()))
     }
 
-    /// The same flags without the GPU, for work whose games are played on other machines.
+    /// The same flags without the GPU, for work that plays next to no games on this machine.
     pub fn without_gpu(&self) -> Context {
         Context { backend: self.backend.filter(|&backend| backend != Backend::Gpu), gpu_device: None, ..self.clone() }
     }

@@ -23,14 +23,16 @@ pub fn show<T>(engine: &mut Engine, unit: &str, work: impl FnOnce(&mut Engine) -
                 for note in monitor.notes(seen) {
                     seen += 1;
                     meter.bar.suspend(|| match note {
-                        Note::Remark(text) => output::note(output::with_flags(text)),
-                        Note::Warning(text) => output::warning(output::with_flags(text)),
+                        Note::Remark(text) => output::note(output::with_flags(output::printable(&text))),
+                        Note::Warning(text) => output::warning(output::with_flags(output::printable(&text))),
                     });
                 }
                 if !goes_on {
                     return meter.bar.finish_and_clear();
                 }
-                meter.update(&monitor.progress());
+                if !monitor.is_idle() {
+                    meter.update(&monitor.progress());
+                }
             }
         });
         let _running = running;

@@ -38,11 +38,11 @@ struct Terms {
 fn read(side: Vec<Named>, names: &mut Names, engine: &Engine) -> symlife::Result<Vec<Genome>> {
     let mut genomes = Vec::with_capacity(side.len());
     for one in side {
+        let is_alone = !matches!(&one, Named::Name(name) if name.is_dir());
         let found = match one {
             Named::Cells(cells) => vec![Ok(cells.0)],
             Named::Name(name) => names.each(&Given::Name(name))?,
         };
-        let is_alone = found.len() == 1;
         for found in found {
             match found {
                 Ok(named) => {

@@ -65,7 +65,8 @@ fn from_python<T: DeserializeOwned>(arguments: &Bound<PyAny>) -> PyResult<T> {
         let kinds = ["u32", "u64", "usize"].map(|kind| (kind, "a whole number within its limit"));
         let cause =
             kinds.iter().chain(&[("f64", "a number")]).fold(cause, |cause, (kind, words)| cause.replace(kind, words));
-        let message = format!("{}: {cause}", path.rsplit('.').next().unwrap_or(&path));
+        let name = path.rsplit('.').next().filter(|name| !name.is_empty());
+        let message = name.map_or(cause.clone(), |name| format!("{name}: {cause}"));
         if is_of_type { PyTypeError::new_err(message) } else { PyValueError::new_err(message) }
     })
 }

@@ -28,18 +28,16 @@ pub enum Error {
 
 /// A message with each argument that it names as `word` spells it, such as `--rng-seed` for `rng_seed`.
 ///
-/// The library names an argument by its field in the request, between backquotes, and puts nothing else between them.
+/// The library names an argument as `‹rng_seed›`. Backquotes would not do, since the errors of parsers have those.
 pub fn worded(message: impl std::fmt::Display, word: impl Fn(&str) -> String) -> String {
-    let is_argument = |piece: &str| !piece.is_empty() && piece.bytes().all(|c| c.is_ascii_lowercase() || c == b'_');
-    let (message, mut worded) = (message.to_string(), String::new());
-    let mut rest = message.as_str();
-    while let Some((before, after)) = rest.split_once('`') {
-        let argument = after.split_once('`').filter(|(name, _)| is_argument(name));
-        worded += before;
-        worded += &argument.map_or("`".into(), |(name, _)| word(name));
-        rest = argument.map_or(after, |(_, after)| after);
-    }
-    worded + rest
+    let is_argument = |name: &str| !name.is_empty() && name.bytes().all(|c| c.is_ascii_lowercase() || c == b'_');
+    let spell = |piece: &str| match piece.split_once('›').filter(|(name, _)| is_argument(name)) {
+        Some((name, rest)) => word(name) + rest,
+        None => format!("‹{piece}"),
+    };
+    let message = message.to_string();
+    let mut pieces = message.split('‹');
+    pieces.next().map(str::to_owned).into_iter().chain(pieces.map(spell)).collect()
 }
 
 /// A result whose error is [`Error`].
@@ -68,7 +66,9 @@ impl<T> AtPath<T> for io::Result<T> {
 mod tests {
     #[test]
     fn only_arguments_are_worded() {
-        let worded = super::worded("`max_side` and `a b`, `$(x)` or `` ` and `box`", |name| format!("--{name}"));
-        assert_eq!(worded, "--max_side and `a b`, `$(x)` or `` ` and --box");
+        let worded = super::worded("‹max_side›: unknown field `box` in ‹My File›, ‹ or ‹box›", |name| {
+            format!("--{name}")
+        });
+        assert_eq!(worded, "--max_side: unknown field `box` in ‹My File›, ‹ or --box");
     }
 }

@@ -6,7 +6,7 @@ use symlife::verbs::{self, ImportRequest, Imported};
 use crate::context::Context;
 
 pub fn run(request: &ImportRequest, context: &Context) -> Result<()> {
-    let (imported, engine) = context.call(verbs::import, request)?;
+    let (imported, engine) = context.without_gpu().call(verbs::import, request)?;
     context.print(&imported, &engine, |Imported { generations, elites, births, log, path, .. }| {
         format!(
             "Imported {log} into {path}: {elites} elites up to generation {generations}, and {births} individuals.\n\

@@ -7,7 +7,7 @@ use symlife::Result;
 use symlife::contest::{Engine, Odds};
 use symlife::outputs::Output;
 use symlife::text::counted;
-use symlife::verbs::{self, PlayRequest, Played, whole_number};
+use symlife::verbs::{Fixture, PlayRequest, Played, whole_number};
 use symlife_arena::pages::replay_page;
 use symlife_arena::titles;
 
@@ -42,14 +42,19 @@ pub fn run(Args { mut request, html, watch: is_watched, speed }: Args, context: 
     if (is_watched || page.is_some()) && request.pick.is_none() {
         request.trial.get_or_insert(0);
     }
-    let (played, mut engine) = context.call(verbs::play, &request)?;
-    if let Some(page) = page {
-        progress::show(&mut engine, "games", |engine| save_page(&page, &played, engine))?;
-    }
-    if let Some(shown) = played.game.as_ref().filter(|_| is_watched) {
+    let (fixture, mut engine) = context.call(Fixture::new, &request)?;
+    if let Some(shown) = fixture.game.as_ref().filter(|_| is_watched) {
         let term = if context.json || is_piped { Term::stderr() } else { Term::stdout() };
-        watch(&term, &mut engine, played.settings.rule, &shown.game, speed)?;
+        watch(&term, &mut engine, fixture.settings.rule, &shown.game, speed)?;
     }
+    // Nobody would see the odds.
+    if is_piped && page.is_none() {
+        return Ok(());
+    }
+    let played = progress::show(&mut engine, "games", |engine| {
+        let played = fixture.play(engine)?;
+        page.iter().try_for_each(|page| save_page(page, &played, engine)).map(|()| played)
+    })?;
     if is_piped { Ok(()) } else { context.print(&played, &engine, describe) }
 }
 

@@ -41,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if request.to == Some(Format::Png) && is_printed && (context.json || io::stdout().is_terminal()) {
         return Err(Error::Input("--to png writes binary data: add --out FILE".into()));
     }
-    let (shown, engine) = context.call(verbs::show, &request)?;
+    let (shown, engine) = context.without_gpu().call(verbs::show, &request)?;
     match &shown.contents {
         Some(contents) if !context.json => output::bytes(contents),
         _ if context.json || is_printed => context.print(&shown, &engine, |shown| shown.drawing.trim_end().into()),

@@ -149,7 +149,7 @@ fn a_tournament_lists_what_it_skips_and_goes_on() {
     let result: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
     let (standings, skipped) = (result["standings"].as_array().unwrap(), result["skipped"].as_array().unwrap());
     assert_eq!((&result["games"], standings.len(), skipped.len()), (&json!(30), 3, 3));
-    assert!(skipped[0]["reason"].as_str().unwrap().contains("30 x 1 exceeds `max_side` 20"));
+    assert!(skipped[0]["reason"].as_str().unwrap().contains("30 x 1 exceeds max_side 20"));
     assert_eq!(standings[0]["name"], "r-pentomino");
     assert!(standings.is_sorted_by(|a, b| number(a, "score") >= number(b, "score")));
 
@@ -175,7 +175,7 @@ fn a_tournament_in_one_box_has_a_page_and_says_how_far_to_trust_it() {
     let best = &result["standings"][0];
     assert_eq!([&best["name"], &best["width"], &best["nash"]], [&json!("r-pentomino"), &json!(5), &json!(1.0)]);
     assert!(best["interval"][0].as_f64() < best["score"].as_f64() && number(best, "rating") > 100.0);
-    assert!(result["skipped"][0]["reason"].as_str().unwrap().contains("does not fit `box` 5x5"));
+    assert!(result["skipped"][0]["reason"].as_str().unwrap().contains("does not fit box 5x5"));
     let page = scratch.read("t.html");
     assert!(page.contains(result["verdict"].as_str().unwrap()) && !page.contains("a&b") && !page.contains("<script"));
     assert_eq!(page.matches("<title>The cells of").count(), 3);
@@ -267,4 +267,13 @@ fn completions_and_manual_pages_cover_every_command() {
     scratch.ok("man --out pages");
     assert_eq!(scratch.read("pages/symlife-play.1"), scratch.ok("man play"));
     assert!(scratch.ok("man play").contains("\\-\\-exact"));
+}
+
+#[test]
+fn a_piped_game_waits_for_no_odds_and_names_stay_as_they_are() {
+    let scratch = Scratch::new();
+    scratch.ok("play acorn rabbits --rle - --trials 1000000000000");
+    assert!(scratch.stderr(0, "show block --out a‹b›c.rle --backend gpu").contains("Wrote a‹b›c.rle"));
+    scratch.write("empty/.hidden", "");
+    assert_eq!(scratch.json("tournament empty block blinker --trials 1")["games"], 1);
 }

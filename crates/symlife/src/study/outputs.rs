@@ -54,22 +54,9 @@ impl Outputs {
         }
     }
 
-    /// Claims a file that will hold one format, given as its extension, and refuses a name that promises another.
-    /// So `--html *.rle` replaces no pattern.
-    pub(crate) fn claim_as(&mut self, argument: &str, path: &Path, format: &str) -> Result<Output> {
-        let (output, extension) = (self.claim(argument, path)?, path.extension().unwrap_or_default());
-        match FORMATS.iter().find(|&&known| known != format && extension.eq_ignore_ascii_case(known)) {
-            Some(other) => {
-                let held = format.to_uppercase();
-                Err(refusal(argument, path, &format!("it would hold {held}, so end it in .{format} and not .{other}")))
-            }
-            None => Ok(output),
-        }
-    }
-
-    /// As [`claim_as`](Self::claim_as), for an argument that may have been left out.
+    /// Claims a file that will hold one format, given as its extension, if its argument was given.
     pub fn claim_if(&mut self, argument: &str, path: &Option<PathBuf>, format: &str) -> Result<Option<Output>> {
-        path.as_ref().map(|path| self.claim_as(argument, path, format)).transpose()
+        path.as_ref().map(|path| self.claim(argument, path)?.holding(argument, format)).transpose()
     }
 
     /// Claims a file in a folder that an argument names. The caller makes the folder, if it is new.
@@ -110,7 +97,7 @@ impl Outputs {
         // On macOS and Windows, names that differ in letter case are one file.
         let is_taken = |(_, other): &&(String, PathBuf)| other.as_os_str().eq_ignore_ascii_case(&file);
         if let Some((other, _)) = self.claimed.iter().find(is_taken) {
-            return refuse(&format!("`{other}` writes that file too: choose another name"));
+            return refuse(&format!("‹{other}› writes that file too: choose another name"));
         }
         self.claimed.push((argument.into(), file));
         Ok(Output(path.into()))
@@ -142,6 +129,17 @@ impl Outputs {
 }
 
 impl Output {
+    /// Refuses a name that promises another format than this extension's. So `--html *.rle` replaces no pattern.
+    pub(crate) fn holding(self, argument: &str, format: &str) -> Result<Output> {
+        let extension = self.0.extension().unwrap_or_default();
+        let Some(other) = FORMATS.iter().find(|&&known| known != format && extension.eq_ignore_ascii_case(known))
+        else {
+            return Ok(self);
+        };
+        let held = format.to_uppercase();
+        Err(refusal(argument, &self.0, &format!("it would hold {held}, so end it in .{format} and not .{other}")))
+    }
+
     /// Its path, as it was given.
     pub fn path(&self) -> &Path {
         &self.0
@@ -193,12 +191,12 @@ pub fn is_standard_output(path: &Path) -> bool {
 pub fn format_of<F: Copy>(out: &Path, extensions: &[(&str, F)], choices: &str) -> Result<F> {
     let extension = out.extension().unwrap_or_default();
     let found = extensions.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
-    let problem = format!("its extension names no format that can be written: add `to` {choices}");
+    let problem = format!("its extension names no format that can be written: add ‹to› {choices}");
     found.map(|&(_, format)| format).ok_or_else(|| refusal("out", out, &problem))
 }
 
 fn refusal(argument: &str, path: &Path, problem: &str) -> Error {
-    Error::Input(format!("`{argument}` {}: {problem}", path.display()))
+    Error::Input(format!("‹{argument}› {}: {problem}", path.display()))
 }
 
 /// Where a path leads, through links and `..`, even if its last parts are yet to be made.

@@ -62,7 +62,7 @@ pub fn roles(request: &RolesRequest, engine: &mut Engine) -> Result<Roles> {
     if seams.is_empty() && !has_borders {
         return Err(Error::Input(format!(
             "{} has no marked partners: name a fusion of a run (its lineage lists those among a genome's \
-             ancestors), part the partners of a plaintext pattern with columns of |, or give `seam`",
+             ancestors), part the partners of a plaintext pattern with columns of |, or give ‹seam›",
             if named.name.is_empty() { "the genome" } else { &named.name }
         )));
     }

@@ -82,7 +82,7 @@ impl From<&GameSettings> for GameOptions {
 /// Refuses an argument beside any of those that it leaves without effect. Each is a name, and whether it was given.
 pub(super) fn exclusive((name, is_given): (&str, bool), others: &[(&str, bool)]) -> Result<()> {
     match others.iter().find(|other| is_given && other.1) {
-        Some((other, _)) => Err(Error::Input(format!("`{name}` cannot be used with `{other}`"))),
+        Some((other, _)) => Err(Error::Input(format!("‹{name}› cannot be used with ‹{other}›"))),
         None => Ok(()),
     }
 }
@@ -100,7 +100,7 @@ where
 pub(super) fn seed_or_draw(given: Option<u64>, monitor: &Monitor) -> u64 {
     given.unwrap_or_else(|| {
         let rng_seed = draw_rng_seed();
-        monitor.remark(format!("Drew `rng_seed` {rng_seed}"));
+        monitor.remark(format!("Drew ‹rng_seed› {rng_seed}"));
         rng_seed
     })
 }

@@ -156,12 +156,12 @@ fn announce(path: &str, writer: &Writer, engine: &Engine, asked_generations: Opt
     let Parameters { layer, pop_size, num_generations, .. } = setup.parameters;
     let generations = counted(num_generations.into(), "generation");
     if writer.is_finished() {
-        return monitor.remark(format!("{path} already has {generations}. A larger `generations` extends it."));
+        return monitor.remark(format!("{path} already has {generations}. A larger ‹generations› extends it."));
     }
     setup.warnings().into_iter().for_each(|warning| monitor.warn(warning));
     if let Some(asked) = asked_generations.filter(|&asked| asked < num_generations) {
         let outcome = format!("so the run goes on to {num_generations}");
-        monitor.remark(format!("`generations` {asked} is below the recorded total, {outcome}."));
+        monitor.remark(format!("‹generations› {asked} is below the recorded total, {outcome}."));
     }
     let opening = match evolution.generation() {
         Some(generation) => format!("Resuming {path} after generation {generation}"),
@@ -169,7 +169,7 @@ fn announce(path: &str, writer: &Writer, engine: &Engine, asked_generations: Opt
     };
     let rng_seed = setup.rng_seed;
     monitor.remark(format!(
-        "{opening}: layer {layer}, {pop_size} genomes, {generations}, `rng_seed` {rng_seed} ({engine})"
+        "{opening}: layer {layer}, {pop_size} genomes, {generations}, ‹rng_seed› {rng_seed} ({engine})"
     ));
 }
 

@@ -88,7 +88,7 @@ pub fn experiment(request: &ExperimentRequest, engine: &mut Engine) -> Result<Co
     experiment.save()?;
     let before = Conducted::of(&experiment, experiment.status());
     let (done, all, rng_seed) = (before.count(Status::Done), before.runs.len(), experiment.rng_seed());
-    monitor.remark(format!("{done} of {all} runs are done, with `rng_seed` {rng_seed}."));
+    monitor.remark(format!("{done} of {all} runs are done, with ‹rng_seed› {rng_seed}."));
     tell_estimate(&experiment, engine);
     let mut conducted = Conducted::of(&experiment, experiment.run(engine, |_| {})?);
     for (run, error) in conducted.runs.iter().filter_map(|run| Some((run, run.error.as_ref()?))) {
@@ -114,7 +114,7 @@ fn uneven(runs: &[RunStatus]) -> impl Iterator<Item = String> {
         let (least, most) = ends.clone().min().zip(ends.max()).filter(|(least, most)| least < most)?;
         Some(format!(
             "the runs of {} end at generations {least} to {most}, so the report cannot pool them: \
-             `generations` {most} extends them all",
+             ‹generations› {most} extends them all",
             group[0].configuration
         ))
     })

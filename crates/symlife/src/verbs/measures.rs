@@ -58,7 +58,7 @@ pub fn analyze(request: &AnalyzeRequest, engine: &mut Engine) -> Result<Measurem
         Some(text) => text
             .parse()
             .map(Sampling::At)
-            .map_err(|_| Error::Input(format!("`at` is {text:?}: give a whole number from 0, or \"last\"")))?,
+            .map_err(|_| Error::Input(format!("‹at› is {text:?}: give a whole number from 0, or \"last\"")))?,
     };
     let runs = started(&request.runs, engine)?;
     wanted.against = started(&wanted.against, engine)?;

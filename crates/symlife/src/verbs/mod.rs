@@ -67,7 +67,7 @@ impl<T> Reply<T> {
     /// For a result that this engine gave.
     pub fn new(result: T, engine: &Engine) -> Self {
         let notes = engine.monitor().notes(0).into_iter().filter_map(|note| match note {
-            Note::Warning(text) => Some(text),
+            Note::Warning(text) => Some(crate::worded(text, str::to_owned)),
             Note::Remark(_) => None,
         });
         Reply { result, backend: engine.backend(), gpu: engine.gpu_use(), notes: notes.collect() }

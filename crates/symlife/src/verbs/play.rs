@@ -129,70 +129,101 @@ impl PlayRequest {
 
 /// Plays a contest, and shows one of its games if that is asked for.
 pub fn play(request: &PlayRequest, engine: &mut Engine) -> Result<Played> {
-    request.check()?;
-    let (monitor, mut names, (_, files)) = (engine.monitor().clone(), Names::on(engine), request.outputs()?);
-    let shows = request.trial.is_some() || request.pick.is_some() || files.iter().any(Option::is_some);
-    let (mut red, mut blue) = (names.genome(&request.red)?, names.genome(&request.blue)?);
-    let recorded = request.as_played.then(|| AsPlayed::find(red.clone(), blue.clone())).transpose()?;
-    let (settings, rng_seed, contest) = match &recorded {
-        Some(recorded) => {
-            let last = recorded.contest().trials - 1;
-            if let Some(trial) = request.trial.filter(|&trial| trial > last) {
-                return Err(Error::Input(format!("`trial` is {trial}: the run played trials 0 to {last}")));
-            }
-            if red.name != recorded.red.name {
-                monitor.remark(format!("{} was red in the run, so it is red here.", blue.name));
-                (red, blue) = (blue, red);
-            }
-            (recorded.settings(), Some(recorded.rng_seed()), recorded.contest())
-        }
-        None => {
-            let settings = request.game.settings(&names.sources)?;
-            settings.board_for(&red.genome, &blue.genome)?;
-            let rng_seed = (shows || !request.exact).then(|| seed_or_draw(request.rng_seed, &monitor));
-            let trials = request.trials.unwrap_or(Contest::DEFAULT_TRIALS);
-            (settings, rng_seed, Contest::new(&red.genome, &blue.genome, trials, rng_seed.unwrap_or(0)))
-        }
-    };
-    monitor.report("", 0, 0);
-    let trial = request.pick.map(|pick| pick.trial(engine, &settings, contest)).transpose()?.or(request.trial);
-    let game = shows.then(|| show(engine, &settings, contest, trial.unwrap_or(0), files, [&red, &blue])).transpose()?;
-    monitor.report("", 0, if request.exact { 0 } else { contest.trials });
-    let odds = match request.exact {
-        true => Odds::exact(engine, &settings, contest.red, contest.blue)?,
-        false => Odds::sampled(engine, &settings, contest)?,
-    };
-    Ok(Played { red, blue, odds, rng_seed, game, settings })
+    Fixture::new(request, engine)?.play(engine)
 }
 
-/// Plays one game to its end, and saves it.
-fn show(
-    engine: &mut Engine,
-    settings: &GameSettings,
-    contest: Contest,
-    trial: u64,
-    [png, gif, rle]: [Option<Output>; 3],
-    [red, blue]: [&NamedGenome; 2],
-) -> Result<ShownGame> {
-    let (game, rule, monitor) = (contest.game(settings, trial)?, settings.rule, engine.monitor().clone());
-    let end = engine.advance(rule, &game.opening, game.steps)?;
-    let (first, last) = (game.opening.counts(), end.counts());
-    let scores = settings.scoring.scores(first, last);
-    let winner = (scores.red != scores.blue).then_some(if scores.red > scores.blue { "red" } else { "blue" });
-    let shown =
-        ShownGame { trial, red_start: first.red, blue_start: first.blue, red: last.red, blue: last.blue, winner, game };
-    if let Some(file) = gif {
-        file.save(&film(engine, rule, &shown.game)?, &monitor)?;
+/// The first half of [`play`], so that a front can show its game before a long contest.
+#[doc(hidden)]
+pub struct Fixture {
+    pub settings: GameSettings,
+    pub game: Option<ShownGame>,
+    sides: [NamedGenome; 2],
+    recorded: Option<AsPlayed>,
+    rng_seed: Option<u64>,
+    trials: u64,
+    exact: bool,
+}
+
+impl Fixture {
+    pub fn new(request: &PlayRequest, engine: &mut Engine) -> Result<Fixture> {
+        request.check()?;
+        let (monitor, mut names, (_, files)) = (engine.monitor().clone(), Names::on(engine), request.outputs()?);
+        let shows = request.trial.is_some() || request.pick.is_some() || files.iter().any(Option::is_some);
+        let (mut red, mut blue) = (names.genome(&request.red)?, names.genome(&request.blue)?);
+        let recorded = request.as_played.then(|| AsPlayed::find(red.clone(), blue.clone())).transpose()?;
+        let (settings, rng_seed) = match &recorded {
+            Some(recorded) => {
+                let last = recorded.contest().trials - 1;
+                if let Some(trial) = request.trial.filter(|&trial| trial > last) {
+                    return Err(Error::Input(format!("‹trial› is {trial}: the run played trials 0 to {last}")));
+                }
+                if red.name != recorded.red.name {
+                    monitor.remark(format!("{} was red in the run, so it is red here.", blue.name));
+                    (red, blue) = (blue, red);
+                }
+                (recorded.settings(), Some(recorded.rng_seed()))
+            }
+            None => {
+                let settings = request.game.settings(&names.sources)?;
+                settings.board_for(&red.genome, &blue.genome)?;
+                (settings, (shows || !request.exact).then(|| seed_or_draw(request.rng_seed, &monitor)))
+            }
+        };
+        let (trials, exact) = (request.trials.unwrap_or(Contest::DEFAULT_TRIALS), request.exact);
+        let fixture = Fixture { settings, game: None, sides: [red, blue], recorded, rng_seed, trials, exact };
+        monitor.report("", 0, 0);
+        let picked = request.pick.map(|pick| pick.trial(engine, &fixture.settings, fixture.contest())).transpose()?;
+        let game = shows.then(|| fixture.show(engine, picked.or(request.trial).unwrap_or(0), files)).transpose()?;
+        Ok(Fixture { game, ..fixture })
     }
-    if let Some(file) = png {
-        file.save(&Picture::of_board(&end).to_png(), &monitor)?;
+
+    fn contest(&self) -> Contest<'_> {
+        let [red, blue] = &self.sides;
+        let fresh = || Contest::new(&red.genome, &blue.genome, self.trials, self.rng_seed.unwrap_or(0));
+        self.recorded.as_ref().map_or_else(fresh, AsPlayed::contest)
     }
-    if let Some(file) = rle {
-        let opening = Pattern::from_board(&shown.game.opening).with_rule(SourceRule::Immigration(rule));
-        let [red, blue] = [red, blue].map(|named| named.name.replace(char::is_control, "\u{FFFD}"));
-        let steps = shown.game.steps;
-        let comment = format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{shown}");
-        file.save_rle(&comment, &opening, &monitor)?;
+
+    pub fn play(self, engine: &mut Engine) -> Result<Played> {
+        let contest = self.contest();
+        engine.monitor().report("", 0, if self.exact { 0 } else { contest.trials });
+        let odds = match self.exact {
+            true => Odds::exact(engine, &self.settings, contest.red, contest.blue)?,
+            false => Odds::sampled(engine, &self.settings, contest)?,
+        };
+        let Fixture { sides: [red, blue], rng_seed, game, settings, .. } = self;
+        Ok(Played { red, blue, odds, rng_seed, game, settings })
     }
-    Ok(shown)
+
+    /// Plays one game to its end, and saves it.
+    fn show(&self, engine: &mut Engine, trial: u64, [png, gif, rle]: [Option<Output>; 3]) -> Result<ShownGame> {
+        let (settings, monitor) = (&self.settings, engine.monitor().clone());
+        let (game, rule) = (self.contest().game(settings, trial)?, settings.rule);
+        let end = engine.advance(rule, &game.opening, game.steps)?;
+        let (first, last) = (game.opening.counts(), end.counts());
+        let scores = settings.scoring.scores(first, last);
+        let winner = (scores.red != scores.blue).then_some(if scores.red > scores.blue { "red" } else { "blue" });
+        let shown = ShownGame {
+            trial,
+            red_start: first.red,
+            blue_start: first.blue,
+            red: last.red,
+            blue: last.blue,
+            winner,
+            game,
+        };
+        if let Some(file) = gif {
+            file.save(&film(engine, rule, &shown.game)?, &monitor)?;
+        }
+        if let Some(file) = png {
+            file.save(&Picture::of_board(&end).to_png(), &monitor)?;
+        }
+        if let Some(file) = rle {
+            let opening = Pattern::from_board(&shown.game.opening).with_rule(SourceRule::Immigration(rule));
+            let [red, blue] = self.sides.each_ref().map(|named| named.name.replace(char::is_control, "\u{FFFD}"));
+            let steps = shown.game.steps;
+            let comment = format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{shown}");
+            file.save_rle(&comment, &opening, &monitor)?;
+        }
+        Ok(shown)
+    }
 }

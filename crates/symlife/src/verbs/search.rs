@@ -102,7 +102,7 @@ pub fn search(request: &SearchRequest, engine: &mut Engine) -> Result<Searched> 
 
 impl SearchRequest {
     fn begin(&self, against: Vec<Genome>, from: Vec<Genome>, sources: &Sources) -> Result<Search> {
-        let missing = || Error::Input(format!("{} holds no search: give `box` to begin one", self.out.display()));
+        let missing = || Error::Input(format!("{} holds no search: give ‹box› to begin one", self.out.display()));
         let goal = Goal {
             box_size: self.box_size.ok_or_else(missing)?,
             against,
@@ -120,14 +120,14 @@ impl SearchRequest {
             let shown = recorded.as_ref().map_or("none".into(), ToString::to_string);
             given
                 .filter(|given| Some(given) != recorded.as_ref())
-                .map(|given| format!("`{name}` ({shown}, not {given})"))
+                .map(|given| format!("‹{name}› ({shown}, not {given})"))
         }
         let (goal, game, settings) = (search.goal(), &self.game, &search.goal().settings);
         // A factor is not in force where what it would scale is fixed.
         let (is_scaled, is_timed) = (settings.torus.is_none(), settings.steps.is_none());
         let differences = [
-            (!against.is_empty() && against != goal.against).then(|| "`against`".into()),
-            (!from.is_empty() && from != goal.from).then(|| "`from`".into()),
+            (!against.is_empty() && against != goal.against).then(|| "‹against›".into()),
+            (!from.is_empty() && from != goal.from).then(|| "‹from›".into()),
             other("box", self.box_size, Some(goal.box_size)),
             other("objective", self.objective, Some(goal.objective)),
             other("exhaustive", self.exhaustive, Some(goal.exhaustive)),
@@ -142,7 +142,7 @@ impl SearchRequest {
         ];
         if let Some(difference) = differences.into_iter().flatten().next() {
             return Err(Error::Input(format!(
-                "the search in {} has another {difference}: give only `out` to go on with it, or name a new folder",
+                "the search in {} has another {difference}: give only ‹out› to go on with it, or name a new folder",
                 self.out.display()
             )));
         }
@@ -160,10 +160,10 @@ fn announcement(path: &str, search: &Search, engine: &Engine) -> String {
         goal += &format!(" under {}", settings.rule);
     }
     if search.findings().is_some() {
-        let more = if search.budget().is_some() { " A larger `games` extends it." } else { "" };
+        let more = if search.budget().is_some() { " A larger ‹games› extends it." } else { "" };
         return format!("The search in {path} is over: {goal}.{more}");
     }
     let opening = if search.games() == 0 { "Searching in" } else { "Resuming" };
     let budget = search.budget().map_or("every genome".into(), |games| counted(games, "game"));
-    format!("{opening} {path}: {goal}, {budget}, `rng_seed` {} ({engine})", search.rng_seed())
+    format!("{opening} {path}: {goal}, {budget}, ‹rng_seed› {} ({engine})", search.rng_seed())
 }

@@ -73,7 +73,7 @@ pub fn step(request: &StepRequest, engine: &mut Engine) -> Result<Stepped> {
         (other, _) => other,
     };
     let rule = request.rule.map_or_else(|| start.life_like_rule(), Ok);
-    let rule = rule.map_err(|cause| in_source(cause, " (see `rule`)"))?;
+    let rule = rule.map_err(|cause| in_source(cause, " (see ‹rule›)"))?;
     let grid = match request.torus {
         Some(torus) => Grid::Torus(torus),
         None if request.plane => Grid::Plane,
@@ -83,7 +83,7 @@ pub fn step(request: &StepRequest, engine: &mut Engine) -> Result<Stepped> {
     if file.is_some() && start.bounds().area() > u32::MAX.into() {
         start.to_rle().map_err(|cause| in_source(cause, ""))?;
     }
-    let advice = if matches!(grid, Grid::Other(_)) { " (see `torus` and `plane`)" } else { "" };
+    let advice = if matches!(grid, Grid::Other(_)) { " (see ‹torus› and ‹plane›)" } else { "" };
     let report = |done: u32| monitor.report(format!("step {done} of {steps}"), done.into(), steps.into());
     let end = advance_pattern(engine, rule, &start, &grid, steps, &report).map_err(|cause| in_source(cause, advice))?;
     file.iter().try_for_each(|file| file.save_rle("", &end, &monitor))?;

@@ -105,7 +105,7 @@ pub fn tournament(request: &TournamentRequest, engine: &mut Engine) -> Result<St
                 Ok((name, named)) => {
                     let (width, height) = (named.genome.width(), named.genome.height());
                     if width.max(height) > SLOW_SIDE && request.max_side.is_none() && boards.torus.is_none() {
-                        let advice = "so its games are slow: `max_side` leaves it out";
+                        let advice = "so its games are slow: ‹max_side› leaves it out";
                         engine.monitor().warn(format!("{name} is {width} x {height}, {advice}"));
                     }
                     named.add_to(&mut sources);
@@ -139,7 +139,7 @@ impl TournamentRequest {
         }
         let (width, height, side) = (named.genome.width(), named.genome.height(), named.genome.longest_side());
         if let Some(most) = self.max_side.filter(|&most| side > most) {
-            return Err(skip(Error::Input(format!("its box of {width} x {height} exceeds `max_side` {most}"))));
+            return Err(skip(Error::Input(format!("its box of {width} x {height} exceeds ‹max_side› {most}"))));
         }
         boards.board(side).map_err(skip)?;
         Ok((name, named))

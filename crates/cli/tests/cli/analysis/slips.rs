@@ -40,6 +40,7 @@ fn outputs_are_checked_first() {
         ("tournament acorn glider --matrix out/a/1/elite.csv", "run's own files"),
         ("step acorn --steps 1 --out out/experiment.json", "experiment's own files"),
         ("report out --out a.toml/page.html", "a.toml"),
+        ("report out --out nowhere/../k.rle", "it would hold HTML"),
         ("report out --out out", "--out out: it is a folder"),
         ("report out --figures a.toml", "--figures a.toml: a.toml is a file"),
         ("report out --out - --json", "cannot share"),

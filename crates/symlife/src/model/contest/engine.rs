@@ -62,7 +62,7 @@ impl Engine {
         match (backend, gpu_device) {
             (Backend::Gpu, _) => Ok(Engine::of(Backend::default(), threads, Some(Gpu::open(gpu_device)?.into()))),
             (_, None) => Ok(Engine::of(backend, threads, None)),
-            (_, Some(_)) => Err(Error::Input(format!("`gpu_device` has no effect with the back end {backend}"))),
+            (_, Some(_)) => Err(Error::Input(format!("‹gpu_device› has no effect with the back end {backend}"))),
         }
     }
 

@@ -71,6 +71,11 @@ impl Monitor {
         *locked(&self.shared.progress) = (Progress { doing: doing.into(), done, total }, self.full_games());
     }
 
+    /// Whether the work is still reading its input, which the user may be typing.
+    pub fn is_idle(&self) -> bool {
+        self.is_idle.load(Relaxed)
+    }
+
     /// How far the work has come.
     pub fn progress(&self) -> Progress {
         let (progress, games_before) = locked(&self.shared.progress).clone();

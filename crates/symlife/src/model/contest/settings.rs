@@ -8,7 +8,7 @@ use strum::{Display, EnumString};
 use crate::{Counts, Error, Genome, Result, Rule, Torus};
 
 /// What a colour scores at the end of a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = String, parse_err_fn = unknown_scoring)]
 #[non_exhaustive]
@@ -19,6 +19,8 @@ pub enum Scoring {
     /// Its final count.
     Total,
 }
+
+crate::model::deserialize_from_text!(Scoring);
 
 impl Scoring {
     /// Each colour's score in a game that went from `start` to `end`.

@@ -27,7 +27,7 @@ impl<T: PartialEq + std::fmt::Display> Opinions<T> {
     fn agreed(&self, argument: &str) -> Result<Option<&(String, T)>> {
         match &self.0[..] {
             [(a, first), (b, second)] => Err(Error::Input(format!(
-                "{a} is for {argument} {first}, and {b} for {second}: choose one with `{argument}`"
+                "{a} is for {argument} {first}, and {b} for {second}: choose one with ‹{argument}›"
             ))),
             all => Ok(all.first()),
         }
@@ -90,7 +90,7 @@ impl Sources {
 
     fn named_rule(&self, serves: fn(&Rule) -> bool, use_: &str) -> Result<Option<Rule>> {
         let Some((name, rule)) = self.rule.agreed("rule")? else { return Ok(None) };
-        let refusal = || format!("{name} is for rule {rule}, which cannot {use_}: choose another with `rule`");
+        let refusal = || format!("{name} is for rule {rule}, which cannot {use_}: choose another with ‹rule›");
         rule.parse().ok().filter(serves).map(Some).ok_or_else(|| Error::Input(refusal()))
     }
 }

@@ -49,7 +49,7 @@ impl Overrides {
                 self.rng_seed = Some(text.trim().parse().map_err(|_| Error::Input(refusal()))?);
             }
             "from" | "against" => {
-                return Err(Error::Input(format!("{name} takes genomes, so it is set with `{name}`")));
+                return Err(Error::Input(format!("{name} takes genomes, so it is set with ‹{name}›")));
             }
             _ => {
                 Parameters::default().set(name, &text)?;

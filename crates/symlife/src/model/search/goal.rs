@@ -9,7 +9,7 @@ use crate::model::tournament::BoxSize;
 use crate::{Error, Genome, Result};
 
 /// What a game is worth to a candidate, from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, EnumString, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, EnumString, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive, parse_err_ty = String, parse_err_fn = unknown_objective)]
 #[non_exhaustive]
@@ -20,6 +20,8 @@ pub enum Objective {
     /// Its share of the final cells, which tells a narrow loss from a rout. It is ½ of an empty board.
     Share,
 }
+
+crate::model::deserialize_from_text!(Objective);
 
 impl Objective {
     pub(super) fn value(self, outcome: &Outcome) -> f64 {
@@ -79,29 +81,29 @@ impl Goal {
         let refuse = |cause: String| Err(Error::Input(cause));
         let (size, (width, height)) = (self.box_size, self.box_size.sides());
         if width.max(height) > Self::MAX_SIDE {
-            return refuse(format!("`box` is {size}: a search takes sides of up to {}", Self::MAX_SIDE));
+            return refuse(format!("‹box› is {size}: a search takes sides of up to {}", Self::MAX_SIDE));
         }
         for (name, count) in [("against", self.against.len()), ("from", self.from.len())] {
             if count > Self::MAX_GENOMES {
-                return refuse(format!("`{name}` has {count} genomes: a search takes up to {}", Self::MAX_GENOMES));
+                return refuse(format!("‹{name}› has {count} genomes: a search takes up to {}", Self::MAX_GENOMES));
             }
         }
         if self.exhaustive {
             let (cells, most) = (width * height, Self::MAX_EXHAUSTIVE_CELLS);
             if cells > most {
-                return refuse(format!("`box` {size} has {cells} cells: `exhaustive` takes up to {most}, as in 5x5"));
+                return refuse(format!("‹box› {size} has {cells} cells: ‹exhaustive› takes up to {most}, as in 5x5"));
             }
             if self.against.is_empty() {
-                return refuse("`exhaustive` needs opponents: name them with `against`".into());
+                return refuse("‹exhaustive› needs opponents: name them with ‹against›".into());
             }
             if !self.from.is_empty() {
-                return refuse("`exhaustive` tries every genome, so `from` has no effect: leave it out".into());
+                return refuse("‹exhaustive› tries every genome, so ‹from› has no effect: leave it out".into());
             }
         }
         self.settings.validate()?;
         let side = self.against.iter().map(Genome::longest_side).fold(width.max(height), u32::max);
-        self.settings.check_side(side, if side > width.max(height) { "`against`" } else { "`box`" })?;
-        let fit = |(genome, number): (_, u32)| within(format_args!("genome {number} of `from`"), size.fit(genome));
+        self.settings.check_side(side, if side > width.max(height) { "‹against›" } else { "‹box›" })?;
+        let fit = |(genome, number): (_, u32)| within(format_args!("genome {number} of ‹from›"), size.fit(genome));
         self.from.iter().zip(1..).map(fit).collect()
     }
 }

@@ -108,9 +108,9 @@ impl Search {
     /// Sets any budget that the search has not passed. The findings will be those of one that had it from the start.
     pub fn extend(&mut self, games: u64) -> Result<()> {
         let state = &mut self.0;
-        let refuse = |cause: String| Err(Error::Input(format!("`games` is {games}: {cause}")));
+        let refuse = |cause: String| Err(Error::Input(format!("‹games› is {games}: {cause}")));
         if state.goal.exhaustive {
-            return Err(Error::Input("`exhaustive` plays as many games as it needs: leave out `games`".into()));
+            return Err(Error::Input("‹exhaustive› plays as many games as it needs: leave out ‹games›".into()));
         }
         if games > Self::MAX_GAMES {
             return refuse(format!("it must be at most {}", Self::MAX_GAMES));
@@ -169,7 +169,7 @@ impl Search {
     pub fn warning(&self) -> Option<String> {
         let (worth, _) = self.0.range.filter(|(least, most)| least == most && self.0.candidates > 1)?;
         let advice = match self.goal().objective {
-            Objective::Points => "`objective` share also tells how near a game was",
+            Objective::Points => "‹objective› share also tells how near a game was",
             Objective::Share => "try another box, other founders or other opponents",
         };
         Some(format!("every candidate so far scores {worth}, so the search has nothing to climb: {advice}"))

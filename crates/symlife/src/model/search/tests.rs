@@ -173,11 +173,11 @@ fn what_cannot_be_searched_is_refused_with_its_cause() {
         Search::new(goal, games, 1).unwrap_err().to_string()
     };
     let cases = [
-        (refusal("5x5", None, |goal| goal.from = goal.against.clone()), "span 7 x 3, which does not fit `box` 5x5"),
+        (refusal("5x5", None, |goal| goal.from = goal.against.clone()), "span 7 x 3, which does not fit ‹box› 5x5"),
         (refusal("5x5", Some(100), |_| ()), "too few for one round"),
         (refusal("5x5", Some(9000), |goal| goal.against.clear()), "too few for the first epochs"),
         (refusal("6x5", None, |goal| goal.exhaustive = true), "has 30 cells"),
-        (refusal("3x3", Some(9000), |goal| goal.exhaustive = true), "leave out `games`"),
+        (refusal("3x3", Some(9000), |goal| goal.exhaustive = true), "leave out ‹games›"),
         (refusal("3x3", None, |goal| (goal.exhaustive, goal.against) = (true, Vec::new())), "needs opponents"),
         (
             refusal("5x5", None, |goal| {

@@ -26,7 +26,7 @@ impl BoxSize {
         let (cells, BoxSize { width, height }) = (genome.trimmed(), self);
         cells.padded(width, height).or_else(|_| cells.turned(4).padded(width, height)).map_err(|_| {
             let (across, down) = (cells.width(), cells.height());
-            Error::Input(format!("its live cells span {across} x {down}, which does not fit `box` {width}x{height}"))
+            Error::Input(format!("its live cells span {across} x {down}, which does not fit ‹box› {width}x{height}"))
         })
     }
 }

@@ -110,7 +110,7 @@ pub fn round_robin(
         return Err(Error::Input(format!("a tournament takes from 2 to {most} genomes, and this has {count}")));
     }
     if !(1..=Tournament::MAX_TRIALS).contains(&trials) {
-        return Err(Error::Input(format!("`trials` is {trials}: it must be from 1 to {}", Tournament::MAX_TRIALS)));
+        return Err(Error::Input(format!("‹trials› is {trials}: it must be from 1 to {}", Tournament::MAX_TRIALS)));
     }
     settings.validate()?;
     // The largest genome may come last, and should not be refused after hours of play.

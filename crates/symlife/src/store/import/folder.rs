@@ -56,9 +56,9 @@ pub(super) fn find(folder: &Path, wanted: Option<&str>) -> Result<Files> {
     let name = match (wanted.map(|name| without(name, ".txt").unwrap_or(name)), &names[..]) {
         (_, []) => return Err(refusal("it holds no Model-S log (log-….txt) and no pickle (…-pickle-N.bin)".into())),
         (Some(name), _) if names.contains(&name) => name,
-        (Some(name), _) => return Err(refusal(format!("{name} is not one of its logs: `log` takes one of {listed}"))),
+        (Some(name), _) => return Err(refusal(format!("{name} is not one of its logs: ‹log› takes one of {listed}"))),
         (None, &[name]) => name,
-        (None, _) => return Err(refusal(format!("it holds several logs, so choose one with `log`: {listed}"))),
+        (None, _) => return Err(refusal(format!("it holds several logs, so choose one with ‹log›: {listed}"))),
     };
     let log =
         texts.get(name).ok_or_else(|| refusal(format!("{name}.txt is missing, and only it has the parameters")))?;

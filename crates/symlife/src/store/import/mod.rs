@@ -61,7 +61,7 @@ fn read_seeds(path: &Path, options: &Options, warnings: &mut Vec<String>) -> Res
     let mut seeds = Vec::new();
     let Err(fault) = seed::read_all(BufReader::new(file), &mut seeds) else { return Ok((seeds, true)) };
     if !options.skip_damaged {
-        return Err(Error::Input(format!("{}: {fault} (`skip_damaged` imports the rest)", path.display())));
+        return Err(Error::Input(format!("{}: {fault} (‹skip_damaged› imports the rest)", path.display())));
     }
     warnings.push(format!("{}: {fault}: skipped", path.display()));
     Ok((seeds, false))

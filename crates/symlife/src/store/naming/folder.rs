@@ -61,7 +61,7 @@ pub fn walk(folder: impl AsRef<Path>) -> Result<impl Iterator<Item = Found>> {
     }))
 }
 
-/// The genome of each file in a folder, or why it has none. There is at least one file.
+/// The genome of each file in a folder, or why it has none.
 pub(super) fn genomes(folder: &Path) -> Result<Vec<Result<NamedGenome, Skipped>>> {
     let name = folder.display();
     if Run::exists(folder) {
@@ -71,10 +71,9 @@ pub(super) fn genomes(folder: &Path) -> Result<Vec<Result<NamedGenome, Skipped>>
         let advice = format!("name its genomes as {name}/CONFIGURATION/REPLICATE:elite or :best");
         return Err(Error::Input(format!("{name} is an experiment: {advice}")));
     }
-    let genomes = Vec::from_iter(walk(folder)?.map(|Found { path, pattern, .. }| {
+    Ok(Vec::from_iter(walk(folder)?.map(|Found { path, pattern, .. }| {
         let name = path.to_string_lossy();
         let named = pattern.map_err(Error::Input).and_then(|pattern| NamedGenome::from_pattern(&*name, &pattern));
         named.map_err(|cause| Skipped::new(&name, cause))
-    }));
-    if genomes.is_empty() { Err(Error::Input(format!("{name} is a folder that holds no files"))) } else { Ok(genomes) }
+    })))
 }

@@ -49,7 +49,12 @@ pub struct Skipped {
     /// Its path or its name.
     pub name: String,
     /// Why.
+    #[serde(serialize_with = "plainly")]
     pub reason: String,
+}
+
+fn plainly<S: serde::Serializer>(reason: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    crate::worded(reason, str::to_owned).serialize(serializer)
 }
 
 impl Skipped {

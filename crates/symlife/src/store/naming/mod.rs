@@ -167,7 +167,11 @@ impl Names {
     pub fn genomes(&mut self, given: &[Given]) -> Result<Vec<NamedGenome>> {
         let mut genomes = Vec::new();
         for given in given {
-            for found in self.each(given)? {
+            let all = self.each(given)?;
+            if all.is_empty() {
+                return Err(Error::Input(format!("{} is a folder that holds no files", label(given))));
+            }
+            for found in all {
                 let named = found.map_err(|skipped| Error::Input(skipped.to_string()))?;
                 named.add_to(&mut self.sources);
                 genomes.push(named);

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::{Display, IntoStaticStr};
 
 /// What kind of number a measure is.
@@ -46,7 +46,7 @@ macro_rules! measures {
     ($(#[doc = $help:literal] $variant:ident: $label:literal, $unit:expr, $draws:expr;)*) => {
         /// Something to know about a run. Unless it says otherwise, it is taken of each generation's elite.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(Serialize, Deserialize, Display, IntoStaticStr)]
+        #[derive(Serialize, Display, IntoStaticStr)]
         #[serde(rename_all = "snake_case")]
         #[strum(serialize_all = "snake_case")]
         #[non_exhaustive]
@@ -203,6 +203,8 @@ impl Unit {
         (self == Unit::Points).then_some(0.5).or((self == Unit::Lead).then_some(0.0))
     }
 }
+
+crate::model::deserialize_from_text!(Measure);
 
 impl FromStr for Measure {
     type Err = String;

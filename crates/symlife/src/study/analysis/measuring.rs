@@ -31,7 +31,7 @@ impl Analysis {
         let against = request.against.iter().map(Run::open).collect::<Result<Vec<_>>>()?;
         if !against.is_empty() && against.len() != runs.len() {
             return Err(Error::Input(format!(
-                "versus pairs runs in order, but there are {} to measure and {} in `against`: give equally many",
+                "versus pairs runs in order, but there are {} to measure and {} in ‹against›: give equally many",
                 runs.len(),
                 against.len()
             )));
@@ -40,7 +40,7 @@ impl Analysis {
             let game = |run: &Run| format!("{} with {} scoring", run.parameters().rule, run.parameters().scoring);
             if game(run) != game(rival) {
                 return Err(Error::Input(format!(
-                    "versus needs one game, but {} evolved under {}, and {} in `against` under {}",
+                    "versus needs one game, but {} evolved under {}, and {} in ‹against› under {}",
                     run.path().display(),
                     game(run),
                     rival.path().display(),

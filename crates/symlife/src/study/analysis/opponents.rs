@@ -46,7 +46,7 @@ impl Opponents {
         let read = |found: naming::Found| (found.name, found.pattern.and_then(|read| Opponent::new(&read, max_area)));
         let files: Vec<_> = naming::walk(folder)?.map(read).collect();
         match files.is_empty() {
-            true => Err(Error::Input(format!("`patterns` {} holds no files", folder.display()))),
+            true => Err(Error::Input(format!("‹patterns› {} holds no files", folder.display()))),
             false => Ok(Opponents(files)),
         }
     }

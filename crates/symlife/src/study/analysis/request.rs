@@ -31,7 +31,7 @@ impl Sampling {
         match (self, run.last_generation()) {
             (Sampling::At(generation), last) if Some(generation) > last => {
                 let has = last.map_or("no complete generation yet".into(), |last| format!("generations 0 to {last}"));
-                Err(Error::Input(format!("`at` is {generation}, but {} has {has}", run.path().display())))
+                Err(Error::Input(format!("‹at› is {generation}, but {} has {has}", run.path().display())))
             }
             _ => Ok(()),
         }
@@ -128,17 +128,17 @@ impl Request {
         let counts = [("every", every), ("shuffles", Some(self.shuffles)), ("trials", self.trials), ("lag", self.lag)];
         for (name, count) in counts {
             if let Some(count) = count.filter(|count| !(1..=Self::MAX_COUNT).contains(count)) {
-                return Err(Error::Input(format!("`{name}` is {count}: it must be from 1 to {}", Self::MAX_COUNT)));
+                return Err(Error::Input(format!("‹{name}› is {count}: it must be from 1 to {}", Self::MAX_COUNT)));
             }
         }
         for (measure, argument, given) in self.inputs() {
             match (self.chosen().contains(&measure), given) {
                 (true, false) if measure != Measure::Strength => {
-                    return Err(Error::Input(format!("the measure {measure} needs `{argument}`")));
+                    return Err(Error::Input(format!("the measure {measure} needs ‹{argument}›")));
                 }
                 (false, true) => {
                     return Err(Error::Input(format!(
-                        "`{argument}` is for the measure {measure}: add that to `measure`"
+                        "‹{argument}› is for the measure {measure}: add that to ‹measure›"
                     )));
                 }
                 _ => {}

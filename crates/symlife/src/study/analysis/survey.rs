@@ -63,7 +63,7 @@ impl Survey {
     /// Finds what is wrong with it, before there is any run.
     pub fn validate(&self) -> Result<()> {
         if self.measures.contains(&Measure::Versus) {
-            return Err(Error::Input("versus pairs two groups of runs: take it with analyze and its `against`".into()));
+            return Err(Error::Input("versus pairs two groups of runs: take it with analyze and its ‹against›".into()));
         }
         Analysis::new(&[] as &[PathBuf], &self.request(None)).map(drop)
     }

@@ -24,7 +24,7 @@ pub(super) fn path_as_text<S: serde::Serializer>(path: &Path, serializer: S) -> 
 pub(super) fn check_is_free(folder: &Path) -> Result<()> {
     check_unused(folder, "run").map_err(|error| match error {
         Error::Input(_) => Error::Input(format!(
-            "{} is not an experiment: `out` must be an experiment, an empty folder or a new one",
+            "{} is not an experiment: ‹out› must be an experiment, an empty folder or a new one",
             folder.display()
         )),
         other => other,

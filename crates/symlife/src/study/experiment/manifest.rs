@@ -122,7 +122,7 @@ impl Configuration {
             }
         }
         if overrides.rng_seed.is_some() {
-            let advice = "each run's follows from the experiment's, which is `rng_seed` or at the top of the file";
+            let advice = "each run's follows from the experiment's, which is ‹rng_seed› or at the top of the file";
             return Err(Error::Input(format!("a configuration cannot set rng_seed: {advice}")));
         }
         let (mut setup, mut replicates) = (overrides.setup()?, given.replicates.unwrap_or(replicates));
@@ -132,7 +132,7 @@ impl Configuration {
         if let Some(stored) = stored {
             let changes = stored.setup(setup.rng_seed).differences(&setup).join("; ");
             if !changes.is_empty() {
-                let advice = "make the change in a configuration with a new name, or use another `out`";
+                let advice = "make the change in a configuration with a new name, or use another ‹out›";
                 return Err(Error::Input(format!("it was started with other parameters ({changes}): {advice}")));
             }
             // Both are totals, so a smaller one changes nothing.
@@ -246,7 +246,7 @@ impl Manifest {
             let Some(asked) = asked else { return false };
             let totals = self.configurations.iter().map(total);
             if let Some(most) = totals.clone().max().filter(|&most| most > asked) {
-                self.notes.push(format!("`{what}` {asked} is below the recorded total of {most}, which stays."));
+                self.notes.push(format!("‹{what}› {asked} is below the recorded total of {most}, which stays."));
             }
             totals.min() > Some(asked)
         };

@@ -85,7 +85,7 @@ pub(super) fn queue_beside(job: &Job) -> Result<String, String> {
 
 pub(super) fn submit(sbatch: &mut Command) -> Result<Job> {
     let output = sbatch.stdin(Stdio::null()).output().map_err(|cause| {
-        Error::Failed(format!("cannot run sbatch ({cause}): `slurm` is for a cluster's login node"))
+        Error::Failed(format!("cannot run sbatch ({cause}): ‹slurm› is for a cluster's login node"))
     })?;
     let printed = String::from_utf8_lossy(&output.stdout);
     // A cluster's own notices may come first.

@@ -53,10 +53,10 @@ impl Slurm {
         let is_on_gpu = self.backend.map_or(self.gpu_device.is_some(), |backend| backend == Backend::Gpu);
         match self.backend {
             Some(backend) if !is_on_gpu && self.gpu_device.is_some() => {
-                Err(Error::Input(format!("`gpu_device` has no effect with the back end {backend}")))
+                Err(Error::Input(format!("‹gpu_device› has no effect with the back end {backend}")))
             }
             _ if is_on_gpu && self.max_running.is_some() => {
-                Err(Error::Input("`max_running` limits an array, but on a GPU one job does all the runs".into()))
+                Err(Error::Input("‹max_running› limits an array, but on a GPU one job does all the runs".into()))
             }
             _ => Ok(is_on_gpu),
         }
@@ -74,13 +74,13 @@ impl Slurm {
     fn user_options(&self) -> Result<Vec<String>> {
         let mut options = Vec::new();
         for text in &self.sbatch_options {
-            let unbalanced = || Error::Input(format!("`sbatch` is {text:?}: a quote is not closed"));
+            let unbalanced = || Error::Input(format!("‹sbatch› is {text:?}: a quote is not closed"));
             options.extend(shlex::split(text).ok_or_else(unbalanced)?);
         }
         let is_ours = |option: &&String| ["--array", "-a", "--wrap"].iter().any(|ours| option.starts_with(ours));
         match options.iter().find(is_ours) {
             Some(option) => Err(Error::Input(format!(
-                "`sbatch` has {option}, but symlife makes the array and its script: `max_running` limits the array"
+                "‹sbatch› has {option}, but symlife makes the array and its script: ‹max_running› limits the array"
             ))),
             None => Ok(options),
         }

@@ -51,13 +51,13 @@ impl Destination {
             Some((folder, name)) if !folder.exists() && folder != Path::new("") => {
                 outputs.claim_in("out", folder, name)
             }
-            _ => outputs.claim_as("out", &path, "html"),
-        }?;
+            _ => outputs.claim("out", &path),
+        };
         let is_renewed = out.is_none() && self.is_experiment;
         let own = is_renewed.then(|| self.home.join(FIGURES_FOLDER));
         let folders = figures.into_iter().chain(own.as_deref());
         Ok(Claims {
-            page,
+            page: page?.holding("out", "html")?,
             measures: is_renewed.then(|| outputs.claim_in("out", &self.home, MEASURES_FILE)).transpose()?,
             figures: folders.map(|folder| self.claim_figures(folder, names)).collect::<Result<_>>()?,
         })

@@ -85,7 +85,7 @@ impl Options {
             let fit = Measure::ALL.iter().filter(|measure| measure.is_of_whole_run()).map(|measure| measure.name());
             let fit = Vec::from_iter(fit).join(", ");
             return Err(Error::Input(format!(
-                "`test` is {measure}, which is no single value of a run: choose from {fit}"
+                "‹test› is {measure}, which is no single value of a run: choose from {fit}"
             )));
         }
         let when = if self.test_mean { When::Mean } else { When::Last };
