@@ -49,8 +49,9 @@ pub fn error(text: impl Display) {
 /// Rows whose cells are parted by tabs, in columns. All but the last are aligned on the right.
 pub fn table(header: &str, rows: impl Iterator<Item = String>) -> String {
     let mut writer = TabWriter::new(Vec::new()).alignment(Alignment::Right).padding(2).minwidth(0);
-    let lines = Vec::from_iter(std::iter::once(header.to_owned()).chain(rows));
-    writer.write_all(lines.join("\n").as_bytes()).expect("memory takes any write");
+    for line in std::iter::once(header.to_owned()).chain(rows) {
+        writeln!(writer, "{line}").expect("memory takes any write");
+    }
     let text = String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("the cells are text");
     Vec::from_iter(text.lines().map(str::trim_end)).join("\n")
 }
@@ -85,4 +86,12 @@ pub fn drawn(genome: &Genome) -> Option<String> {
     const LARGEST: u32 = 60;
     let spaced = |row: &String| row.chars().fold(" ".to_owned(), |line, cell| format!("{line} {cell}")) + "\n";
     (genome.longest_side() <= LARGEST).then(|| genome.marked_rows().iter().map(spaced).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_last_row_with_an_empty_last_cell_is_aligned() {
+        assert_eq!(super::table("run\tnote", ["a\t".into()].into_iter()), "run  note\n  a");
+    }
 }

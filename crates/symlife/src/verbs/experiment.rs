@@ -75,7 +75,7 @@ fn tell_estimate(experiment: &Experiment, engine: &Engine) {
     let units = [("day", 86_400), ("hour", 3600), ("minute", 60)];
     let (unit, seconds) = units.into_iter().find(|unit| time.as_secs() >= 2 * unit.1).unwrap_or(("second", 1));
     if time > Duration::ZERO {
-        let time = counted((time.as_secs_f64() / seconds as f64).round() as u64, unit);
+        let time = counted((time.as_secs_f64() / seconds as f64).round().max(1.0) as u64, unit);
         engine.monitor().remark(format!("Estimated time: about {time} on {threads}."));
     }
 }
