@@ -273,7 +273,7 @@ fn completions_and_manual_pages_cover_every_command() {
 fn a_piped_game_waits_for_no_odds_and_names_stay_as_they_are() {
     let scratch = Scratch::new();
     scratch.ok("play acorn rabbits --rle - --trials 1000000000000");
-    assert!(scratch.stderr(0, "show block --out a‹b›c.rle --backend gpu").contains("Wrote a‹b›c.rle"));
+    assert!(scratch.stderr(0, "show block --out a`b`c.rle --backend gpu").contains("Wrote a`b`c.rle"));
     scratch.write("empty/.hidden", "");
     assert_eq!(scratch.json("tournament empty block blinker --trials 1")["games"], 1);
 }
