@@ -57,7 +57,7 @@ impl Adapter {
             match wanted {
                 _ if all.is_empty() => "no GPU was found: it needs a driver for Vulkan, Metal or Direct3D 12".into(),
                 Some(wanted) => format!("no GPU has {wanted:?} as its index or in its name: there is {names}"),
-                None => format!("the only GPU is software, and slower than the CPU: to use {names} anyway, name it with `gpu_device`"),
+                None => format!("the only GPU is software, and slower than the CPU: to use {names} anyway, name it with ‹gpu_device›"),
             }
         })
     }
