@@ -24,6 +24,7 @@ mod findings;
 mod goal;
 mod judge;
 mod race;
+mod screen;
 mod state;
 #[cfg(test)]
 mod tests;

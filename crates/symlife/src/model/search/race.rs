@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::Goal;
 use super::cells::Cells;
 use super::judge::{Entrant, Judge, rank};
+use super::screen;
 use super::variation::Variation;
 use crate::model::contest::Engine;
 use crate::model::random::Stream;
-use crate::{Board, Colour, Error, Genome, Result, Torus};
+use crate::{Error, Genome, Result, Torus};
 
 const CHILDREN: usize = 256;
 const FIRST_GAMES: u64 = 4;
@@ -84,7 +85,7 @@ impl Race {
         let leaders = if self.parents.is_empty() { &self.leaders() } else { &self.parents };
         let parents = Vec::from_iter(leaders.iter().take(PARENTS).map(|parent| Cells::of(parent.genome.cells())));
         let mut variation = Variation { size: goal.box_size, parents: &parents, stream };
-        let genomes = Vec::from_iter((0..CHILDREN).map(|_| variation.child()));
+        let genomes = Vec::from_iter((0..CHILDREN * screen::surplus(goal)).map(|_| variation.child()));
         let fates = fates(engine, goal, &genomes)?;
 
         let mut present = BTreeMap::new();
@@ -97,7 +98,8 @@ impl Race {
         for entrant in self.parents.iter().chain(&self.racers) {
             is_new(entrant);
         }
-        Ok(genomes.into_iter().zip(fates).map(|(genome, fate)| Entrant::new(genome, fate)).filter(is_new).collect())
+        let children = genomes.into_iter().zip(fates).map(|(genome, fate)| Entrant::new(genome, fate));
+        screen::best(engine, goal, children.filter(is_new).collect(), CHILDREN)
     }
 
     /// Plays a round that was planned from this state. If that fails, nothing changes.
@@ -137,11 +139,7 @@ fn room(games: u64) -> usize {
 fn fates(engine: &mut Engine, goal: &Goal, genomes: &[Genome]) -> Result<Vec<u32>> {
     let ((width, height), margin) = (goal.box_size.sides(), FATE_STEPS + 1);
     let torus = Torus::new(width + 2 * margin, height + 2 * margin).map_err(Error::Input)?;
-    let alone = |genome: &Genome| {
-        let mut board = Board::new(torus);
-        genome.cells().for_each(|(x, y)| board.set(x + margin, y + margin, Some(Colour::Red)));
-        board
-    };
+    let alone = |genome| screen::alone(genome, torus, margin);
     let steps = FATE_STEPS.min(goal.settings.board(width.max(height))?.1);
     let later = engine.advance_all(goal.settings.rule, &Vec::from_iter(genomes.iter().map(alone)), steps)?;
     Ok(later.iter().map(|board| Cells::of(board.cells().map(|(x, y, _)| (x, y))).digest()).collect())
