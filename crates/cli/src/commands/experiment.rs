@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use symlife::experiment::{RunStatus, Slurm, Status, run_only};
+use symlife::experiment::{Estimate, RunStatus, Slurm, Status, run_only};
 use symlife::verbs::{self, Conducted, ExperimentRequest, whole_number};
 use symlife::{Error, Result};
 
@@ -25,6 +25,9 @@ pub struct Args {
     /// Tell how each run stands, and change nothing
     #[arg(long)]
     status: bool,
+    /// Tell how much processor time the runs need, and run nothing. It needs no --out
+    #[arg(long, conflicts_with_all = ["status", "slurm", "only"])]
+    estimate: bool,
     /// Submit the runs as a Slurm job array, with --threads cores each [default: 1], and then the report. With --backend gpu, one job with one GPU does it all
     #[arg(long)]
     slurm: bool,
@@ -37,6 +40,7 @@ pub struct Args {
     /// Do just this run of an experiment that was started before, as a Slurm task does
     #[arg(long, value_name = "CONFIGURATION/REPLICATE", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["design", "replicates", "generations", "set", "measures", "patterns", "status", "slurm"])]
+    #[arg(conflicts_with_all = ["max_cell_updates", "only_measures", "every"])]
     only: Option<String>,
 }
 
@@ -44,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(name) = &args.only {
         let mut engine = context.engine()?;
         engine.monitor().report(name, 0, 0);
-        let run = run_only(&args.request.out, name, &mut engine).inspect_err(note_saved)?;
+        let run = run_only(args.request.folder()?, name, &mut engine).inspect_err(note_saved)?;
         let mut conducted = Conducted::default();
         conducted.runs.push(run);
         context.print(&conducted, &engine, table)
@@ -53,11 +57,30 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         let counts = [Status::Done, Status::Running, Status::Pending, Status::Failed]
             .map(|status| format!("{} {status}", conducted.count(status)));
         context.print(&conducted, &engine, |conducted| format!("{}\n\n{}.", table(conducted), counts.join(", ")))
+    } else if args.estimate {
+        let (estimate, engine) = context.without_gpu().call(verbs::experiment_estimate, &args.request)?;
+        context.print(&estimate, &engine, |estimate| in_words(estimate, engine.threads()))
     } else if args.slurm {
         submit(args, context)
     } else {
         run_here(&args.request, context)
     }
+}
+
+fn in_words(estimate: &Estimate, threads: usize) -> String {
+    if estimate.seconds == 0.0 {
+        return "Every run is done.".into();
+    }
+    let share = 100.0 * estimate.analysis_seconds / estimate.seconds;
+    let here = if threads > 1 {
+        format!("\nOn {threads} threads that is {}.", estimate.in_words(threads))
+    } else {
+        String::new()
+    };
+    format!(
+        "The runs need {} of one processor, and {share:.0}% of that goes to their measures.{here}",
+        estimate.in_words(1)
+    )
 }
 
 fn note_saved(error: &Error) {

@@ -123,12 +123,17 @@ pub fn evolve(request: &EvolveRequest, engine: &mut Engine) -> Result<Evolved> {
     let (overrides, monitor, start) = (request.overrides(engine)?, engine.monitor().clone(), Instant::now());
     monitor.report("opening", 0, 0);
     let (mut writer, path) = (Writer::open(&request.out, &overrides)?, request.out.display().to_string());
-    announce(&path, &writer, engine, overrides.num_generations());
+    announce(&path, &writer, engine, &overrides);
     let (setup, earlier_games) = (writer.evolution().setup(), writer.evolution().games());
-    let (total, last) = (setup.total_games(), setup.parameters.num_generations);
+    let (total, Parameters { num_generations: last, max_cell_updates, .. }) =
+        (setup.total_games(), setup.parameters.clone());
     while !writer.is_finished() {
         let next = writer.evolution().generation().map_or(0, |done| done + 1);
-        monitor.report(format!("generation {next} of {last}"), writer.evolution().full_games(), total);
+        let (games, spent) = (writer.evolution().full_games(), writer.evolution().cell_updates() as f64);
+        match max_cell_updates.map(|budget| games as f64 * budget as f64 / spent).filter(|&most| most < total as f64) {
+            Some(most) => monitor.report(format!("generation {next}"), games, most as u64),
+            None => monitor.report(format!("generation {next} of {last}"), games, total),
+        }
         writer.advance(engine)?;
         if let Some(warning) = (next == 0).then(|| writer.evolution().warning()).flatten() {
             monitor.warn(warning);
@@ -151,17 +156,28 @@ pub fn evolve(request: &EvolveRequest, engine: &mut Engine) -> Result<Evolved> {
     })
 }
 
-fn announce(path: &str, writer: &Writer, engine: &Engine, asked_generations: Option<u32>) {
+fn announce(path: &str, writer: &Writer, engine: &Engine, overrides: &Overrides) {
     let (monitor, evolution, setup) = (engine.monitor(), writer.evolution(), writer.evolution().setup());
-    let Parameters { layer, pop_size, num_generations, .. } = setup.parameters;
-    let generations = counted(num_generations.into(), "generation");
+    let Parameters { layer, pop_size, num_generations, max_cell_updates, .. } = setup.parameters;
     if writer.is_finished() {
-        return monitor.remark(format!("{path} already has {generations}. A larger ‹generations› extends it."));
+        let generations = counted(evolution.generation().unwrap_or(0).into(), "generation");
+        let more = match writer.limit() {
+            ("num_generations", _) => "A larger ‹generations›".into(),
+            (name, spent) => format!("A ‹{name}› above {spent}"),
+        };
+        return monitor.remark(format!("{path} already has {generations}. {more} extends it."));
     }
     setup.warnings().into_iter().for_each(|warning| monitor.warn(warning));
-    if let Some(asked) = asked_generations.filter(|&asked| asked < num_generations) {
+    if let Some(asked) = overrides.num_generations().filter(|&asked| asked < num_generations) {
         let outcome = format!("so the run goes on to {num_generations}");
         monitor.remark(format!("‹generations› {asked} is below the recorded total, {outcome}."));
+    }
+    let mut generations = counted(num_generations.into(), "generation");
+    if let Some(budget) = max_cell_updates {
+        generations += &format!(" or {budget:e} cell updates");
+        if let Some(asked) = overrides.max_cell_updates().filter(|&asked| asked < budget) {
+            monitor.remark(format!("‹max_cell_updates› {asked} is below the recorded budget, which stays."));
+        }
     }
     let opening = match evolution.generation() {
         Some(generation) => format!("Resuming {path} after generation {generation}"),

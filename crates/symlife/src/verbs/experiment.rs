@@ -1,30 +1,29 @@
 //! Many runs: here or on a Slurm cluster, and how they stand.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::formats::text::counted;
 use crate::model::contest::Engine;
-use crate::study::experiment::{Design, Experiment, Options, RunStatus, Slurm, Status, Submission};
+use crate::study::experiment::{Design, Estimate, Experiment, Options, RunStatus, Slurm, Status, Submission};
 use crate::study::report::Report;
 use crate::{Error, Result};
 
-/// What [`experiment`], [`experiment_status`] and [`submit`] take.
+/// What [`experiment`], [`experiment_status`], [`experiment_estimate`] and [`submit`] take.
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExperimentRequest {
-    /// A TOML file, or one of Turney's studies: paper (the preprint), journal or symbiotes [default: the one recorded in --out]
-    #[arg(value_name = "FILE|paper|journal|symbiotes")]
+    /// A TOML file, one of Turney's studies (paper, journal or symbiotes), or boards, which gives all layers one board [default: the one recorded in --out]
+    #[arg(value_name = "FILE|paper|journal|symbiotes|boards")]
     pub design: Option<PathBuf>,
     /// The text of a design, in place of its file
     #[arg(skip)]
     pub toml: Option<String>,
     /// The experiment's folder. One that exists is resumed, with the options that it was given
-    #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "estimate")]
+    pub out: Option<PathBuf>,
     /// Changes to the design
     #[command(flatten)]
     pub options: Options,
@@ -57,9 +56,18 @@ impl Conducted {
 }
 
 impl ExperimentRequest {
+    /// The experiment's folder. Only an estimate can do without one.
+    pub fn folder(&self) -> Result<&Path> {
+        self.out.as_deref().ok_or_else(|| Error::Input("name the experiment's folder with ‹out›".into()))
+    }
+
+    fn read_design(&self) -> Result<Option<Design>> {
+        self.design.as_ref().map(Design::named).or(self.toml.as_deref().map(Design::parse)).transpose()
+    }
+
     fn plan(&self, engine: &Engine) -> Result<Experiment> {
-        let design = self.design.as_ref().map(Design::named).or(self.toml.as_deref().map(Design::parse)).transpose()?;
-        let experiment = Experiment::plan(design.as_ref(), &self.out, &self.options)?;
+        let design = self.read_design()?;
+        let experiment = Experiment::plan(design.as_ref(), self.folder()?, &self.options)?;
         let earlier = experiment.earlier_options(&self.options);
         if design.is_some() && !earlier.is_empty() {
             engine.monitor().remark(format!("Keeping what was given before: {}.", earlier.join(", ")));
@@ -71,12 +79,10 @@ impl ExperimentRequest {
 
 /// Tells how long the runs that are not done would take on this engine.
 fn tell_estimate(experiment: &Experiment, engine: &Engine) {
-    let (time, threads) = (experiment.estimate(engine), counted(engine.threads() as u64, "thread"));
-    let units = [("day", 86_400), ("hour", 3600), ("minute", 60)];
-    let (unit, seconds) = units.into_iter().find(|unit| time.as_secs() >= 2 * unit.1).unwrap_or(("second", 1));
-    if time > Duration::ZERO {
-        let time = counted((time.as_secs_f64() / seconds as f64).round().max(1.0) as u64, unit);
-        engine.monitor().remark(format!("Estimated time: about {time} on {threads}."));
+    let estimate = experiment.estimate(engine);
+    if estimate.seconds > 0.0 {
+        let threads = counted(engine.threads() as u64, "thread");
+        engine.monitor().remark(format!("Estimated time: {} on {threads}.", estimate.in_words(engine.threads())));
     }
 }
 
@@ -97,7 +103,8 @@ pub fn experiment(request: &ExperimentRequest, engine: &mut Engine) -> Result<Co
     uneven(&conducted.runs).for_each(|warning| monitor.warn(warning));
     if conducted.count(Status::Done) > 0 {
         monitor.report("measuring", 0, 0);
-        match Report::new(&[&request.out], &Default::default(), engine).and_then(|report| report.write(None, None)) {
+        match Report::new(&[experiment.path()], &Default::default(), engine).and_then(|report| report.write(None, None))
+        {
             Err(Error::Failed(cause)) if conducted.count(Status::Failed) > 0 => {
                 monitor.warn(format!("the report and measures.csv were left as they are: {cause}"));
             }
@@ -110,7 +117,8 @@ pub fn experiment(request: &ExperimentRequest, engine: &mut Engine) -> Result<Co
 /// A run that `evolve` took further is no longer like the others of its configuration.
 fn uneven(runs: &[RunStatus]) -> impl Iterator<Item = String> {
     runs.chunk_by(|a, b| a.configuration == b.configuration).filter_map(|group| {
-        let ends = group.iter().filter(|run| run.status == Status::Done).filter_map(|run| run.generation);
+        let ends =
+            group.iter().filter(|run| run.status == Status::Done && !run.has_budget).filter_map(|run| run.generation);
         let (least, most) = ends.clone().min().zip(ends.max()).filter(|(least, most)| least < most)?;
         Some(format!(
             "the runs of {} end at generations {least} to {most}, so the report cannot pool them: \
@@ -123,11 +131,21 @@ fn uneven(runs: &[RunStatus]) -> impl Iterator<Item = String> {
 /// Tells how each run stands, and changes nothing.
 pub fn experiment_status(request: &ExperimentRequest, engine: &mut Engine) -> Result<Conducted> {
     let experiment = request.plan(engine)?;
-    if !Experiment::exists(&request.out) {
-        engine.monitor().remark(format!("No experiment has been started in {}.", request.out.display()));
+    if !Experiment::exists(experiment.path()) {
+        engine.monitor().remark(format!("No experiment has been started in {}.", experiment.path().display()));
     }
     tell_estimate(&experiment, engine);
     Ok(Conducted::of(&experiment, experiment.status()))
+}
+
+/// Tells how much processor time the runs that are not done need. It plays no game, and writes nothing.
+pub fn experiment_estimate(request: &ExperimentRequest, engine: &mut Engine) -> Result<Estimate> {
+    match request.read_design()?.filter(|_| request.out.is_none()) {
+        Some(design) => Experiment::estimate_of(&design, &request.options, engine),
+        None => request
+            .plan(engine)
+            .and_then(|experiment| experiment.survey().validate().map(|()| experiment.estimate(engine))),
+    }
 }
 
 /// Submits the runs that are not done to Slurm, and then the report. The engine serves only for the estimate.

@@ -1,5 +1,6 @@
 //! `analyze`, `experiment` and `report`.
 
+mod budgets;
 mod comparisons;
 mod experiments;
 mod folders;

@@ -1,8 +1,9 @@
 //! The one way into the population, for founders and children: ask for their contests, and be told the results.
 
-use super::brood::{Brood, check_fitness};
+use super::brood::Brood;
 use super::life_cycle::new_turn;
 use super::racing::{Dismissed, Race};
+use super::rating::Unrated;
 use super::{Birth, Child, Evolution};
 use crate::model::contest::{Question, Scheme, Tally};
 use crate::{Error, Genome, Result};
@@ -29,8 +30,8 @@ impl Evolution {
     }
 
     pub(super) fn expect_children(&mut self, children: Vec<Child>) -> Result<()> {
-        if self.generation().is_none() || self.brood.is_some() {
-            let who = if self.brood.is_some() { "the last children" } else { "the founders" };
+        if self.generation().is_none() || self.brood.is_some() || self.unrated.is_some() {
+            let who = if self.generation().is_some() { "the last children" } else { "the founders" };
             return Err(Error::Input(format!("children come out of turn: {who} still wait for their fitness")));
         }
         self.brood = Some(Brood::new(&self.setup, &self.state.population, self.state.next_id(), children)?);
@@ -39,9 +40,9 @@ impl Evolution {
     }
 
     /// The contests that it waits for: those of the founders, of the proposed children, or else of a child that it
-    /// breeds by the run's layer. It breeds none once it is finished, or if the caller gives the fitness.
+    /// breeds by the run's layer. It breeds none once it is finished, or while it waits to be [rated](Self::rate).
     pub fn ask(&mut self) -> Option<Question<'_>> {
-        if self.brood.is_none() && (self.setup.given_fitness || self.is_finished()) {
+        if self.brood.is_none() && (self.setup.given_fitness || self.unrated.is_some() || self.is_finished()) {
             return None;
         }
         if self.brood.is_none() && self.race.is_none() && self.generation().is_some() {
@@ -88,9 +89,21 @@ impl Evolution {
             return Err(Error::Input(format!("a result has {wrong} wins, ties and losses: each must have {trials}")));
         }
         self.turn = new_turn();
+        let (generation, before) = (self.generation(), self.setup.adjusted_fitness.then(|| self.state.clone()));
+        let births = self.enter(newcomers, tallies);
+        if self.generation() > generation {
+            self.state.settled_updates = self.state.cell_updates;
+        }
+        let Some(before) = before.filter(|_| !births.is_empty()) else { return Ok(births) };
+        self.unrated = Some(Box::new(Unrated { state: std::mem::replace(&mut self.state, before), births }));
+        Ok(Vec::new())
+    }
+
+    /// Takes the checked results of so many newcomers.
+    fn enter(&mut self, newcomers: usize, tallies: &[Tally]) -> Vec<Birth> {
         if let Some(race) = &mut self.race {
             race.tell(&self.setup, tallies);
-            return Ok(self.race.take_if(|race| race.is_over()).map_or_else(Vec::new, |race| self.admit_raced(*race)));
+            return self.race.take_if(|race| race.is_over()).map_or_else(Vec::new, |race| self.admit_raced(*race));
         }
         let half_points = tallies.iter().map(|tally| tally.red_half_points() as u16);
         let cell_updates: u128 = tallies.iter().map(|tally| u128::from(tally.cell_updates)).sum();
@@ -98,28 +111,12 @@ impl Evolution {
             brood.half_points.extend(half_points);
             (brood.rated, brood.cell_updates) = (brood.rated + newcomers, brood.cell_updates + cell_updates);
             let complete = self.brood.take_if(|brood| brood.rated == brood.children.len());
-            return Ok(complete.map_or_else(Vec::new, |brood| self.admit_tested(brood)));
+            return complete.map_or_else(Vec::new, |brood| self.admit_tested(brood));
         }
         let slots = self.state.rated..self.state.rated + newcomers;
         self.state.rated = slots.end;
         self.record(slots, &Vec::from_iter(half_points), cell_updates);
-        Ok(if self.generation().is_some() { self.founders() } else { Vec::new() })
-    }
-
-    /// Gives every slot its fitness, where that is [the caller's](super::Setup::given_fitness) to give: first the
-    /// founders', and then whenever it should change. The first call returns the founders' records.
-    pub fn rate(&mut self, fitness: &[f64]) -> Result<Vec<Birth>> {
-        let slots = self.state.population.len();
-        if !self.setup.given_fitness {
-            return Err(Error::Input("in this evolution fitness comes from games, so it cannot be given".into()));
-        }
-        if fitness.len() != slots {
-            return Err(Error::Input(format!("there are {} values of fitness for {slots} slots", fitness.len())));
-        }
-        fitness.iter().copied().try_for_each(check_fitness)?;
-        self.state.population.given.copy_from_slice(fitness);
-        let was_founding = std::mem::replace(&mut self.state.rated, slots) < slots;
-        Ok(if was_founding { self.founders() } else { Vec::new() })
+        if self.generation().is_some() { self.founders() } else { Vec::new() }
     }
 
     /// A child by the run's layer.

@@ -103,6 +103,13 @@ impl Child {
         Ok(Child::of(genome, operator, parents.first().copied(), parents.get(1).copied()))
     }
 
+    /// The same origin with other cells. A seam that is no longer a dead column is forgotten.
+    #[must_use]
+    pub fn with_genome(self, genome: Genome) -> Child {
+        let is_kept = |&seam: &u32| genome.width() == self.genome.width() && genome.is_dead_column(seam);
+        Child { seam: self.seam.filter(is_kept), genome, ..self }
+    }
+
     pub(super) fn of(genome: Genome, operator: Operator, parent_a: Option<u64>, parent_b: Option<u64>) -> Child {
         let drawn = operator.clone();
         Child { genome, drawn, operator, mutation: None, parent_a, parent_b, seam: None, replaces: None, fitness: None }

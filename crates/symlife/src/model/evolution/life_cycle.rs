@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::brood::{Brood, Broods};
 use super::racing::Race;
+use super::rating::Unrated;
 use super::{Birth, Breeder, GenerationSummary, Operator, Population, Ranked, Setup, operators};
 use crate::model::random::{Purpose, Stream};
 use crate::{Error, Result};
@@ -23,6 +24,8 @@ pub(crate) struct State {
     /// Games that dismissed children did not play.
     pub spared_games: u64,
     pub cell_updates: u128,
+    /// Those at the end of the last complete generation.
+    pub settled_updates: u128,
 }
 
 impl State {
@@ -49,6 +52,7 @@ pub struct Evolution {
     pub(super) brood: Option<Brood>,
     pub(super) race: Option<Box<Race>>,
     pub(super) failure: Option<Box<Failure>>,
+    pub(super) unrated: Option<Box<Unrated>>,
     /// The present question's number, which no other question of any evolution has.
     pub(super) turn: u64,
 }
@@ -74,6 +78,7 @@ impl Evolution {
             brood: None,
             race: None,
             failure: None,
+            unrated: None,
             turn: new_turn(),
         }
     }
@@ -83,7 +88,8 @@ impl Evolution {
         if let Some(failure) = self.failure.take() {
             self.state = failure.before;
         }
-        (self.brood, self.race, self.stream, self.turn) = (None, None, self.birth_stream(), new_turn());
+        (self.brood, self.race, self.unrated) = (None, None, None);
+        (self.stream, self.turn) = (self.birth_stream(), new_turn());
     }
 
     pub(super) fn birth_stream(&self) -> Stream {
@@ -111,9 +117,9 @@ impl Evolution {
         (self.state.rated == slots).then_some((self.state.births / slots as u64) as u32)
     }
 
-    /// Whether it has `num_generations` generations.
+    /// Whether it has `num_generations` generations, or has completed the one that passed `max_cell_updates`.
     pub fn is_finished(&self) -> bool {
-        self.generation() >= Some(self.setup.parameters.num_generations)
+        self.setup.parameters.ends_with(self.generation(), self.state.settled_updates)
     }
 
     /// The games that it would have played so far without racing.

@@ -22,12 +22,14 @@
 //! # Ok::<(), symlife::Error>(())
 //! ```
 
+mod area_cap;
 mod asking;
 mod birth;
 mod breeder;
 mod brood;
 mod champion;
 mod fusion_test;
+mod labels;
 mod life_cycle;
 mod operators;
 mod overrides;
@@ -35,17 +37,20 @@ mod parameters;
 mod playing;
 mod population;
 mod racing;
+mod rating;
 mod setup;
 mod sketches;
 #[cfg(test)]
 mod tests;
 mod value;
 
+pub use area_cap::AreaCap;
 pub use birth::{Birth, Child, Operator};
 pub use breeder::Breeder;
 pub(crate) use brood::Broods;
 pub use champion::Champion;
 pub(crate) use champion::Finals;
+pub use labels::Labels;
 pub use life_cycle::Evolution;
 pub(crate) use life_cycle::State;
 pub use overrides::Overrides;

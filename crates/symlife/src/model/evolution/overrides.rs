@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer};
 
 use super::parameters::canonical_name;
-use super::value::{excerpt, json_text};
-use super::{FusionAcceptance, Parameters, Setup};
+use super::value::{Value, excerpt, json_text};
+use super::{FusionAcceptance, Labels, Parameters, Setup};
 use crate::model::contest::Sources;
 use crate::{Error, Genome, Result, draw_rng_seed};
 
@@ -30,6 +30,10 @@ pub struct Overrides {
     pub sources: [Sources; 2],
     /// See [`Setup::given_fitness`]. A run that has it must be given it again to be resumed.
     pub given_fitness: bool,
+    /// See [`Setup::adjusted_fitness`]. The same holds for it.
+    pub adjusted_fitness: bool,
+    /// See [`Setup::labels`].
+    pub labels: Labels,
     /// Whether a new run takes what is not given from [`Parameters::published`].
     pub(crate) as_published: bool,
     /// The parameters that a file sets in a way that cannot be read, each with the refusal unless it is given anew.
@@ -82,6 +86,8 @@ impl Overrides {
         self.as_published |= later.as_published;
         self.custom_run = later.custom_run.or(self.custom_run.take());
         self.given_fitness |= later.given_fitness;
+        self.adjusted_fitness |= later.adjusted_fitness;
+        self.labels.extend(later.labels);
         let [from, against] = later.sources;
         if !later.from.is_empty() {
             (self.from, self.sources[0]) = (later.from, from);
@@ -96,6 +102,11 @@ impl Overrides {
         let mut parameters = Parameters::default();
         parameters.set("num_generations", self.values.get("num_generations")?).ok()?;
         Some(parameters.num_generations)
+    }
+
+    /// The budget that was given, if any.
+    pub(crate) fn max_cell_updates(&self) -> Option<u64> {
+        Value::read(self.values.get("max_cell_updates")?).ok()
     }
 
     /// The parameters of a new run, checked.
@@ -158,7 +169,8 @@ impl Overrides {
         let mut setup = Setup::new(parameters, self.rng_seed.unwrap_or(base.rng_seed));
         setup.from = given(&self.from, &base.from).iter().map(|genome| setup.in_model(genome)).collect();
         setup.against = given(&self.against, &base.against).iter().map(Genome::without_borders).collect();
-        Ok(Setup { given_fitness: self.given_fitness, ..setup })
+        setup.labels = base.labels.clone().into_iter().chain(self.labels.clone()).collect();
+        Ok(Setup { given_fitness: self.given_fitness, adjusted_fitness: self.adjusted_fitness, ..setup })
     }
 }
 
@@ -170,8 +182,9 @@ impl From<&Parameters> for Overrides {
 
 impl From<&Setup> for Overrides {
     fn from(setup: &Setup) -> Overrides {
-        let Setup { parameters, rng_seed, from, against, given_fitness } = setup.clone();
-        Overrides { rng_seed: Some(rng_seed), from, against, given_fitness, ..Overrides::from(&parameters) }
+        let Setup { parameters, rng_seed, from, against, given_fitness, adjusted_fitness, labels } = setup.clone();
+        let (rng_seed, values) = (Some(rng_seed), Overrides::from(&parameters));
+        Overrides { rng_seed, from, against, given_fitness, adjusted_fitness, labels, ..values }
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Deserializer, Serialize};
 use strum::EnumString;
 
+use super::AreaCap;
 use super::value::{Value, excerpt, json_text};
 use crate::model::contest::{GameSettings, Scoring};
 use crate::{Error, Genome, Result, Rule, Torus};
@@ -91,6 +92,8 @@ parameters! {
     layer: u32 = 4, 1..=4;
     /// Generations in all. Each is pop_size births.
     num_generations: u32 = 100, 0..=Self::MAX_GENERATIONS;
+    /// A budget of work: the run ends sooner, with the generation in which its games pass this sum of width · height · steps.
+    max_cell_updates: Option<u64> = None;
     /// Slots in the population.
     pop_size: u32 = 200, 2..=Self::MAX_POP_SIZE;
     /// How many of the fittest are recorded in each generation. Unless given, it is at most pop_size.
@@ -109,6 +112,8 @@ parameters! {
     min_s_yspan: u32 = 5, 1..=Genome::MAX_SIDE;
     /// Probability that a cell of a random founder, or of a new row or column, is live.
     seed_density: f64 = 0.375, 0.0..=1.0;
+    /// Cap on a child's area: the ramp of the next three parameters, none, or a number of cells.
+    area_cap: AreaCap = AreaCap::Ramp;
     /// Cap on a child's area at the first birth.
     max_area_first: u32 = 120, 1..=Genome::MAX_SIDE.pow(2);
     /// Cap on a child's area after area_ramp_generations.
@@ -209,9 +214,10 @@ impl Parameters {
     }
 
     /// These, with the default for a `fission` or `fusion_acceptance` that the run never uses, and for `racing`,
-    /// which changes no result.
+    /// which changes no result but how far a budget reaches.
     pub(crate) fn in_effect(&self) -> Parameters {
-        let (mut effective, defaults) = (Parameters { racing: false, ..self.clone() }, Parameters::default());
+        let racing = self.racing && self.max_cell_updates.is_some();
+        let (mut effective, defaults) = (Parameters { racing, ..self.clone() }, Parameters::default());
         if self.layer != 4 || self.prob_fission == 0.0 {
             effective.fission = defaults.fission;
         }
@@ -256,7 +262,28 @@ impl Parameters {
     pub fn area_cap(&self, birth: u64) -> f64 {
         let ramp = u64::from(self.pop_size) * u64::from(self.area_ramp_generations) + 1;
         let (first, last) = (f64::from(self.max_area_first), f64::from(self.max_area_last));
-        first + (last - first) * birth.min(ramp) as f64 / ramp as f64
+        match self.area_cap {
+            AreaCap::Ramp => first + (last - first) * birth.min(ramp) as f64 / ramp as f64,
+            AreaCap::Constant(cells) => cells.into(),
+            AreaCap::None => f64::INFINITY,
+        }
+    }
+
+    /// Whether a run is over with this complete generation, at whose end it had played so many cell updates.
+    pub(crate) fn ends_with(&self, generation: Option<u32>, cell_updates: u128) -> bool {
+        let is_spent = self.max_cell_updates.is_some_and(|budget| cell_updates > budget.into());
+        generation.is_some_and(|generation| generation >= self.num_generations || is_spent)
+    }
+
+    /// Takes the generations and the budget of `wanted`, where they are larger. Both are totals.
+    pub(crate) fn lengthen(&mut self, wanted: &Parameters) -> Result<()> {
+        if let (None, Some(budget)) = (self.max_cell_updates, wanted.max_cell_updates) {
+            let cause = "it was started without a budget, and may have passed that one: omit it, or use a new folder";
+            return Err(Error::Input(format!("max_cell_updates is {budget}, but {cause}")));
+        }
+        self.num_generations = self.num_generations.max(wanted.num_generations);
+        self.max_cell_updates = self.max_cell_updates.zip(wanted.max_cell_updates).map(|(old, new)| old.max(new));
+        Ok(())
     }
 
     /// Refuses a value out of its range, and values that contradict each other.
@@ -269,6 +296,13 @@ impl Parameters {
         at_most(("min_similarity", self.min_similarity), ("max_similarity", self.max_similarity))?;
         at_most(("min_s_xspan", self.min_s_xspan), ("s_xspan", self.s_xspan))?;
         at_most(("min_s_yspan", self.min_s_yspan), ("s_yspan", self.s_yspan))?;
+        let ramp = |of: &Parameters| (of.max_area_first, of.max_area_last, of.area_ramp_generations);
+        if self.area_cap != AreaCap::Ramp && ramp(self) != ramp(&Parameters::default()) {
+            return Err(Error::Input(
+                "area_cap takes the place of the ramp: leave max_area_first, max_area_last and area_ramp_generations at their defaults"
+                    .into(),
+            ));
+        }
         if self.borders && self.fusion_test_flag {
             return Err(Error::Input(
                 "borders and fusion_test_flag are both on: a shuffle would wreck the borders".into(),

@@ -63,7 +63,7 @@ pub(crate) struct Population {
     pub totals: Vec<u64>,
     /// The score matrix below its diagonal, row by row. It is empty against fixed opponents.
     pub matrix: Vec<u16>,
-    /// Each slot's fitness, if the caller gives it.
+    /// Each slot's fitness, if the caller gives or adjusts it.
     pub given: Vec<f64>,
     pub(super) sketches: Sketches,
     /// Under `mutual_benefit_flag`, what each slot's fitness is multiplied by.
@@ -103,7 +103,7 @@ impl Population {
             ids: (0..slots as u64).collect(),
             sketches: Sketches::new(&genomes),
             genomes,
-            given: vec![0.0; if setup.given_fitness { slots } else { 0 }],
+            given: vec![0.0; if setup.is_rated_by_caller() { slots } else { 0 }],
             totals: vec![u64::from(tie) * contests as u64; slots],
             matrix: vec![tie; pairs],
             stake: 2 * tie,

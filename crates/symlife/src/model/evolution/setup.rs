@@ -1,6 +1,6 @@
 //! Everything that decides a run.
 
-use super::Parameters;
+use super::{AreaCap, Labels, Parameters, labels};
 use crate::model::contest::Contest;
 use crate::model::random::{Purpose, Stream};
 use crate::{Error, Genome, Result};
@@ -24,11 +24,30 @@ pub struct Setup {
     pub against: Vec<Genome>,
     /// Whether the caller gives every fitness, so that the evolution asks for no games. Higher is fitter.
     pub given_fitness: bool,
+    /// Whether the caller turns the games' [points](super::Evolution::points) into fitness. Founders and children are
+    /// then born only when it has [rated](super::Evolution::rate) the population with them in it.
+    pub adjusted_fitness: bool,
+    /// The caller's own parameters. Reports treat them as they do the model's.
+    pub labels: Labels,
 }
 
 impl Setup {
     pub(crate) fn new(parameters: Parameters, rng_seed: u64) -> Setup {
-        Setup { parameters, rng_seed, from: Vec::new(), against: Vec::new(), given_fitness: false }
+        let (from, against, given_fitness, adjusted_fitness, labels) = Default::default();
+        Setup { parameters, rng_seed, from, against, given_fitness, adjusted_fitness, labels }
+    }
+
+    pub(crate) fn is_rated_by_caller(&self) -> bool {
+        self.given_fitness || self.adjusted_fitness
+    }
+
+    /// Where its fitness comes from, to follow "fitness".
+    pub(crate) fn fitness_source(&self) -> &'static str {
+        match (self.given_fitness, self.adjusted_fitness) {
+            (true, _) => "is given",
+            (_, true) => "is adjusted",
+            _ => "comes from games",
+        }
     }
 
     pub(crate) fn plays_itself(&self) -> bool {
@@ -84,6 +103,11 @@ impl Setup {
             let flags = "immediate_symbiosis_flag and mutual_benefit_flag";
             return Err(Error::Input(format!("{flags} need a fitness that comes from games, and here it is given")));
         }
+        if self.adjusted_fitness && (self.given_fitness || parameters.immediate_symbiosis_flag) {
+            let other = if self.given_fitness { "a fitness that is given" } else { "immediate_symbiosis_flag" };
+            return Err(Error::Input(format!("the games' points are to be adjusted, which cannot go with {other}")));
+        }
+        labels::check(&self.labels)?;
         if parameters.racing {
             self.check_racing()?;
         }
@@ -127,7 +151,9 @@ impl Setup {
         let Parameters { pop_size, num_trials, .. } = self.parameters;
         let opponents = if self.plays_itself() { u64::from(pop_size) - 1 } else { self.against.len() as u64 };
         let problem = match opponents * u64::from(num_trials) {
-            _ if self.given_fitness => "it needs a fitness that comes from games, and here it is given".into(),
+            _ if self.is_rated_by_caller() => {
+                format!("it needs a fitness that comes from games, and here it {}", self.fitness_source())
+            }
             ..=MAX_RACED_GAMES => return Ok(()),
             games => format!("a child has {games} games, and racing takes at most {MAX_RACED_GAMES}: lower num_trials"),
         };
@@ -143,13 +169,14 @@ impl Setup {
 
     /// What is legal but probably not meant.
     pub fn warnings(&self) -> Vec<String> {
-        let Parameters { layer, fusion_test_flag, immediate_symbiosis_flag: is_tested, max_area_first, .. } =
-            self.parameters;
+        let Parameters { layer, fusion_test_flag, immediate_symbiosis_flag: is_tested, .. } = self.parameters;
+        let cap = self.parameters.area_cap(0);
         let area = self.founder_shapes().iter().map(|(width, height)| width * height).max().unwrap_or(0);
         let mut warnings = Vec::new();
-        if layer > 1 && area > max_area_first {
+        if layer > 1 && f64::from(area) > cap {
+            let name = if self.parameters.area_cap == AreaCap::Ramp { "max_area_first" } else { "area_cap" };
             warnings.push(format!(
-                "a founder's area of {area} is over max_area_first, which is {max_area_first}: a child over the cap is replaced by a flip of its parent"
+                "a founder's area of {area} is over {name}, which is {cap}: a child over the cap is replaced by a flip of its parent"
             ));
         }
         for (name, is_on) in [("fusion_test_flag", fusion_test_flag), ("immediate_symbiosis_flag", is_tested)] {
@@ -165,17 +192,20 @@ impl Setup {
         warnings
     }
 
-    /// The games of the whole run, but for those of failed fusions. Racing plays only some of them.
+    /// The games of the founders and of each generation, but for those of failed fusions. Racing plays only some.
+    pub(crate) fn games(&self) -> (u64, u64) {
+        let (slots, trials) = (u64::from(self.parameters.pop_size), u64::from(self.parameters.num_trials));
+        match self.against.len() as u64 {
+            _ if self.given_fitness => (0, 0),
+            0 => (slots * (slots - 1) / 2 * trials, slots * (slots - 1) * trials),
+            opponents => (slots * opponents * trials, slots * opponents * trials),
+        }
+    }
+
+    /// Those of all its generations.
     pub(crate) fn total_games(&self) -> u64 {
-        let slots = u64::from(self.parameters.pop_size);
-        let births = slots * u64::from(self.parameters.num_generations);
-        let others = slots.saturating_sub(1);
-        let contests = match self.against.len() as u64 {
-            _ if self.given_fitness => 0,
-            0 => (slots * others / 2).saturating_add(births.saturating_mul(others)),
-            opponents => (slots + births).saturating_mul(opponents),
-        };
-        contests.saturating_mul(self.parameters.num_trials.into())
+        let (founding, breeding) = self.games();
+        breeding.saturating_mul(self.parameters.num_generations.into()).saturating_add(founding)
     }
 
     /// What `other` changes, each as a phrase that names the parameter. Its length does not count.
@@ -184,7 +214,7 @@ impl Setup {
             |setup: &Setup| setup.parameters.texts().into_iter().chain([("rng_seed", setup.rng_seed.to_string())]);
         let mut differences: Vec<String> = values(self)
             .zip(values(other))
-            .filter(|(ours, theirs)| ours != theirs && ours.0 != "num_generations")
+            .filter(|(ours, theirs)| ours != theirs && !matches!(ours.0, "num_generations" | "max_cell_updates"))
             .map(|((name, ours), (_, theirs))| format!("{name} is {ours}, not {theirs}"))
             .collect();
         for (name, ours, theirs) in [("from", &self.from, &other.from), ("against", &self.against, &other.against)] {
@@ -193,8 +223,11 @@ impl Setup {
                     .push(format!("{name} {}", if ours.is_empty() { "is not set" } else { "has other genomes" }));
             }
         }
-        if self.given_fitness != other.given_fitness {
-            differences.push(format!("fitness {}", if self.given_fitness { "is given" } else { "comes from games" }));
+        if self.fitness_source() != other.fitness_source() {
+            differences.push(format!("fitness {}", self.fitness_source()));
+        }
+        if self.labels != other.labels {
+            differences.push(format!("labels are {}", serde_json::json!(self.labels)));
         }
         differences
     }

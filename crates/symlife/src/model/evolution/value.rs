@@ -31,6 +31,16 @@ pub(crate) fn whole_number(text: &str) -> Result<u32, String> {
     }
 }
 
+impl Value for u64 {
+    const PLACEHOLDER: &'static str = "N";
+
+    fn read(text: &str) -> Result<u64, String> {
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..u64::MAX as f64).contains(number);
+        let number = text.parse().ok().or_else(|| Some(f64::read(text).ok().filter(is_whole)? as u64));
+        number.ok_or_else(|| "it must be a whole number from 0 to 2^64 - 1, written like 1e13".into())
+    }
+}
+
 impl Value for f64 {
     const PLACEHOLDER: &'static str = "X";
 

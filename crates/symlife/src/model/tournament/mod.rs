@@ -25,5 +25,6 @@ pub use box_size::BoxSize;
 pub(crate) use equilibrium::{MAX_CONTENDERS, equilibrium};
 pub(crate) use points::Points;
 pub use ranking::{Place, Ranking};
+pub(crate) use ratings::ratings;
 pub use round_robin::{Tournament, round_robin};
 pub(crate) use triads::Triads;

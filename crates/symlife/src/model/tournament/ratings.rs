@@ -22,7 +22,7 @@ const NEGLIGIBLE: f64 = 1e-14;
 /// Each player's rating on Elo's scale, where 400 points are odds of 10 to 1. Their mean is 0.
 ///
 /// `half_points` has each one's total, doubled, from `trials` games against each other.
-pub(super) fn ratings(half_points: &[u64], trials: u64, monitor: &Monitor) -> Result<Vec<f64>> {
+pub(crate) fn ratings(half_points: &[u64], trials: u64, monitor: &Monitor) -> Result<Vec<f64>> {
     let mut totals = half_points.to_vec();
     totals.sort_unstable();
     let levels = Vec::from_iter(totals.chunk_by(PartialEq::eq));

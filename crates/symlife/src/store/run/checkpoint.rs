@@ -31,6 +31,9 @@ pub(super) struct Status {
     #[serde(default)]
     pub spared_games: u64,
     pub cell_updates: u128,
+    /// Those at the end of that generation, where a budget needs them.
+    #[serde(default)]
+    pub settled_updates: u128,
     /// In the order of [`Table::ALL`].
     pub tables: [Extent; 3],
     /// The rank that won that generation's play-off, if it has been played.
@@ -167,14 +170,15 @@ impl Checkpoint {
             games: status.games,
             spared_games: status.spared_games,
             cell_updates: status.cell_updates,
+            settled_updates: status.settled_updates,
         })
     }
 }
 
 impl Status {
     pub fn of(evolution: &Evolution, tables: [Extent; 3]) -> Status {
-        let (games, cell_updates) = (evolution.games(), evolution.cell_updates());
-        let spared_games = evolution.full_games() - games;
-        Status { generation: evolution.generation(), games, spared_games, cell_updates, tables, winner: None }
+        let (generation, &State { games, spared_games, cell_updates, settled_updates, .. }) =
+            (evolution.generation(), evolution.state());
+        Status { generation, games, spared_games, cell_updates, settled_updates, tables, winner: None }
     }
 }

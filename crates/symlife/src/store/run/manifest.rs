@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::{MANIFEST, has_checkpoint};
 use crate::error::AtPath;
 use crate::formats::text;
-use crate::model::evolution::{Overrides, Parameters, Setup};
+use crate::model::evolution::{Labels, Overrides, Parameters, Setup};
 use crate::store::envelope::{FORMAT_VERSION, check_version, damaged};
 use crate::store::files::write_atomically;
 use crate::{Error, Genome, Result};
@@ -43,18 +43,34 @@ pub(super) struct Manifest {
     pub against: Vec<Genome>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub given_fitness: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adjusted_fitness: bool,
+    #[serde(default, skip_serializing_if = "Labels::is_empty")]
+    pub labels: Labels,
 }
 
 impl Manifest {
     pub fn new(source: Source, setup: Setup) -> Manifest {
-        let Setup { parameters, rng_seed, from, against, given_fitness } = setup;
+        let Setup { parameters, rng_seed, from, against, given_fitness, adjusted_fitness, labels } = setup;
         let (format_version, version) = (FORMAT_VERSION, env!("CARGO_PKG_VERSION").into());
-        Manifest { format_version, version, source, rng_seed: Some(rng_seed), parameters, from, against, given_fitness }
+        Manifest {
+            format_version,
+            version,
+            source,
+            rng_seed: Some(rng_seed),
+            parameters,
+            from,
+            against,
+            given_fitness,
+            adjusted_fitness,
+            labels,
+        }
     }
 
     pub fn setup(&self) -> Setup {
-        let Manifest { parameters, rng_seed, from, against, given_fitness, .. } = self.clone();
-        Setup { parameters, rng_seed: rng_seed.unwrap_or(0), from, against, given_fitness }
+        let Manifest { parameters, rng_seed, from, against, given_fitness, adjusted_fitness, labels, .. } =
+            self.clone();
+        Setup { parameters, rng_seed: rng_seed.unwrap_or(0), from, against, given_fitness, adjusted_fitness, labels }
     }
 
     /// `None` if the folder holds no run of ours.

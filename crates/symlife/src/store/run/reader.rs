@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Source};
 use super::rows::{self, Member};
 use super::table::Table;
 use crate::model::contest::Engine;
-use crate::model::evolution::{Birth, Broods, Champion, Finals, GenerationSummary, Parameters, Ranked, Setup};
+use crate::model::evolution::{Birth, Broods, Champion, Finals, GenerationSummary, Labels, Parameters, Ranked, Setup};
 use crate::store::envelope::damaged;
 use crate::store::lock::Lock;
 use crate::{Error, Genome, Result};
@@ -87,6 +87,11 @@ impl Run {
         &self.manifest.against
     }
 
+    /// The parameters of the caller's own that it recorded, if any.
+    pub fn labels(&self) -> &Labels {
+        &self.manifest.labels
+    }
+
     pub(crate) fn setup(&self) -> Setup {
         self.manifest.setup()
     }
@@ -102,10 +107,14 @@ impl Run {
         self.status.generation
     }
 
-    /// Whether it has all its generations. An imported run has all that it will get.
+    /// Whether it has all its generations, or has spent its budget. An imported run has all that it will get.
     pub fn is_finished(&self) -> bool {
-        let wanted = if self.source() == Source::Import { 0 } else { self.parameters().num_generations };
-        self.last_generation() >= Some(wanted)
+        self.has_reached(self.parameters()) || (self.source() == Source::Import && self.last_generation().is_some())
+    }
+
+    /// Whether it has come as far as these parameters ask.
+    pub(crate) fn has_reached(&self, parameters: &Parameters) -> bool {
+        parameters.ends_with(self.last_generation(), self.status.settled_updates)
     }
 
     /// Whether a writer holds its lock at this moment.

@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Source};
 use super::reader::Run;
 use super::rows;
 use super::table::Table;
-use crate::error::AtPath;
+use crate::error::{AtPath, within};
 use crate::model::contest::{Engine, Question, Scheme, Tally, play_round};
 use crate::model::evolution::{Birth, Breeder, Child, Evolution, Finals, Overrides, Setup};
 use crate::store::envelope::{FORMAT_VERSION, damaged};
@@ -46,7 +46,7 @@ impl Writer {
     /// Starts a run in a new or empty folder, or resumes the run that is there. No game is played yet.
     ///
     /// A resumed run takes from its `run.json` whatever `overrides` omits. A larger
-    /// `num_generations` extends it, a smaller one changes nothing, and any other change is refused.
+    /// `num_generations` or `max_cell_updates` extends it, a smaller one changes nothing, and any other change is refused.
     pub fn open(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Writer> {
         Writer::open_as(Source::Evolve, path.as_ref(), overrides)
     }
@@ -112,6 +112,14 @@ impl Writer {
         self.evolution.is_finished()
     }
 
+    /// The parameter that ended a finished run, and the value beyond which it goes on.
+    pub(crate) fn limit(&self) -> (&'static str, u128) {
+        match self.manifest.parameters.num_generations {
+            total if self.evolution.generation() >= Some(total) => ("num_generations", total.into()),
+            _ => ("max_cell_updates", self.evolution.state().settled_updates),
+        }
+    }
+
     /// Completes one more generation by the run's layer, unless the run is finished.
     pub fn advance(&mut self, engine: &mut Engine) -> Result<()> {
         let start = self.evolution.generation();
@@ -159,6 +167,7 @@ impl Writer {
 
     /// [Inserts](Evolution::insert) a caller's child in a [custom](Self::open_custom) run, and records it.
     pub fn insert(&mut self, child: Child, engine: &mut Engine) -> Result<Birth> {
+        self.evolution.check_unadjusted()?;
         Ok(self.insert_all(vec![child], engine)?.pop().expect("someone is born"))
     }
 
@@ -166,25 +175,25 @@ impl Writer {
     pub fn insert_all(&mut self, children: Vec<Child>, engine: &mut Engine) -> Result<Vec<Birth>> {
         self.check_custom()?;
         if self.is_finished() {
+            let (name, total) = self.limit();
             return Err(Error::Input(format!(
-                "{} is finished: a num_generations above {} extends it",
-                self.path.display(),
-                self.manifest.parameters.num_generations
+                "{} is finished: a {name} above {total} extends it",
+                self.path.display()
             )));
         }
         self.record(|evolution| evolution.insert_all(children, engine))
     }
 
-    /// [Gives](Evolution::rate) every slot its fitness.
-    pub fn rate(&mut self, fitness: &[f64]) -> Result<()> {
-        self.record(|evolution| evolution.rate(fitness)).map(drop)
+    /// [Gives](Evolution::rate) every slot its fitness, and records those who waited for that.
+    pub fn rate(&mut self, fitness: &[f64]) -> Result<Vec<Birth>> {
+        self.record(|evolution| evolution.rate(fitness))
     }
 
     fn check_breeds(&self) -> Result<()> {
         if self.manifest.given_fitness && !self.is_finished() {
             return Err(Error::Input("the run's fitness is given, so each child must be inserted with its own".into()));
         }
-        Ok(())
+        if self.is_finished() { Ok(()) } else { self.evolution.check_unadjusted() }
     }
 
     /// A run of source `evolve` promises that `run.json` replays it.
@@ -273,7 +282,7 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
             )));
         }
         let setup = overrides.setup()?;
-        if setup.given_fitness && source != Source::Custom {
+        if setup.is_rated_by_caller() && source != Source::Custom {
             return Err(Error::Input(
                 "the fitness is to be given, so only a program that gives it can evolve this".into(),
             ));
@@ -299,9 +308,9 @@ fn plan(source: Source, path: &Path, overrides: &Overrides) -> Result<(Option<Ma
     refuse_changes(path, &recorded, &wanted)?;
     wanted.validate()?;
     let mut manifest = stored.clone();
-    if wanted.parameters.num_generations > recorded.parameters.num_generations {
-        (manifest.format_version, manifest.parameters.num_generations) =
-            (FORMAT_VERSION, wanted.parameters.num_generations);
+    within(path.display(), manifest.parameters.lengthen(&wanted.parameters))?;
+    if manifest != stored {
+        manifest.format_version = FORMAT_VERSION;
     }
     Ok((Some(stored), manifest))
 }
@@ -310,7 +319,7 @@ fn refuse_changes(path: &Path, recorded: &Setup, wanted: &Setup) -> Result<()> {
     match recorded.differences(wanted).as_slice() {
         [] => Ok(()),
         differences => Err(Error::Input(format!(
-            "{} holds a run whose {}. A run keeps all but num_generations: omit the change, or use a new folder",
+            "{} holds a run whose {}. A run keeps all but num_generations and max_cell_updates: omit the change, or use a new folder",
             path.display(),
             differences.join(", and whose ")
         ))),

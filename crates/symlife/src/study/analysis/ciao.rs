@@ -3,9 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use super::duels::{is_in_ciao, results, trials};
+use super::duels::{results, trials};
+use super::request::thinning;
+use super::subject::Subject;
 use super::taking::Taking;
-use super::{Games, Measurement};
+use super::{Games, Measurement, Sampling};
 use crate::Result;
 use crate::model::contest::{Engine, Tally};
 use crate::model::tournament::{MAX_CONTENDERS, Triads, equilibrium};
@@ -42,7 +44,27 @@ impl Ciao {
     }
 }
 
-fn add_contest(half_points: &mut Vec<u64>, tally: &Tally) {
+/// The most steps between the generations of the matrix.
+pub(super) const MOST_STEPS: u32 = 200;
+
+/// Whether a generation is among those that all meet each other. They end with the last that is asked for, and unless
+/// the request spaces them, there are at most so many `steps` between them.
+pub(super) fn is_thinned_to(steps: u32, subject: &Subject, generation: u32) -> bool {
+    let (end, spacing, steps) = match subject.request.sampling {
+        Sampling::Every(_) => return subject.is_sampled(generation),
+        Sampling::Spaced(spacing) => (subject.last(), spacing, MOST_STEPS),
+        Sampling::At(chosen) => (chosen, 1, steps),
+        Sampling::All | Sampling::Last => (subject.last(), 1, steps),
+    };
+    generation == end || (generation < end && generation.is_multiple_of(spacing * thinning(end / spacing, steps)))
+}
+
+/// Whether a generation is a row and a column of the matrix.
+pub(super) fn is_in_ciao(subject: &Subject, generation: u32) -> bool {
+    is_thinned_to(MOST_STEPS, subject, generation)
+}
+
+pub(super) fn add_contest(half_points: &mut Vec<u64>, tally: &Tally) {
     half_points.push(tally.red_half_points());
 }
 

@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::cache::{Address, Cache};
-use super::request::thinning;
+use super::ciao::is_in_ciao;
 use super::subject::Subject;
 use super::taking::Taking;
-use super::{Draws, Games, Measure, Measurements, Sampling};
-use crate::model::contest::{Contest, Engine, Tally};
+use super::{Draws, Games, Measure, Measurements};
+use crate::model::contest::{Contest, Engine, GameSettings, Tally};
 use crate::model::random::Stream;
 use crate::model::tournament::Points;
 use crate::{Genome, Result};
@@ -78,12 +78,12 @@ impl Duel<'_> {
     /// Plays its contests, and lets `add` put each in turn into the result.
     fn play<T: Default>(
         &self,
-        subject: &Subject,
+        settings: &GameSettings,
         stream: Stream,
         engine: &mut Engine,
         add: fn(&mut T, &Tally),
     ) -> Result<T> {
-        let (settings, each) = (subject.run.parameters().game(), self.opponents_each());
+        let each = self.opponents_each();
         let mut result = T::default();
         for start in (0..self.contests()).step_by(BATCH) {
             engine.monitor().check()?;
@@ -99,7 +99,7 @@ impl Duel<'_> {
                     Contest::addressed(&self.red[index / each], blue, self.trials, stream.at(1).at(index as u64))
                 })
                 .collect();
-            engine.play_contests(&settings, &contests)?.iter().for_each(|tally| add(&mut result, tally));
+            engine.play_contests(settings, &contests)?.iter().for_each(|tally| add(&mut result, tally));
         }
         Ok(result)
     }
@@ -108,7 +108,7 @@ impl Duel<'_> {
 /// The games a pair.
 pub(super) fn trials(subject: &Subject, games: Games) -> u64 {
     subject.request.trials.map(u64::from).unwrap_or_else(|| match games {
-        Games::PastWinners => PAST_WINNERS_TRIALS,
+        Games::PastWinners | Games::Rating => PAST_WINNERS_TRIALS,
         Games::Designed => 20,
         Games::PastWinnersTop10 => 2,
         // Against fixed opponents `num_trials` is in the hundreds, since there are so few of them.
@@ -122,14 +122,9 @@ pub(super) fn trials(subject: &Subject, games: Games) -> u64 {
     })
 }
 
-/// Whether a generation is a row and a column of the ciao matrix, which ends with the last that is asked for.
-pub(super) fn is_in_ciao(subject: &Subject, generation: u32) -> bool {
-    let end = match subject.request.sampling {
-        Sampling::Every(_) => return subject.is_sampled(generation),
-        Sampling::At(chosen) => chosen,
-        Sampling::All | Sampling::Last => subject.last(),
-    };
-    generation == end || (generation < end && generation.is_multiple_of(thinning(end, 200)))
+/// The game of a set of duels.
+fn game(subject: &Subject, games: Games) -> Result<GameSettings> {
+    Ok(if games == Games::Rating { subject.ladder()?.settings.clone() } else { subject.run.parameters().game() })
 }
 
 fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
@@ -155,10 +150,16 @@ fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
                 }
             }
         }
+        Games::Rating => {
+            let ladder = subject.ladder()?;
+            for (index, &generation) in ladder.generations.iter().enumerate() {
+                duels.push(duel(generation, &ladder.genomes[index..=index], Blue::All(&ladder.genomes[..index])));
+            }
+        }
         Games::Progress => {
             let lag = request.lag();
             for (generation, red) in subject.sampled_elites()? {
-                let is_due = generation >= lag && (request.sampling != Sampling::All || generation.is_multiple_of(lag));
+                let is_due = generation >= lag && (!request.sampling.is_usual() || generation.is_multiple_of(lag));
                 if is_due && let Some(blue) = elite(generation - lag)? {
                     duels.push(duel(generation, red, Blue::All(blue)));
                 }
@@ -187,7 +188,7 @@ fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
             }
         }
         Games::Designed => {
-            let is_due = |&(generation, _): &(u32, _)| request.sampling != Sampling::All || generation == last;
+            let is_due = |&(generation, _): &(u32, _)| !request.sampling.is_usual() || generation == last;
             for (generation, red) in subject.sampled_elites()?.filter(is_due) {
                 for (name, genome) in
                     subject.opponents.playable(&subject.run.parameters().game(), &red[0], taking.found)
@@ -201,21 +202,21 @@ fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
     Ok(duels)
 }
 
-fn cache(subject: &Subject, games: Games) -> Cache {
+fn cache(subject: &Subject, games: Games) -> Result<Cache> {
     let settings = json!({
         "rng_seed": subject.rng_seed(),
-        "game": subject.run.parameters().game(),
+        "game": game(subject, games)?,
         "trials": trials(subject, games),
         "shuffles": (games == Games::Fitness).then_some(subject.request.shuffles),
     });
-    Cache::open(subject.run.path(), games.into(), settings)
+    Ok(Cache::open(subject.run.path(), games.into(), settings))
 }
 
 pub(super) fn games_left(subject: &Subject) -> Result<u64> {
     let (mut left, mut counted, found) = (0, HashSet::new(), &mut Measurements::default());
     for measure in subject.request.chosen() {
         let Draws::Duels(games) = measure.draws() else { continue };
-        let (duels, cache) = (plan(&mut Taking { subject, measure, found }, games)?, cache(subject, games));
+        let (duels, cache) = (plan(&mut Taking { subject, measure, found }, games)?, cache(subject, games)?);
         let mut is_left = |address| !cache.has(address) && counted.insert((games, address));
         let contests: usize = duels.iter().filter(|duel| is_left(duel.address())).map(Duel::contests).sum();
         left += contests as u64 * trials(subject, games);
@@ -231,11 +232,12 @@ pub(super) fn results<'a, T: Default + Serialize + DeserializeOwned>(
 ) -> Result<Vec<(Duel<'a>, T)>> {
     let Draws::Duels(games) = taking.measure.draws() else { panic!("{} declares no duels", taking.measure) };
     let (subject, duels) = (taking.subject, plan(taking, games)?);
-    taking.caching(cache(subject, games), |_, cache| {
+    let settings = game(subject, games)?;
+    taking.caching(cache(subject, games)?, |_, cache| {
         let with_result = |duel: Duel<'a>| {
             let address = duel.address();
             let stream = address.stream(subject.stream(games.into()));
-            let result = cache.get_or_compute(address, || duel.play(subject, stream, engine, add))?;
+            let result = cache.get_or_compute(address, || duel.play(&settings, stream, engine, add))?;
             Ok((duel, result))
         };
         duels.into_iter().map(with_result).collect()

@@ -39,6 +39,7 @@ pub(crate) enum Games {
     Generations,
     Versus,
     Designed,
+    Rating,
 }
 
 /// Declares each measure once: its one line of help, its heading in a report, its [`Unit`] and its [`Draws`].
@@ -151,6 +152,8 @@ measures! {
     Mutualism: "Mutualism", Share, Nothing;
     /// Share of genomes that are symbiotes with no soloist
     Interaction: "Interaction", Share, Nothing;
+    /// The best genome's lead over the best founder on Elo's scale, from games on one board
+    Rating: "Rating", Lead, Duels(Games::Rating);
 }
 
 impl Measure {

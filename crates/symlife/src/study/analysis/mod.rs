@@ -16,14 +16,15 @@ mod alone;
 mod cache;
 mod ciao;
 mod duels;
-mod labels;
 mod luck;
 mod measure;
 mod measuring;
 mod opponents;
+mod rating;
 mod records;
 mod request;
 mod rows;
+mod settings;
 mod statistics;
 mod strength;
 mod subject;
@@ -32,7 +33,6 @@ mod taking;
 
 pub(crate) use ciao::Ciao;
 pub(crate) use duels::PAST_WINNERS_TRIALS;
-pub(crate) use labels::{Labels, built_in_name, settings_of, varying};
 pub(crate) use luck::Luck;
 pub use measure::Measure;
 pub(crate) use measure::{Draws, Games, Unit};
@@ -40,9 +40,11 @@ pub use measuring::Analysis;
 pub(crate) use request::DEFAULT_LAG;
 pub use request::{Request, Sampling};
 pub use rows::{Measurement, Measurements};
+pub(crate) use settings::{Settings, built_in_name, varying};
 pub use statistics::{Correlation, SampleSummary, WelchTest, correlation, welch_test};
 pub(crate) use statistics::{
-    Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, welch_anova,
+    Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, mean, omega_squared, pooled_interaction,
+    welch_anova, welch_interaction,
 };
 #[doc(hidden)]
 pub use strength::Strength;

@@ -39,8 +39,9 @@ pub(super) fn distinct(taking: &mut Taking) -> Result<()> {
 
 pub(super) fn score(taking: &mut Taking) -> Result<()> {
     let subject = taking.subject;
-    if subject.run.against().is_empty() {
-        taking.note("score lacks values, because the run was not bred against opponents");
+    if subject.run.against().is_empty() || subject.run.setup().adjusted_fitness {
+        let cause = if subject.run.against().is_empty() { "was not bred against opponents" } else { "adjusted them" };
+        taking.note(&format!("score lacks values, because the run {cause}"));
         return Ok(());
     }
     for (&generation, elite) in subject.elites()?.by_generation.iter().filter(|&(&at, _)| subject.is_sampled(at)) {

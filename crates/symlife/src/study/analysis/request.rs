@@ -24,6 +24,8 @@ pub enum Sampling {
     At(u32),
     /// The multiples of this number.
     Every(u32),
+    /// Those and the last. Otherwise it is as `All`: `progress` looks back as far, and `designed` takes only the last.
+    Spaced(u32),
 }
 
 impl Sampling {
@@ -43,7 +45,13 @@ impl Sampling {
             Sampling::Last => generation == last,
             Sampling::At(chosen) => generation == chosen,
             Sampling::Every(step) => generation.is_multiple_of(step),
+            Sampling::Spaced(step) => generation.is_multiple_of(step) || generation == last,
         }
+    }
+
+    /// Whether each measure takes only those of these generations that it usually does.
+    pub(super) fn is_usual(self) -> bool {
+        matches!(self, Sampling::All | Sampling::Spaced(_))
     }
 }
 
@@ -82,7 +90,7 @@ pub struct Request {
     /// For fitness: shuffles of each genome
     #[arg(long, value_name = "N", default_value_t = Request::default().shuffles)]
     pub shuffles: u32,
-    /// Games a pair, in place of 50 in past_winners, 20 in designed, 24 over the size of the panel in strength, and
+    /// Games a pair, in place of 50 in past_winners and rating, 20 in designed, 24 over the size of the panel in strength, and
     /// elsewhere the run's num_trials
     #[arg(long, value_name = "N")]
     pub trials: Option<u32>,
@@ -93,10 +101,10 @@ pub struct Request {
     #[arg(skip)]
     #[serde(skip)]
     pub panel: Vec<Genome>,
-    /// For strength: the board, in place of 144x72
+    /// For strength and rating: the board, in place of 144x72 or the largest genome's
     #[arg(long, value_name = "WxH")]
     pub panel_torus: Option<Torus>,
-    /// For strength: the steps of a game, in place of 1296
+    /// For strength and rating: the steps of a game, in place of 1296 or the run's own
     #[arg(long, value_name = "N")]
     pub panel_steps: Option<u32>,
 }
@@ -124,7 +132,7 @@ impl Request {
     const MAX_COUNT: u32 = 1_000_000;
 
     pub(super) fn validate(&self) -> Result<()> {
-        let every = if let Sampling::Every(step) = self.sampling { Some(step) } else { None };
+        let every = if let Sampling::Every(step) | Sampling::Spaced(step) = self.sampling { Some(step) } else { None };
         let counts = [("every", every), ("shuffles", Some(self.shuffles)), ("trials", self.trials), ("lag", self.lag)];
         for (name, count) in counts {
             if let Some(count) = count.filter(|count| !(1..=Self::MAX_COUNT).contains(count)) {
@@ -136,6 +144,7 @@ impl Request {
                 (true, false) if measure != Measure::Strength => {
                     return Err(Error::Input(format!("the measure {measure} needs ‹{argument}›")));
                 }
+                (false, true) if argument.starts_with("panel_") && self.chosen().contains(&Measure::Rating) => {}
                 (false, true) => {
                     return Err(Error::Input(format!(
                         "‹{argument}› is for the measure {measure}: add that to ‹measure›"

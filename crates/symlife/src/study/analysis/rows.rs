@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Measure;
-use super::labels::Labels;
+use super::settings::Settings;
 use crate::formats::text::{csv_table, csv_text};
 
 /// One value of a measure: a row of a tidy table.
@@ -40,7 +40,7 @@ pub struct Measurement {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent_generation: Option<u32>,
     #[serde(flatten)]
-    pub(crate) labels: Option<Arc<Labels>>,
+    pub(crate) labels: Option<Arc<Settings>>,
 }
 
 /// The rows of one or more runs, and what their reader should know.
@@ -93,7 +93,7 @@ impl Measurements {
     }
 
     /// Gives the rows of these runs, by name, their further columns.
-    pub(crate) fn label(&mut self, runs: impl IntoIterator<Item = (String, Labels)>) {
+    pub(crate) fn label(&mut self, runs: impl IntoIterator<Item = (String, Settings)>) {
         let runs: HashMap<_, _> = runs.into_iter().map(|(name, labels)| (name, Arc::new(labels))).collect();
         for row in &mut self.rows {
             row.labels = runs.get(&row.run).cloned().or(row.labels.take());

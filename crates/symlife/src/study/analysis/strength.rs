@@ -29,6 +29,7 @@ const STEPS: u32 = 1296;
 
 /// The games of each member of an elite, shared among the panel.
 pub(super) const GAMES_EACH: u64 = 24;
+pub(super) const CELL_UPDATES: u32 = BOARD.0 * BOARD.1 * STEPS;
 const MOST_GAMES_OF_A_CHAMPION: u64 = 600;
 
 #[derive(PartialEq)]

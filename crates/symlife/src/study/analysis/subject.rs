@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::opponents::Opponents;
+use super::rating::Ladder;
 use super::{Request, Sampling};
 use crate::model::evolution::{Birth, GenerationSummary, Operator};
 use crate::model::random::{Purpose, Stream};
@@ -55,6 +56,7 @@ pub(super) struct Subject<'a> {
     elites: OnceCell<Elites>,
     rival_elites: OnceCell<Elites>,
     fusions: OnceCell<Vec<Birth>>,
+    ladder: OnceCell<Ladder>,
 }
 
 fn read_once<T>(cell: &OnceCell<T>, read: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -76,6 +78,7 @@ impl<'a> Subject<'a> {
             elites: OnceCell::new(),
             rival_elites: OnceCell::new(),
             fusions: OnceCell::new(),
+            ladder: OnceCell::new(),
         })
     }
 
@@ -107,6 +110,10 @@ impl<'a> Subject<'a> {
 
     pub fn rival_elites(&self) -> Result<&Elites> {
         read_once(&self.rival_elites, || Elites::read(self.rival.expect("versus was given runs")))
+    }
+
+    pub fn ladder(&self) -> Result<&Ladder> {
+        read_once(&self.ladder, || Ladder::of(self))
     }
 
     /// The fusions, and the births whose origin is not on record.

@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::subject::Subject;
-use super::{Measure, Measurement, Measurements, alone, ciao, duels, records, strength};
+use super::{Measure, Measurement, Measurements, alone, ciao, duels, rating, records, strength};
 use crate::Result;
 use crate::model::contest::Engine;
 use crate::model::tournament::Points;
@@ -30,6 +30,7 @@ impl Taking<'_> {
             Activity => records::activity(self),
             Distinct => records::distinct(self),
             Score => records::score(self),
+            Rating => rating::measure(self, engine),
             Strength => strength::measure(self, engine),
             Fitness | Generations | Versus | Designed => duels::totals(self, engine, duels::Duel::mean_points),
             PastWinnersTop10 => duels::totals(self, engine, duels::Duel::lead),

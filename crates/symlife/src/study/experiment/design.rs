@@ -16,7 +16,8 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 /// The most runs in one experiment.
 pub(super) const MAX_RUNS: usize = 100_000;
 /// The keys of a file that are not parameters.
-const OWN_KEYS: [&str; 6] = ["title", "replicates", "measures", "patterns", "configurations", "grid"];
+const OWN_KEYS: [&str; 8] =
+    ["title", "replicates", "measures", "only_measures", "every", "patterns", "configurations", "grid"];
 
 /// What an experiment is to run, as its file says.
 #[derive(Clone, Debug)]
@@ -47,14 +48,15 @@ impl Design {
                 "[configurations.layer4-mutualism]\nlayer = 4\nimmediate_symbiosis_flag = true"
             ),
             "symbiotes" => include_str!("symbiotes.toml"),
+            "boards" => include_str!("boards.toml"),
             _ => return None,
         };
         Some(Design::parse(text).expect("the built-in files are valid"))
     }
 
     /// The design in a file, or else a built-in one: `paper`, with 12 runs each of `layer1` to `layer4` and
-    /// `layer4-shuffled`; `journal`, which adds `layer4-mutualism` and the measure `past_winners_top10`; or `symbiotes`,
-    /// the 40 runs with borders of 2022.
+    /// `layer4-shuffled`; `journal`, which adds `layer4-mutualism` and the measure `past_winners_top10`; `symbiotes`,
+    /// the 40 runs with borders of 2022; or `boards`, which repeats layers 1, 3 and 4 with one board for all.
     pub fn named(name: impl AsRef<Path>) -> Result<Design> {
         let name = name.as_ref();
         name.to_str().filter(|_| !name.is_file()).and_then(Design::built_in).map_or_else(|| Design::read(name), Ok)
@@ -79,8 +81,12 @@ impl Design {
         }
         let title = take(&mut table, "title", "text in quotes")?;
         let patterns: Option<PathBuf> = take(&mut table, "patterns", "a folder's name in quotes")?;
-        let measures: Vec<String> = take(&mut table, "measures", "a list of names in quotes")?.unwrap_or_default();
-        let measures = measures.iter().map(|name| name.parse()).collect::<Result<Vec<Measure>, _>>();
+        let mut measures = |key| {
+            let names: Vec<String> = take(&mut table, key, "a list of names in quotes")?.unwrap_or_default();
+            names.iter().map(|name| name.parse().map_err(Error::Input)).collect::<Result<Vec<Measure>>>()
+        };
+        let (measures, only_measures) = (measures("measures")?, measures("only_measures")?);
+        let every = take(&mut table, "every", "a whole number of generations")?;
         let named: Table =
             take(&mut table, "configurations", "tables, as in [configurations.NAME]")?.unwrap_or_default();
         let grid: Table = take(&mut table, "grid", "a table of lists, under [grid]")?.unwrap_or_default();
@@ -110,7 +116,7 @@ impl Design {
         }
         configurations.iter_mut().for_each(|variant| variant.name = shortened(std::mem::take(&mut variant.name)));
         let patterns = patterns.map(|patterns| folder.join(patterns));
-        let survey = Survey { measures: measures.map_err(Error::Input)?, patterns };
+        let survey = Survey { measures, patterns, only_measures, every };
         Ok(Design { title, rng_seed, survey, configurations })
     }
 }

@@ -7,7 +7,7 @@ use super::Experiment;
 use super::finding::runs_in;
 use crate::Result;
 use crate::store::run::{Run, Source};
-use crate::study::analysis::{Labels, Measurements, settings_of, varying};
+use crate::study::analysis::{Measurements, Settings, varying};
 
 /// A run with its configuration and replicate.
 type Placed = (Run, String, u32);
@@ -39,16 +39,16 @@ fn in_folders(folders: &[&Path]) -> Result<Vec<Placed>> {
 }
 
 /// The labels of the runs below `paths` that belong to a named group, by their own paths.
-pub(crate) fn members(paths: &[impl AsRef<Path>]) -> Result<HashMap<PathBuf, Labels>> {
+pub(crate) fn members(paths: &[impl AsRef<Path>]) -> Result<HashMap<PathBuf, Settings>> {
     let folders = paths.iter().map(AsRef::as_ref).filter(|path| !Run::exists(path));
     let (experiments, others): (Vec<_>, Vec<_>) = folders.partition(|folder| Experiment::exists(folder));
     let mut placed = in_folders(&others)?;
     for folder in experiments {
         placed.extend(in_experiment(folder)?);
     }
-    let settings = Vec::from_iter(placed.iter().map(|(run, ..)| settings_of(run)));
+    let settings = Vec::from_iter(placed.iter().map(|(run, ..)| Settings::of(run)));
     let names = varying(&settings);
-    let member = |((run, configuration, replicate), settings): (Placed, &Labels)| {
+    let member = |((run, configuration, replicate), settings): (Placed, &Settings)| {
         (run.path().to_owned(), settings.of_replicate(&configuration, replicate, &names))
     };
     Ok(placed.into_iter().zip(&settings).map(member).collect())

@@ -135,9 +135,10 @@ impl Configuration {
                 let advice = "make the change in a configuration with a new name, or use another ‹out›";
                 return Err(Error::Input(format!("it was started with other parameters ({changes}): {advice}")));
             }
-            // Both are totals, so a smaller one changes nothing.
+            // These are totals, so a smaller one changes nothing.
             replicates = replicates.max(stored.replicates);
-            setup.parameters.num_generations = setup.parameters.num_generations.max(stored.parameters.num_generations);
+            let wanted = std::mem::replace(&mut setup.parameters, stored.parameters.clone());
+            setup.parameters.lengthen(&wanted)?;
         }
         Ok(Configuration { name, replicates, parameters: setup.parameters, from: setup.from, against: setup.against })
     }
@@ -148,6 +149,10 @@ impl Survey {
         self.measures.extend(&more.measures);
         self.measures.sort();
         self.measures.dedup();
+        self.every = more.every.or(self.every);
+        if !more.only_measures.is_empty() {
+            self.only_measures.clone_from(&more.only_measures);
+        }
         if let Some(patterns) = &more.patterns {
             // Later calls and cluster jobs start in other folders.
             let absolute = path::absolute(patterns).map_err(|cause| Error::Input(format!("patterns: {cause}")))?;
@@ -190,7 +195,7 @@ impl Manifest {
             given.set.retain(|earlier| earlier.split('=').next() != assignment.split('=').next());
             given.set.push(assignment);
         }
-        given.survey.add(&Survey { measures: options.measures.clone(), patterns: options.patterns.clone() })?;
+        given.survey.add(&options.survey())?;
         let mut survey = Survey::default();
         survey.add(&design.survey)?;
         survey.add(&given.survey)?;
@@ -242,7 +247,7 @@ impl Manifest {
     fn forget_smaller_totals(&mut self, options: &Options, earlier: &Given) -> Result<()> {
         let mut asked = Overrides::default();
         options.assignments().try_for_each(|assignment| asked.assign(&assignment))?;
-        let mut is_ignored = |what: &str, asked: Option<u32>, total: fn(&Configuration) -> u32| {
+        let mut is_ignored = |what: &str, asked: Option<u64>, total: fn(&Configuration) -> u64| {
             let Some(asked) = asked else { return false };
             let totals = self.configurations.iter().map(total);
             if let Some(most) = totals.clone().max().filter(|&most| most > asked) {
@@ -250,12 +255,22 @@ impl Manifest {
             }
             totals.min() > Some(asked)
         };
-        if is_ignored("replicates", options.replicates, |configuration| configuration.replicates) {
+        if is_ignored("replicates", options.replicates.map(u64::from), |configuration| configuration.replicates.into())
+        {
             self.given.replicates = earlier.replicates;
         }
-        if is_ignored("generations", asked.num_generations(), |configuration| configuration.parameters.num_generations)
-        {
-            let sets_length = |assignment: &String| key_of(assignment) == Some("num_generations");
+        let generations = asked.num_generations().map(u64::from);
+        let lengths = [
+            ("num_generations", is_ignored("generations", generations, |each| each.parameters.num_generations.into())),
+            (
+                "max_cell_updates",
+                is_ignored("max_cell_updates", asked.max_cell_updates(), |each| {
+                    each.parameters.max_cell_updates.unwrap_or(0)
+                }),
+            ),
+        ];
+        for (key, _) in lengths.into_iter().filter(|&(_, is_ignored)| is_ignored) {
+            let sets_length = |assignment: &String| key_of(assignment) == Some(key);
             self.given.set.retain(|assignment| !sets_length(assignment));
             self.given.set.extend(earlier.set.iter().filter(|assignment| sets_length(assignment)).cloned());
         }

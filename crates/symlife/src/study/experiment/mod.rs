@@ -14,9 +14,9 @@
 //! ```
 
 mod design;
-mod estimate;
 mod finding;
 mod folder;
+mod forecast;
 pub(crate) mod labels;
 mod manifest;
 mod options;
@@ -29,11 +29,13 @@ mod slurm;
 mod status;
 mod stored;
 mod work;
+mod workload;
 
 pub use design::Design;
 pub(crate) use finding::find_runs;
 pub(crate) use finding::{Started, find_distinct_runs};
 pub(crate) use folder::{FIGURES_FOLDER, MEASURES_FILE, REPORT_FILE, SLURM_FOLDER, STATUS_FOLDER};
+pub use forecast::Estimate;
 pub(crate) use labels::label_rows;
 pub use options::Options;
 pub use plan::Experiment;

@@ -20,30 +20,24 @@ const BEFORE_RESTART: Duration = Duration::from_secs(3);
 /// Each takes some 30 MB, and 72 runs' births make a dispatch of 28,000 games.
 const TASKS_ON_A_GPU: usize = 128;
 
-/// How far one task has come.
-pub(crate) struct Task<T> {
-    pub games: u64,
-    pub result: Option<Result<T>>,
-}
-
 struct Active {
     index: usize,
     threads: usize,
     monitor: Monitor,
     since: Instant,
-    /// Its games that have been added to the totals: those played, and those with the ones that racing spared.
-    counted: [u64; 2],
+    /// Its games that have been added to the total.
+    counted: u64,
 }
 
-/// Calls `work` for each index below `count`, starting them in order, and `watch` now and then.
+/// Calls `work` for each index below `count`, starting them in order, and `watch` now and then with the results so far.
 /// A task's failure is its own result. Only stopping `engine` ends them all.
 pub(crate) fn run_all<T: Send>(
     engine: &Engine,
     count: usize,
     work: impl Fn(usize, &mut Engine) -> Result<T> + Sync,
-    mut watch: impl FnMut(&[Task<T>]),
+    mut watch: impl FnMut(&[Option<Result<T>>]),
 ) -> Result<Vec<Result<T>>> {
-    let mut tasks: Vec<Task<T>> = (0..count).map(|_| Task { games: 0, result: None }).collect();
+    let mut results = Vec::from_iter((0..count).map(|_| None));
     let mut waiting: VecDeque<usize> = (0..count).collect();
     let mut active: Vec<Active> = Vec::new();
     let is_on_gpu = engine.backend() == Backend::Gpu;
@@ -62,13 +56,7 @@ pub(crate) fn run_all<T: Send>(
                 let (share, monitor) = (idle.div_ceil(waiting.len() + 1), Monitor::default());
                 let threads = if is_on_gpu { 1 } else { share };
                 idle -= threads;
-                active.push(Active {
-                    index,
-                    threads,
-                    monitor: monitor.clone(),
-                    since: Instant::now(),
-                    counted: [0; 2],
-                });
+                active.push(Active { index, threads, monitor: monitor.clone(), since: Instant::now(), counted: 0 });
                 let (ended, mut own) = (ended.clone(), engine.with_threads(threads).with_monitor(monitor));
                 scope.spawn(move || {
                     let run = || work(index, &mut own);
@@ -83,26 +71,24 @@ pub(crate) fn run_all<T: Send>(
 
             let ending = endings.recv_timeout(TICK);
             for task in &mut active {
-                let now = [task.monitor.games(), task.monitor.full_games()];
-                let [games, full_games] = std::mem::replace(&mut task.counted, now);
-                engine.monitor().add_games(now[0] - games);
-                tasks[task.index].games += now[1] - full_games;
+                let games = task.monitor.games();
+                engine.monitor().add_games(games - std::mem::replace(&mut task.counted, games));
             }
             if let Ok((index, result)) = ending {
                 idle += active.extract_if(.., |task| task.index == index).map(|task| task.threads).sum::<usize>();
                 match result {
                     Err(Error::Interrupted) => waiting.push_front(index),
-                    result => tasks[index].result = Some(result),
+                    result => results[index] = Some(result),
                 }
             }
             // Watching takes time for each task, so it cannot follow each ending.
             if watched.elapsed() >= TICK || (waiting.is_empty() && active.is_empty()) {
-                watch(&tasks);
+                watch(&results);
                 watched = Instant::now();
             }
         }
     });
-    tasks.into_iter().map(|task| task.result.ok_or(Error::Interrupted)).collect()
+    results.into_iter().map(|result| result.ok_or(Error::Interrupted)).collect()
 }
 
 #[cfg(test)]

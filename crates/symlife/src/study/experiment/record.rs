@@ -8,6 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::forecast::Timing;
 use crate::store::files::write_atomically;
 use crate::study::analysis::Survey;
 use crate::{Error, Result};
@@ -21,6 +22,7 @@ pub(super) struct Record {
     format_version: u32,
     pub evolution_seconds: f64,
     pub analysis_seconds: f64,
+    pub timing: Timing,
     /// The last generation and the analyses, when the run was last done.
     pub analysed: Option<(u32, Survey)>,
     /// Why the last attempt failed.

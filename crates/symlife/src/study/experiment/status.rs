@@ -46,4 +46,7 @@ pub struct RunStatus {
     /// Whether its folder is damaged, or holds some other run.
     #[serde(skip)]
     pub(super) is_damaged: bool,
+    /// Whether it ends with a generation of its own, since it has a budget.
+    #[serde(skip)]
+    pub(crate) has_budget: bool,
 }

@@ -4,33 +4,22 @@ use maud::{Markup, html};
 
 use super::groups::{Group, Study};
 use super::outcome::{Observed, Outcome};
+use super::pairs::{self, Pair, SIGNIFICANT};
 use super::plots::format_of;
 use super::table::{Cell, Format, Table};
 use crate::formats::text::counted;
 use crate::study::analysis::{
-    Estimate, GroupTest, difference, hedges_g, holm, kruskal_wallis, omega_squared, settings_of, varying, welch_anova,
+    GroupTest, Settings, difference, holm, kruskal_wallis, omega_squared, varying, welch_anova,
 };
 
 /// With more groups than this, each is tested against the first alone.
 const MOST_IN_ALL_PAIRS: usize = 10;
-const SIGNIFICANT: f64 = 0.05;
 
 /// Groups whose outcomes mean the same. Nothing is tested between two scales.
 struct Scale<'a> {
     /// What sets it apart, unless it is the only one.
     name: Option<String>,
     groups: Vec<(&'a Group, Observed)>,
-}
-
-/// Two groups of one scale.
-struct Pair {
-    name: String,
-    difference: f64,
-    /// That with its uncertainty, unless a group has one run or neither has any spread.
-    estimate: Option<Estimate>,
-    g: Option<f64>,
-    /// Welch's p, and the same after Holm's correction.
-    p: Option<(f64, f64)>,
 }
 
 impl Scale<'_> {
@@ -54,18 +43,9 @@ impl Scale<'_> {
     }
 
     fn pairs(&self) -> impl Iterator<Item = Pair> {
-        let firsts = if self.groups.len() <= MOST_IN_ALL_PAIRS { self.groups.len() } else { 1 };
-        let pairs = (0..firsts).flat_map(move |a| self.groups[a + 1..].iter().map(move |b| (&self.groups[a], b)));
-        pairs.map(|((a, ours), (b, theirs))| {
-            let estimate = ours.estimate.zip(theirs.estimate).and_then(|(ours, theirs)| ours.less(&theirs));
-            Pair {
-                name: format!("{} and {}", a.name, b.name),
-                difference: difference(ours.mean, theirs.mean),
-                estimate,
-                g: hedges_g(&ours.values, &theirs.values),
-                p: estimate.and_then(|estimate| estimate.test()).map(|test| (test.p, test.p)),
-            }
-        })
+        let places =
+            pairs::places(self.groups.len(), MOST_IN_ALL_PAIRS).map(|(a, b)| (&self.groups[a], &self.groups[b]));
+        places.map(|((a, ours), (b, theirs))| Pair::new(format!("{} and {}", a.name, b.name), ours, theirs))
     }
 
     /// `p` is that of its first test, with the test's name.
@@ -91,8 +71,9 @@ impl Scale<'_> {
 
 /// For each scale, the settings that its groups agree on and the others do not, such as `rule = B37/S23`.
 fn names(scales: &[Vec<&Group>]) -> Vec<String> {
-    let settings = |groups: &[&Group]| Vec::from_iter(groups.iter().map(|group| settings_of(group.run())));
-    let differing = varying(&settings(&scales.concat()));
+    let settings = |groups: &[&Group]| Vec::from_iter(groups.iter().map(|group| Settings::of(group.run())));
+    let all = settings(&scales.concat());
+    let differing = varying(&all);
     let name = |groups: &Vec<&Group>| {
         let own = settings(groups);
         let (within, text) = (varying(&own), |name| own[0].text(name).unwrap_or("none".into()));
@@ -122,9 +103,7 @@ impl<'a> Differences<'a> {
             groups: groups.iter().filter_map(|&group| Some((group, outcome.of(&[group])?))).collect(),
         };
         let scales = Vec::from_iter(sets.iter().zip(names(&sets)).map(scale));
-        let mut pairs = Vec::from_iter(scales.iter().flat_map(Scale::pairs));
-        let corrected = holm(&Vec::from_iter(pairs.iter().filter_map(|pair| Some(pair.p?.0))));
-        pairs.iter_mut().filter_map(|pair| pair.p.as_mut()).zip(corrected).for_each(|(p, corrected)| p.1 = corrected);
+        let pairs = Pair::family(scales.iter().flat_map(Scale::pairs));
         let sizes = Vec::from_iter(scales.iter().flat_map(|scale| &scale.groups).map(|(_, runs)| runs.values.len()));
         let left_out = study.samples().count() - sizes.iter().sum::<usize>();
         (sizes.len() > 1).then_some(Differences { outcome, scales, pairs, left_out })
@@ -211,13 +190,7 @@ impl<'a> Differences<'a> {
         for scale in &self.scales {
             let mut share = scale.independent_values().and_then(|values| omega_squared(&values));
             for (name, test) in scale.tests() {
-                let cells = [
-                    Cell::of(test.statistic, Format::Digits(2)),
-                    Cell::of(test.freedom.0, Format::Digits(0)),
-                    Cell::of(test.freedom.1, Format::Digits(1)),
-                    Cell::of(test.p, Format::Probability),
-                    Cell::of(share.take(), Format::Digits(2)),
-                ];
+                let cells = Cell::of_test(&test).into_iter().chain([Cell::of(share.take(), Format::Digits(2))]);
                 table.add(scale.name.as_ref().map_or(name.into(), |scale| format!("{name}, with {scale}")), cells);
             }
         }
@@ -231,32 +204,7 @@ impl<'a> Differences<'a> {
         if self.scales.iter().any(|scale| scale.groups.len() > MOST_IN_ALL_PAIRS) {
             caption += &format!(" With over {MOST_IN_ALL_PAIRS} groups, each is tested against the first alone.");
         }
-        if self.pairs.iter().any(|pair| pair.p.is_none()) {
-            caption += " A pair has no test if neither group's runs vary, or if one has a single run.";
-        }
-        let mut table = Table::new("outcome-pairs", "", "Which groups differ?", &caption).with_columns([
-            "Difference",
-            "From",
-            "To",
-            "Hedges' g",
-            "p",
-            "Holm's p",
-        ]);
-        let (format, (least, most)) = (format_of(self.outcome.measure), self.outcome.measure.unit().limits());
-        for pair in &self.pairs {
-            let (low, high) = pair.estimate.and_then(|lead| lead.interval((least - most, most - least))).unzip();
-            let (p, corrected) = pair.p.unzip();
-            let cells = [
-                Cell::of(pair.difference, format),
-                Cell::of(low, format),
-                Cell::of(high, format),
-                Cell::of(pair.g, Format::Digits(2)),
-                Cell::of(p, Format::Probability),
-                Cell::of(corrected, Format::Probability).stressed(corrected.is_some_and(|p| p < SIGNIFICANT)),
-            ];
-            table.add(pair.name.as_str(), cells);
-        }
-        table
+        pairs::tabulate(Table::new("outcome-pairs", "", "Which groups differ?", &caption), &self.pairs, self.outcome)
     }
 
     pub fn tables(&self) -> [Table; 3] {

@@ -7,7 +7,7 @@ use super::outcome::Outcome;
 use crate::Result;
 use crate::model::contest::Engine;
 use crate::store::run::Run;
-use crate::study::analysis::{Ciao, Labels, Luck, Measure, Measurements, Survey};
+use crate::study::analysis::{Ciao, Luck, Measure, Measurements, Settings, Survey};
 use crate::study::experiment::labels::members;
 use crate::study::experiment::{Experiment, RunStatus, Started, find_distinct_runs};
 
@@ -15,7 +15,7 @@ use crate::study::experiment::{Experiment, RunStatus, Started, find_distinct_run
 pub(super) struct Entry {
     path: PathBuf,
     pub name: String,
-    pub labels: Option<Labels>,
+    pub labels: Option<Settings>,
 }
 
 impl Entry {

@@ -49,8 +49,8 @@ impl Sample {
         let (a, b) = (&self.run, &other.run);
         self.configuration == other.configuration
             && (a.source() == run::Source::Custom) == (b.source() == run::Source::Custom)
-            && (a.parameters().in_effect(), a.from(), a.against())
-                == (b.parameters().in_effect(), b.from(), b.against())
+            && (a.parameters().in_effect(), a.from(), a.against(), a.labels())
+                == (b.parameters().in_effect(), b.from(), b.against(), b.labels())
     }
 }
 
@@ -78,9 +78,21 @@ impl Group {
         !self.run().against().is_empty()
     }
 
-    /// The runs that have reached `last`. Only they enter the tables.
+    /// Whether a run has reached `last`, or has spent its budget, which ends each at a generation of its own.
+    pub fn counts(&self, sample: &Sample) -> bool {
+        let has_spent =
+            |sample: &Sample| sample.run.parameters().max_cell_updates.is_some() && sample.run.is_finished();
+        if self.samples.iter().any(has_spent) { has_spent(sample) } else { sample.last == self.last }
+    }
+
+    /// The runs that [count](Self::counts). Only they enter the tables.
     pub fn complete(&self) -> impl Iterator<Item = &Sample> {
-        self.samples.iter().filter(|sample| sample.last == self.last)
+        self.samples.iter().filter(|sample| self.counts(sample))
+    }
+
+    /// The last generation that they all have.
+    pub fn earliest_end(&self) -> u32 {
+        self.complete().map(|sample| sample.last).min().unwrap_or(self.last)
     }
 
     /// Those of them that count in a test. A copy of a run, or one repeated with its seed, is no new observation.
@@ -118,7 +130,9 @@ impl Group {
     }
 
     pub fn published(&self, measure: Measure, when: When) -> Option<Value> {
-        self.source?.value(measure, when)
+        // His means are over every generation.
+        let is_whole = |sample: &Sample| sample.rows(measure).count() > sample.last as usize;
+        self.source?.value(measure, when).filter(|_| when != When::Mean || self.complete().all(is_whole))
     }
 
     /// Its parameters that are not those of `base`, as `name = value`.
@@ -212,6 +226,11 @@ fn name(group: &Group, groups: &[Group]) -> String {
         for (key, value) in group.changes(&Parameters::default()) {
             let varies = groups.iter().any(|other| other.changes(parameters).iter().any(|change| change.0 == key));
             if varies && !matches!(key, "layer" | "fusion_test_flag") {
+                name += &format!(", {key}={value}");
+            }
+        }
+        for (key, value) in group.run().labels() {
+            if groups.iter().any(|other| other.run().labels().get(key) != Some(value)) {
                 name += &format!(", {key}={value}");
             }
         }

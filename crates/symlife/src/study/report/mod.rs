@@ -16,14 +16,17 @@ mod destination;
 mod differences;
 mod entries;
 mod explanations;
+mod factors;
 mod figure;
 mod frame;
 mod groups;
 mod heat_map;
+mod interactions;
 mod layout;
 mod marks;
 mod outcome;
 mod page;
+mod pairs;
 mod plots;
 mod progress;
 mod published;
@@ -41,7 +44,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::AtPath;
 use crate::model::contest::Engine;
-use crate::study::analysis::{Measure, Measurements};
+use crate::study::analysis::{Measure, Measurements, Survey};
 use crate::study::experiment::{Experiment, pool};
 use crate::{Error, Result};
 use destination::{Claims, Destination};
@@ -79,8 +82,8 @@ pub struct Options {
 }
 
 impl Options {
-    fn outcome(&self) -> Result<Outcome> {
-        let measure = self.test.unwrap_or(Measure::Strength);
+    fn outcome(&self, survey: &Survey) -> Result<Outcome> {
+        let measure = self.test.unwrap_or(survey.outcome());
         if !measure.is_of_whole_run() {
             let fit = Measure::ALL.iter().filter(|measure| measure.is_of_whole_run()).map(|measure| measure.name());
             let fit = Vec::from_iter(fit).join(", ");
@@ -113,7 +116,7 @@ impl Report {
         let mut survey = experiment.as_ref().map(|experiment| experiment.survey().clone()).unwrap_or_default();
         survey.measures.extend(&options.measures);
         survey.patterns = options.patterns.clone().or(survey.patterns);
-        let outcome = options.outcome()?;
+        let outcome = options.outcome(&survey)?;
         survey.include(outcome.measure, options.test_mean);
         survey.validate()?;
 
@@ -133,8 +136,8 @@ impl Report {
 
         let study = Study::new(samples);
         for group in &study.groups {
-            for sample in group.samples.iter().filter(|sample| sample.last < group.last || !sample.run.is_finished()) {
-                let effect = if sample.last < group.last { ", so it is in the curves but not the tables" } else { "" };
+            for sample in group.samples.iter().filter(|sample| !group.counts(sample) || !sample.run.is_finished()) {
+                let effect = if group.counts(sample) { "" } else { ", so it is in the curves but not the tables" };
                 warnings.push(format!("{} has only reached generation {}{effect}", sample.name, sample.last));
             }
         }

@@ -8,7 +8,9 @@ use super::layout::{Page, Portrait, Surround, gallery, list};
 use super::outcome::Outcome;
 use super::published::{self, When};
 use super::table::{AGREEMENT, Table};
-use super::{comparisons, counters, differences, explanations, plots, progress, sequels, strength, sweep};
+use super::{
+    comparisons, counters, differences, explanations, interactions, plots, progress, sequels, strength, sweep,
+};
 use crate::formats::text::counted;
 use crate::model::evolution::Parameters;
 use crate::study::analysis::Measure;
@@ -69,6 +71,7 @@ fn setup(group: &Group) -> Markup {
     for (key, genomes) in [("from", run.from()), ("against", run.against())] {
         changes.extend((!genomes.is_empty()).then(|| format!("{key} {}", counted(genomes.len() as u64, "genome"))));
     }
+    changes.extend(run.labels().iter().map(|(key, value)| format!("{key} = {value}")));
     let seed = |sample: &Sample| {
         format!("{}: {}", sample.name, sample.run.rng_seed().map_or("unknown".into(), |seed| seed.to_string()))
     };
@@ -77,7 +80,7 @@ fn setup(group: &Group) -> Markup {
         tr {
             th scope="row" { (group) }
             td { @if changes.is_empty() { "none" } @for change in &changes { code { (change) } " " } }
-            td { (group.last) }
+            td { @if group.earliest_end() < group.last { (group.earliest_end()) " to " } (group.last) }
             td { details { summary { (counted(seeds.len() as u64, "run")) } (list(&seeds)) } }
         }
     }
@@ -165,11 +168,13 @@ pub(super) fn write(study: &Study, outcome: Outcome, heading: &Heading) -> (Stri
     let mut page = Page::default();
     counters::add_section(&mut page, study);
     strength::add_section(&mut page, study);
+    strength::add_rating(&mut page, study);
     if let Some(found) = differences::Differences::new(study, outcome) {
         page.section("Comparison", found.verdict(), |page| {
             html! { (page.drawings(sweep::drawings(study, outcome))) (page.tables(found.tables())) }
         });
     }
+    interactions::add_section(&mut page, study, outcome);
     progress::add_section(&mut page, study);
     add_the_papers_sections(&mut page, study);
     let lead = "The best genome of each run's last generation, with two measures of that elite. \

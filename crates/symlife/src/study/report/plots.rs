@@ -49,6 +49,9 @@ fn blank(measure: Measure) -> Figure {
 pub(super) fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
     let series = groups.iter().filter_map(|group| {
         let mut points = curve(group.samples.iter().flat_map(|sample| sample.rows(measure)));
+        // Where budgets end runs early, the rest of a curve would follow only those whose games were cheapest.
+        let least = if group.earliest_end() < group.last { group.complete().count() } else { 0 };
+        points.retain(|point| point.runs.count >= least);
         if let ([sample], Measure::Progress) = (&group.samples[..], measure) {
             let ends = sample.rows(Measure::ProgressLow).zip(sample.rows(Measure::ProgressHigh));
             points.iter_mut().zip(ends).for_each(|(point, (low, high))| point.interval = Some((low.value, high.value)));

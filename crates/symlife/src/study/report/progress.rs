@@ -136,6 +136,12 @@ const HOW_TO_READ: &str = "Steady progress is blue throughout, a stall is pale, 
     The bars are each generation's weight in the mixture that none of them beats.";
 
 pub(super) fn add_section(page: &mut Page, study: &Study) {
+    if study
+        .samples()
+        .all(|sample| sample.rows(Measure::PastWinners).next().is_none() && sample.ciao.generations.is_empty())
+    {
+        return page.section("Progress", "", |page| page.drawings(plots::progress(study).map(Figure::draw)));
+    }
     let of_group = |samples: &[Sample]| Vec::from_iter(samples.iter().map(|sample| Trend::of(&sample.ciao)));
     let trends = Vec::from_iter(study.groups.iter().map(|group| of_group(&group.samples)));
     let all = Vec::from_iter(trends.iter().flatten());

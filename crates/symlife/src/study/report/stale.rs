@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use super::factors::LABEL;
 use crate::Result;
 use crate::error::AtPath;
 use crate::model::evolution::Parameters;
@@ -14,7 +15,8 @@ use crate::study::analysis::Measure;
 
 /// The stems of a report's files. `#` is a number, `@` a measure, and `%` what sets groups apart.
 const STEMS: &str = "@ ash ash-correlations ash-objects ciao-# figure-#-@ figure-#-shuffled-fusion fitness-against-@ \
-    fusion-benefit outcome outcome-across-groups outcome-by-% outcome-by-%-and-% outcome-pairs overview \
+    fusion-benefit outcome outcome-across-groups outcome-by-% outcome-by-%-and-% outcome-contrasts-# \
+    outcome-interaction-# outcome-interactions outcome-pairs overview \
     past-winners-top10 past-winners-top10-correlations roles-2021-group-# roles-2022 slopes-group-# strength-summary \
     symbiotes-group-# table-2-welch-tests table-3-correlations table-4-shuffled-fusion table-5-fusions \
     table-7-designed table-8-9-two-fitnesses trends";
@@ -33,7 +35,9 @@ fn fits(stem: &str, pattern: &str) -> bool {
         "#" => word.parse::<u32>().is_ok(),
         "@" => Measure::ALL.iter().any(|measure| measure.name() == word),
         "%" => {
-            ["group", "from", "against"].contains(&word) || Parameters::describe().iter().any(|key| key.name == word)
+            word.starts_with(LABEL)
+                || ["group", "from", "against"].contains(&word)
+                || Parameters::describe().iter().any(|key| key.name == word)
         }
         _ => word == wanted,
     };

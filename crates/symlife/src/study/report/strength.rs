@@ -50,3 +50,10 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
         }
     });
 }
+
+pub(super) fn add_rating(page: &mut Page, study: &Study) {
+    let lead = "The best genomes of a run's generations all meet on the board of the largest. A lead of 400 stands for \
+        odds of 10 to 1, and there is no ceiling. Each run is rated against its own best founder, and not against other runs.";
+    let figure = plots::by_generation(Measure::Rating, &Vec::from_iter(&study.groups));
+    page.section("Rating", lead, |page| page.drawings(Some(figure).filter(plots::has_a_line).map(Figure::draw)));
+}

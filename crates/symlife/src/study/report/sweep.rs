@@ -1,10 +1,9 @@
 //! An outcome against the parameters that vary between groups.
 
-use std::cmp::Ordering;
-
 use maud::html;
 
 use super::axis::Axis;
+use super::factors::{Factor, crossing};
 use super::frame::{Frame, LEFT, legend};
 use super::groups::{Group, Study};
 use super::heat_map::{HeatMap, Scale};
@@ -13,71 +12,59 @@ use super::outcome::{Observed, Outcome};
 use super::plots::format_of;
 use super::svg::{self, Canvas, Drawing, WIDTH, stroke};
 use crate::formats::text::{csv_field, csv_table, csv_text};
-use crate::study::analysis::{settings_of, varying};
 
 /// More lines than this in one plot could not be told apart.
-const MOST_LINES: usize = 5;
+pub(super) const MOST_LINES: usize = 5;
 const MOST_HEAT_MAPS: usize = 6;
 
-/// Something that sets groups apart.
-struct Factor {
-    name: &'static str,
-    /// Its values, in order.
-    levels: Vec<String>,
-    /// The index of each group's level.
-    of_groups: Vec<usize>,
-}
-
-impl Factor {
-    fn new(name: &'static str, values: &[String]) -> Factor {
-        let by_size = |a: &String, b: &String| match (a.parse::<f64>(), b.parse::<f64>()) {
-            (Ok(x), Ok(y)) => x.total_cmp(&y).then(a.cmp(b)),
-            (Ok(_), Err(_)) => Ordering::Greater,
-            (Err(_), Ok(_)) => Ordering::Less,
-            (Err(_), Err(_)) => alphanumeric_sort::compare_str(a, b),
-        };
-        let mut levels = values.to_vec();
-        levels.sort_by(by_size);
-        levels.dedup();
-        let of_groups =
-            values.iter().map(|value| levels.partition_point(|level| by_size(level, value).is_lt())).collect();
-        Factor { name, levels, of_groups }
-    }
-
-    /// Whether each level of one meets several of the other, as in a grid.
-    fn crosses(&self, other: &Factor) -> bool {
-        let mut cells = Vec::from_iter(self.of_groups.iter().zip(&other.of_groups));
-        cells.sort();
-        cells.dedup();
-        cells.len() >= self.levels.len() + other.levels.len()
-    }
-}
-
-struct Sweep<'a> {
+pub(super) struct Sweep<'a> {
     outcome: Outcome,
     /// Each group, with the index of its scale if it has the outcome.
     groups: Vec<(&'a Group, Option<usize>)>,
 }
 
-impl Sweep<'_> {
-    /// The runs that have all these levels, unless that would pool several scales.
-    fn runs(&self, levels: &[(&Factor, usize)]) -> Option<Observed> {
-        let chosen = (0..self.groups.len())
-            .filter(|&group| levels.iter().all(|(factor, level)| factor.of_groups[group] == *level))
-            .filter_map(|group| Some((self.groups[group].0, self.groups[group].1?)));
-        let (groups, scales): (Vec<_>, Vec<_>) = chosen.unzip();
-        self.outcome.of(&groups).filter(|_| scales.iter().all(|&scale| scale == scales[0]))
+impl<'a> Sweep<'a> {
+    pub fn new(groups: &[&'a Group], outcome: Outcome) -> Sweep<'a> {
+        let scales = outcome.scales(groups.iter().copied());
+        let scale =
+            |group: &Group| scales.iter().position(|scale| scale.iter().any(|other| other.style == group.style));
+        Sweep { outcome, groups: groups.iter().map(|&group| (group, scale(group))).collect() }
+    }
+
+    /// The same, as if only the groups that have all these levels had the outcome.
+    pub fn within(&self, levels: &[(&Factor, usize)]) -> Sweep<'a> {
+        let has_levels = |index: usize| levels.iter().all(|(factor, level)| factor.of_groups[index] == *level);
+        let groups =
+            self.groups.iter().enumerate().map(|(at, &(group, scale))| (group, scale.filter(|_| has_levels(at))));
+        Sweep { outcome: self.outcome, groups: groups.collect() }
+    }
+
+    /// The places of the groups that have the outcome.
+    pub fn observed(&self) -> impl Iterator<Item = usize> {
+        (0..self.groups.len()).filter(|&group| self.groups[group].1.is_some())
+    }
+
+    /// The scale of the groups that have all these levels, unless they have several.
+    pub fn scale(&self, levels: &[(&Factor, usize)]) -> Option<usize> {
+        let mut scales = self.within(levels).groups.into_iter().filter_map(|(_, scale)| scale);
+        scales.next().filter(|&first| scales.all(|scale| scale == first))
+    }
+
+    /// Their runs, if they have one scale.
+    pub fn runs(&self, levels: &[(&Factor, usize)]) -> Option<Observed> {
+        self.scale(levels)?;
+        self.outcome.of(&Vec::from_iter(self.within(levels).observed().map(|group| self.groups[group].0)))
     }
 
     /// What a caption adds where values of several scales stand side by side.
     fn caution(&self) -> &'static str {
-        let has_several = self.groups.iter().any(|&(_, scale)| scale > Some(0));
+        let has_several = self.scale(&[]).is_none();
         if has_several { " The groups are not all on one scale, and only those that are get pooled." } else { "" }
     }
 
     /// One record for each level of the first factor, or for each pair of levels.
     fn to_csv(&self, first: &Factor, second: Option<&Factor>) -> String {
-        let names = [first].into_iter().chain(second).map(|factor| factor.name);
+        let names = [first].into_iter().chain(second).map(|factor| factor.name.as_str());
         let mut records = Vec::new();
         for (a, b) in
             (0..first.levels.len()).flat_map(|a| (0..second.map_or(1, |by| by.levels.len())).map(move |b| (a, b)))
@@ -93,7 +80,7 @@ impl Sweep<'_> {
     }
 
     /// The outcome against a factor, with a line for each level of `by`.
-    fn plot(&self, factor: &Factor, by: Option<&Factor>, is_pooled: bool) -> Option<Drawing> {
+    pub fn plot(&self, factor: &Factor, by: Option<&Factor>, is_pooled: bool) -> Option<Drawing> {
         let (measure, format) = (self.outcome.measure, format_of(self.outcome.measure));
         let line = |line: usize| {
             Vec::from_iter((0..factor.levels.len()).filter_map(|level| {
@@ -103,8 +90,7 @@ impl Sweep<'_> {
         };
         let lines = Vec::from_iter((0..by.map_or(1, |by| by.levels.len())).map(line));
         lines.iter().flatten().next()?;
-        let names =
-            Vec::from_iter(by.iter().flat_map(|by| by.levels.iter().map(|level| format!("{} = {level}", by.name))));
+        let names = Vec::from_iter(by.iter().flat_map(|by| (0..by.levels.len()).map(|level| by.at(level))));
         let (legend, top) = legend(names.iter().enumerate().map(|(line, name)| (Style(line), true, name.as_str())));
         let frame = Frame {
             axis: Axis::covering(lines.iter().flatten().flat_map(|point| point.2), 0.0),
@@ -112,7 +98,7 @@ impl Sweep<'_> {
             right: WIDTH - 18.0,
         };
         let slot = (frame.right - LEFT) / factor.levels.len() as f64;
-        let (labels, height) = svg::categories(&factor.levels, factor.name, LEFT, slot, frame.bottom());
+        let (labels, height) = svg::categories(&factor.levels, &factor.name, LEFT, slot, frame.bottom());
         let is_ordered = factor.levels.iter().all(|level| level.parse::<f64>().is_ok());
         let body = html! {
             (legend) (frame.draw(measure.label(), measure.unit().even())) (labels)
@@ -134,7 +120,7 @@ impl Sweep<'_> {
         let pooling = if is_pooled { " Runs that differ in the other parameters are pooled." } else { "" };
         let (outcome, caution) = (self.outcome.phrase(), self.caution());
         Some(Drawing {
-            name: format!("outcome-by-{}", factor.name),
+            name: format!("outcome-by-{}", factor.stem),
             tag: "",
             title: format!("{} against {}", measure.label(), factor.name),
             caption: format!("The mean of {outcome} over runs, with its 95% interval.{pooling}{caution}"),
@@ -149,15 +135,15 @@ impl Sweep<'_> {
         let means = Vec::from_iter((0..up.levels.len()).rev().map(row));
         means.iter().flatten().flatten().next()?;
         let map = HeatMap {
-            columns: (across.name, &across.levels),
-            rows: (up.name, &Vec::from_iter(up.levels.iter().rev().cloned())),
+            columns: (&across.name, &across.levels),
+            rows: (&up.name, &Vec::from_iter(up.levels.iter().rev().cloned())),
             value: &|row, column| means[row][column],
             scale: Scale::covering(measure.label(), means.iter().flatten().flatten().copied(), format_of(measure)),
             weights: None,
         };
         let (outcome, caution) = (self.outcome.phrase(), self.caution());
         Some(Drawing {
-            name: format!("outcome-by-{}-and-{}", across.name, up.name),
+            name: format!("outcome-by-{}-and-{}", across.stem, up.stem),
             tag: "",
             title: format!("{} by {} and {}", measure.label(), across.name, up.name),
             caption: format!("The mean of {outcome} over the runs that have both values.{caution}"),
@@ -167,43 +153,15 @@ impl Sweep<'_> {
     }
 }
 
-/// The parameters that vary, or else the groups themselves.
-fn factors(groups: &[&Group]) -> Vec<Factor> {
-    let settings = Vec::from_iter(groups.iter().map(|group| settings_of(group.run())));
-    let factor =
-        |name| Factor::new(name, &Vec::from_iter(settings.iter().map(|of| of.text(name).unwrap_or("none".into()))));
-    let mut factors = Vec::from_iter(varying(&settings).into_iter().map(factor));
-    // A caller's own algorithms differ in ways that no parameter records.
-    if (1..settings.len()).any(|index| settings[..index].contains(&settings[index])) || factors.is_empty() {
-        factors.insert(0, Factor::new("group", &Vec::from_iter(groups.iter().map(|group| group.name.clone()))));
-    }
-    factors
-}
-
 pub(super) fn drawings(study: &Study, outcome: Outcome) -> Vec<Drawing> {
     let groups = study.main();
-    let (factors, scales) = (factors(&groups), outcome.scales(groups.iter().copied()));
-    let scale = |group: &Group| scales.iter().position(|scale| scale.iter().any(|other| other.style == group.style));
-    let sweep = Sweep { outcome, groups: groups.iter().map(|&group| (group, scale(group))).collect() };
+    let (factors, sweep) = (Factor::all(&groups), Sweep::new(&groups, outcome));
     let plots = factors.iter().enumerate().filter_map(|(index, factor)| {
         let other = (factors.len() == 2).then(|| &factors[1 - index]);
         let by = other.filter(|other| other.levels.len() <= MOST_LINES && other.crosses(factor));
         sweep.plot(factor, by, by.is_none() && factor.levels.len() < groups.len())
     });
-    let pairs = factors.iter().enumerate().flat_map(|(index, a)| factors[index + 1..].iter().map(move |b| (a, b)));
     // The longer side runs across, where there is more room.
-    let grids =
-        pairs.filter(|(a, b)| a.crosses(b)).map(|(a, b)| if a.levels.len() < b.levels.len() { (b, a) } else { (a, b) });
+    let grids = crossing(&factors).map(|(a, b)| if a.levels.len() < b.levels.len() { (b, a) } else { (a, b) });
     plots.chain(grids.filter_map(|(across, up)| sweep.heat_map(across, up)).take(MOST_HEAT_MAPS)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn levels_sort_as_people_expect() {
-        let levels = ["run-2", "run-2-b", "run-10", "run-10-a", "2", "10"].map(String::from);
-        assert_eq!(Factor::new("group", &Vec::from_iter(levels.iter().rev().cloned())).levels, levels);
-    }
 }

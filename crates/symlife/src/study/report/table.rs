@@ -6,7 +6,7 @@ use super::groups::Group;
 use super::marks::Style;
 use super::published::Value;
 use crate::formats::text::{csv_field, csv_table, csv_text, with_commas};
-use crate::study::analysis::{SampleSummary, difference};
+use crate::study::analysis::{GroupTest, SampleSummary, difference};
 
 /// How many standard errors two means may differ by and still agree.
 pub(super) const AGREEMENT: f64 = 3.0;
@@ -64,6 +64,16 @@ impl Cell {
 
     pub fn count(count: usize) -> Cell {
         Cell::of(count as f64, Format::Digits(0))
+    }
+
+    /// Its statistic, both its degrees of freedom, and its p.
+    pub fn of_test(test: &GroupTest) -> [Cell; 4] {
+        [
+            Cell::of(test.statistic, Format::Digits(2)),
+            Cell::of(test.freedom.0, Format::Digits(0)),
+            Cell::of(test.freedom.1, Format::Digits(1)),
+            Cell::of(test.p, Format::Probability),
+        ]
     }
 
     pub fn beside(self, published: Option<impl Into<Value>>) -> Cell {

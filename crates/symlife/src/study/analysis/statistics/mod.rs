@@ -1,12 +1,14 @@
 //! Comparing groups of runs, and relating measures.
 
 mod estimate;
+mod interaction;
 
 use serde::Serialize;
 use statrs::function::beta::beta_reg;
 use statrs::function::gamma::gamma_ur;
 
 pub(crate) use estimate::Estimate;
+pub(crate) use interaction::{pooled_interaction, welch_interaction};
 
 /// The share of a value that may be rounding. Equal means of different numbers of terms differ in their last digits.
 const ROUNDING: f64 = 1e-11;
@@ -105,6 +107,16 @@ pub(crate) struct GroupTest {
     pub p: f64,
 }
 
+impl GroupTest {
+    fn of_f(f: f64, between: f64, within: f64) -> Option<GroupTest> {
+        (f.is_finite() && within.is_finite()).then(|| GroupTest {
+            statistic: f,
+            freedom: (between, Some(within)),
+            p: beta_reg(within / 2.0, between / 2.0, within / (within + between * f)),
+        })
+    }
+}
+
 fn summaries(groups: &[Vec<f64>]) -> Option<Vec<SampleSummary>> {
     groups.iter().map(|group| SampleSummary::of(group)).collect::<Option<Vec<_>>>().filter(|all| all.len() > 1)
 }
@@ -117,12 +129,7 @@ pub(crate) fn welch_anova(groups: &[Estimate]) -> Option<GroupTest> {
     let unevenness = sum(&|group, weight| (1.0 - weight / total).powi(2) / group.freedom) / (k * k - 1.0);
     let squares = sum(&|group, weight| weight * difference(group.value, centre).powi(2));
     let f = squares / (k - 1.0) / (1.0 + 2.0 * (k - 2.0) * unevenness);
-    let (between, within) = (k - 1.0, 1.0 / (3.0 * unevenness));
-    (groups.len() > 1 && f.is_finite() && within.is_finite()).then(|| GroupTest {
-        statistic: f,
-        freedom: (between, Some(within)),
-        p: beta_reg(within / 2.0, between / 2.0, within / (within + between * f)),
-    })
+    (groups.len() > 1).then(|| GroupTest::of_f(f, k - 1.0, 1.0 / (3.0 * unevenness)))?
 }
 
 /// The Kruskal–Wallis test on ranks, in which equal values share their mean rank.
