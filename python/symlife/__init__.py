@@ -14,13 +14,14 @@ cores), `backend` ("auto", "scalar", "avx2", "avx512", "neon" or "gpu") and `gpu
 index in `backends()`, such as "1", or a part of its name), which never change a result.
 """
 
-from ._evolution import Evolution, evolve, parameters
+from ._evolution import Child, Evolution, evolve, parameters
 from ._games import backends, census, games, play, roles, score_matrix, step, tournament
 from ._genome import Genome, Individual
 from ._results import (
     Census,
     Champion,
     Contest,
+    Estimate,
     Families,
     Findings,
     Games,
@@ -33,14 +34,16 @@ from ._results import (
 )
 from ._runs import Run, import_model_s
 from ._search import hill, search
-from ._studies import analyze, experiment, experiment_status, families, report
+from ._studies import analyze, experiment, experiment_estimate, experiment_status, families, report
 from ._symlife import VERSION as _VERSION
 
 __version__: str = _VERSION
 __all__ = [
     "Census",
     "Champion",
+    "Child",
     "Contest",
+    "Estimate",
     "Evolution",
     "Families",
     "Findings",
@@ -59,6 +62,7 @@ __all__ = [
     "census",
     "evolve",
     "experiment",
+    "experiment_estimate",
     "experiment_status",
     "families",
     "games",
@@ -82,5 +86,5 @@ del _name
 # help() gives every class, with all its methods, before the first function.
 if __doc__:
     __doc__ += "\n" + "\n".join(
-        f"{name:19}{(globals()[name].__doc__ or '').partition(chr(10))[0]}" for name in sorted(__all__, key=str.istitle)
+        f"{name:21}{(globals()[name].__doc__ or '').partition(chr(10))[0]}" for name in sorted(__all__, key=str.istitle)
     )

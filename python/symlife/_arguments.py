@@ -76,8 +76,22 @@ def text(name: str, value: object) -> str:
 
 
 def assignments(parameters: Mapping[str, object]) -> list[tuple[str, str]]:
-    """Names with their values as text. None stands for a value that was not given."""
-    return [(name, text(name, value)) for name, value in parameters.items() if value is not None]
+    """Names with their values as text. None stands for a value that was not given, but `area_cap=None` for no cap."""
+    return [(name, text(name, value)) for name, value in parameters.items() if value is not None or name == "area_cap"]
+
+
+def labels(given: object) -> dict[str, object]:
+    """A caller's own parameters, as plain data. 1.0 is 1, so that a sweep's values are spelt alike."""
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise TypeError(f'labels is {given!r}: it must map names to values, as in {{"cost": 0.01}}')
+
+    def data(name: str, value: object) -> object:
+        value = value.item() if type(value).__module__ == "numpy" and hasattr(value, "item") else value
+        if not isinstance(value, str | int | float):
+            raise TypeError(f"label {name!r} is {value!r}: it must be a number, a text, True or False")
+        return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+    return {name: data(name, value) for name, value in given.items()}
 
 
 def states(array: object, highest: int, *, stacked: bool = False) -> NDArray[np.uint8]:

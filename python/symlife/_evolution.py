@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, overload
 
@@ -87,6 +87,33 @@ def _numbers(fitness: object, count: int) -> list[float]:
     return list(map(float, values))
 
 
+class Child:
+    """What `Evolution.breed` makes. Give it another `genome` if you like, and `insert` it."""
+
+    genome: Genome
+    """Its cells. It takes anything that stands for a genome."""
+
+    def __init__(self, bred: _symlife.Bred, parents: list[Individual]) -> None:
+        self._bred, self._parents, self.genome = bred, parents, wrapped(bred.cells)
+
+    @property
+    def parents(self) -> list[Individual]:
+        """Its parent, and then any mate or partner."""
+        return list(self._parents)
+
+    @property
+    def operator(self) -> str:
+        """What made it, such as "flip" or "fusion"."""
+        return self._bred.operator
+
+    def __repr__(self) -> str:
+        return f"<Child by {self.operator} of {' and '.join(str(parent.id) for parent in self._parents)}>"
+
+
+def _origin(child: object) -> tuple[_symlife.Cells, _symlife.Bred | None]:
+    return (cells_of(child.genome), child._bred) if isinstance(child, Child) else (cells_of(child), None)
+
+
 class Evolution:
     """A population that evolves with children that the caller makes, one at a time or many together.
 
@@ -106,6 +133,12 @@ class Evolution:
     gives a number for each, higher for fitter. It is called for the founders, and for all children
     that are inserted without one.
 
+    `adjust` keeps the games, and turns their result into fitness. After every birth it is called with
+    the list of all genomes and the array of their mean points, and gives a number for each.
+
+    `labels` are parameters of your own, such as {"cost": 0.01}. The run records them, and reports
+    treat them as they do the model's.
+
     Its draws follow from `rng_seed` and the birth's number alone. Take all randomness from its
     methods, and a run repeats exactly, however often it is interrupted. To go on with the same
     object after an exception, make each birth in a `birth` block. Without one, close it and open
@@ -121,6 +154,8 @@ class Evolution:
         against: Genomes | None = None,
         config: PathLike | None = None,
         fitness: Callable[[list[Genome]], ArrayLike] | None = None,
+        adjust: Callable[[list[Genome], NDArray[np.float64]], ArrayLike] | None = None,
+        labels: Mapping[str, str | float | bool] | None = None,
         threads: int | None = None,
         backend: str | None = None,
         gpu_device: str | None = None,
@@ -128,9 +163,12 @@ class Evolution:
     ) -> None:
         if fitness is not None and not callable(fitness):
             raise TypeError(f"fitness is {fitness!r}: it must be a function of a list of genomes")
+        if adjust is not None and not callable(adjust):
+            raise TypeError(f"adjust is {adjust!r}: it must be a function of the genomes and their points")
         request = {"config": config, "rng_seed": rng_seed, **_request(from_, against, parameters)}
-        folder, self._fitness = None if out is None else _arguments.path("out", out), fitness
-        self._native = _symlife.Evolution(call((threads, backend, gpu_device), **request), folder, fitness is not None)
+        folder, self._fitness, self._adjust = None if out is None else _arguments.path("out", out), fitness, adjust
+        own = (fitness is not None, adjust is not None), _arguments.labels({} if labels is None else labels)
+        self._native = _symlife.Evolution(call((threads, backend, gpu_device), **request), folder, *own)
         try:
             if self._native.generation is None:
                 self.rate()
@@ -142,6 +180,11 @@ class Evolution:
     def parameters(self) -> dict[str, Any]:
         """Every parameter by name."""
         return self._native.parameters()
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """The parameters of your own."""
+        return self._native.labels()
 
     @property
     def rng_seed(self) -> int:
@@ -165,7 +208,7 @@ class Evolution:
 
     @property
     def finished(self) -> bool:
-        """Whether it has `num_generations` generations."""
+        """Whether it has `num_generations` generations, or has spent `max_cell_updates`."""
         return self._native.finished
 
     def population(self) -> list[Individual]:
@@ -177,7 +220,7 @@ class Evolution:
         return list(map(individual, self._native.elite()))
 
     def scores(self) -> NDArray[np.float64]:
-        """The mean points of slot i against slot j at [i, j]. A row's mean is that slot's fitness."""
+        """The mean points of slot i against slot j at [i, j]. A row's mean is that slot's points."""
         return self._native.scores()
 
     def select(self) -> Individual:
@@ -232,9 +275,9 @@ class Evolution:
 
     def insert(
         self,
-        child: GenomeLike,
-        parents: Individual | int | Iterable[Individual | int] = (),
-        operator: str = "custom",
+        child: GenomeLike | Child,
+        parents: Individual | int | Iterable[Individual | int] | None = None,
+        operator: str | None = None,
         *,
         seam: int | None = None,
         replace: Individual | int | None = None,
@@ -243,21 +286,22 @@ class Evolution:
         """Put a child in the slot of lowest fitness, or in that of `replace`, and return it with its fitness.
 
         At most two `parents`, the name of the `operator` and a fusion's `seam` go into the record. The
-        seam must be a dead column.
+        seam must be a dead column. A `Child` brings its own, and for any other the operator is "custom".
         The area cap is not applied: see `fits`. Where there is a `fitness` function, a value given
         here spares the call.
         """
         with self.birth():
-            cells, column = cells_of(child), optional_whole("seam", seam)
-            record = _parents(parents), operator, column, None if replace is None else _who(replace)
+            (cells, bred), column = _origin(child), optional_whole("seam", seam)
+            known = None if parents is None else _parents(parents)
+            record = known, operator, column, None if replace is None else _who(replace)
             (value,) = self._fitness_of([cells], None if fitness is None else [fitness])
-            return individual(self._native.insert([(cells, *record, value)])[0])
+            return self._admit([(cells, bred, *record, value)])[0]
 
     def insert_all(
         self,
-        children: Genomes,
+        children: Genomes | Sequence[Child],
         parents: Sequence[Individual | int | Iterable[Individual | int]] | None = None,
-        operator: str | Sequence[str] = "custom",
+        operator: str | Sequence[str] | None = None,
         *,
         seam: Sequence[int | None] | None = None,
         replace: Sequence[Individual | int] | None = None,
@@ -270,7 +314,9 @@ class Evolution:
         `pop_size` children replace a whole generation, and child i takes slot i.
         """
         with self.birth():
-            found = each_given("children", children)
+            items = children if isinstance(children, list | tuple) else []
+            are_bred = bool(items) and all(isinstance(child, Child) for child in items)
+            found = [_origin(child)[0] for child in items] if are_bred else each_given("children", children)
             cells = [one for name in found for one in (_symlife.Cells.read(name) if isinstance(name, str) else [name])]
             count = len(cells)
 
@@ -278,29 +324,46 @@ class Evolution:
                 return [default] * count if values is None else list(map(read, _one_each(name, values, count)))
 
             columns = (
-                each("parents", parents, [], _parents),
+                each("children", items if are_bred else None, None, lambda child: child._bred),
+                each("parents", parents, None, _parents),
                 each("operator", None if isinstance(operator, str) else operator, operator, str),
                 each("seam", seam, None, lambda column: optional_whole("seam", column)),
                 each("replace", replace, None, _who),
                 self._fitness_of(cells, fitness),
             )
-            return list(map(individual, self._native.insert(list(zip(cells, *columns, strict=True)))))
+            return self._admit(list(zip(cells, *columns, strict=True)))
+
+    def breed(self, parent: Individual | int | None = None) -> Child:
+        """The child that `step` would make, not yet inserted. Each call draws a new one."""
+        bred, parents = self._native.breed(None if parent is None else _who(parent))
+        return Child(bred, list(map(individual, parents)))
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""
         with self.birth():
-            bred = self._native.breed(None if parent is None else _who(parent))
-            return individual(self._native.insert_bred(bred, *self._fitness_of([bred.cells], None)))
+            return self.insert(self.breed(parent))
 
     def rate(self, fitness: ArrayLike | None = None) -> None:
-        """Give every slot a new fitness: these values, or those of the `fitness` function.
+        """Give every slot a new fitness: these values, or those of the function `fitness` or `adjust`.
 
         This is for a fitness that changes, as one does that is measured against the population.
         """
-        if self._fitness is None:
+        self._rate(fitness)
+
+    def _rate(self, given: object) -> list[_symlife._Member]:
+        cells, points = self._native.points()
+        genomes = list(map(wrapped, cells))
+        if self._adjust is not None:
+            given = self._adjust(genomes, points) if given is None else given
+        elif self._fitness is not None:
+            given = self._fitness(genomes) if given is None else given
+        else:
             raise ValueError("in this evolution fitness comes from games: make it with a fitness function")
-        genomes = [member.genome for member in self.population()]
-        self._native.rate(_numbers(self._fitness(genomes) if fitness is None else fitness, len(genomes)))
+        return self._native.rate(_numbers(given, len(cells)))
+
+    def _admit(self, children: list[_symlife._Newborn]) -> list[Individual]:
+        born = self._native.insert(children)
+        return list(map(individual, born if self._adjust is None else self._rate(None)))
 
     def _fitness_of(self, cells: list[_symlife.Cells], given: object) -> Sequence[float | None]:
         if given is None and self._fitness is None:

@@ -195,6 +195,19 @@ class Census(Reply):
     names: dict[str, str]
 
 
+class Estimate(Reply):
+    """The result of `experiment_estimate`, in seconds of one processor.
+
+    `seconds` is what is expected, and the sum of the last two. `low` and `high` are a rough range.
+    """
+
+    seconds: float
+    low: float
+    high: float
+    evolution_seconds: float
+    analysis_seconds: float
+
+
 class Families(Reply):
     """The result of `families`. Each family has `run`, `root`, `size`, `partners`, `most` and `least`."""
 

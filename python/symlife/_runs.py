@@ -35,12 +35,14 @@ class Run:
     """What made it: "evolve", "custom" or "import"."""
     parameters: dict[str, Any]
     """Every parameter by name."""
+    labels: dict[str, Any]
+    """The parameters of your own that an `Evolution` recorded."""
     rng_seed: int | None
     """The seed of all its randomness. Only an imported run can lack one."""
     generations: int | None
     """Its last complete generation. There is none until the founders have played."""
     finished: bool
-    """Whether it has all its generations."""
+    """Whether it has all its generations, or has spent its budget."""
     games: int
     """The games of its evolution."""
     cell_updates: int

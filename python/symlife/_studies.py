@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from . import _arguments, _symlife
-from ._arguments import PathLike, Progress, call
+from ._arguments import Hardware, PathLike, Progress, call
 from ._genome import each_given
-from ._results import Families, Rows
+from ._results import Estimate, Families, Rows
 
 if TYPE_CHECKING:
     from ._genome import Genomes
@@ -67,6 +67,19 @@ def analyze(
     return _symlife.analyze(call((threads, backend, gpu_device), **request))
 
 
+def _planned(design: PathLike | None, out: PathLike | None, given: dict[str, Any]) -> dict[str, object]:
+    """The request of an experiment. What is none of its own arguments is a parameter of the model."""
+    options = _survey(*(given.pop(name, None) for name in ("measures", "patterns", "rng_seed")))
+    options.update({name: given.pop(name, None) for name in ("replicates", "generations", "every")})
+    only = given.pop("only_measures", None)
+    options.update(only_measures=None if only is None else _arguments.several("only_measures", only))
+    options.update(generations=given.pop("num_generations", options["generations"]))
+    options.update(set=[f"{name}={value}" for name, value in _arguments.assignments(given)])
+    # Every design assigns something, but a path may hold an equals sign too.
+    is_text = isinstance(design, str) and "=" in design and not os.path.exists(design)
+    return {"toml" if is_text else "design": design, "out": out, "options": options}
+
+
 def experiment(
     design: PathLike | None,
     out: PathLike,
@@ -75,6 +88,8 @@ def experiment(
     generations: int | None = None,
     rng_seed: int | None = None,
     measures: str | Iterable[str] | None = None,
+    only_measures: str | Iterable[str] | None = None,
+    every: int | None = None,
     patterns: PathLike | None = None,
     progress: Progress = None,
     threads: int | None = None,
@@ -84,20 +99,29 @@ def experiment(
 ) -> Rows:
     """Run configurations times replicates in the folder `out`, with their analyses and `report.html`.
 
-    `design` is "paper", "journal", "symbiotes", the path of a TOML file, or the text of one. With None,
-    the experiment in `out` goes on.
-    `parameters` hold in every configuration. The same call resumes it.
+    `design` is "paper", "journal", "symbiotes", "boards", the path of a TOML file, or the text of one.
+    With None, the experiment in `out` goes on. `parameters` hold in every configuration, as
+    `max_cell_updates` does. The same call resumes it.
+
+    `measures` are taken beside the usual ones and `only_measures` in their place, `every` so many generations.
 
     It returns a row a run: path, configuration, replicate, status and more. A run that fails gives
     a warning and the status "failed", and does not stop the rest.
     """
-    options = _survey(measures, patterns, rng_seed)
-    options.update(replicates=replicates, generations=parameters.pop("num_generations", generations))
-    options.update(set=[f"{name}={value}" for name, value in _arguments.assignments(parameters)])
-    # Every design assigns something, but a path may hold an equals sign too.
-    is_text = isinstance(design, str) and "=" in design and not os.path.exists(design)
-    request = {"toml" if is_text else "design": design, "out": out, "options": options}
+    parameters.update(replicates=replicates, generations=generations, rng_seed=rng_seed, patterns=patterns)
+    parameters.update(measures=measures, only_measures=only_measures, every=every)
+    request = _planned(design, out, parameters)
     return list(_symlife.experiment(call((threads, backend, gpu_device), progress, **request))["runs"])
+
+
+def experiment_estimate(design: PathLike | None, out: PathLike | None = None, **arguments: object) -> Estimate:
+    """The processor time that `experiment` needs with the same arguments. Nothing is run or written.
+
+    With `out`, it covers the runs there that are not done, and learns from those that are.
+    """
+    threads, backend, gpu_device = (arguments.pop(name, None) for name in ("threads", "backend", "gpu_device"))
+    hardware = cast("Hardware", (threads, backend, gpu_device))
+    return Estimate(_symlife.experiment_estimate(call(hardware, **_planned(design, out, arguments))))
 
 
 def experiment_status(out: PathLike) -> Rows:

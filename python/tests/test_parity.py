@@ -43,6 +43,7 @@ def run():
         ("roles acorn --seam 2 --steps 50", lambda: symlife.roles("acorn", 2, steps=50)),
         ("families run", lambda: symlife.families("run")),
         ("analyze run --measure area,fitness --every 2", lambda: symlife.analyze("run", ["area", "fitness"], every=2)),
+        ("experiment paper --estimate --every 5", lambda: symlife.experiment_estimate("paper", every=5)),
         ("backends", symlife.backends),
     ],
 )

@@ -8,7 +8,7 @@ use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use symlife::Error;
 use symlife::contest::{Engine, GameSettings, Scheme};
-use symlife::evolution::{self, Birth, Breeder, Child, Parameters, Ranked};
+use symlife::evolution::{self, Birth, Breeder, Child, Labels, Parameters, Ranked};
 use symlife::run::Writer;
 use symlife::verbs::EvolveRequest;
 
@@ -57,11 +57,20 @@ impl Home {
             Home::Closed(_) => Err(closed()),
         }
     }
+
+    fn rate(&mut self, fitness: &[f64]) -> symlife::Result<Vec<Birth>> {
+        match self {
+            Home::Memory(evolution) => evolution.rate(fitness),
+            Home::Folder(writer) => writer.rate(fitness),
+            Home::Closed(_) => Err(closed()),
+        }
+    }
 }
 
-/// A child's genome, parents, operator and seam, whom it replaces, and its fitness.
+/// A child's genome and what bred it, if the model did. Then, where they are given, its parents, operator and seam,
+/// whom it replaces, and its fitness.
 #[derive(FromPyObject)]
-pub struct Newborn(Cells, Vec<Who>, String, Option<u32>, Option<Who>, Option<f64>);
+pub struct Newborn(Cells, Option<Py<Bred>>, Option<Vec<Who>>, Option<String>, Option<u32>, Option<Who>, Option<f64>);
 
 fn closed() -> Error {
     Error::Input("the evolution is closed: make another with the same folder to go on".into())
@@ -75,6 +84,11 @@ impl Bred {
     #[getter]
     fn cells(&self) -> Cells {
         self.0.genome.clone().into()
+    }
+
+    #[getter]
+    fn operator(&self) -> &str {
+        self.0.operator.name()
     }
 }
 
@@ -93,19 +107,23 @@ impl Evolution {
         let (home, start) = (&mut self.home, Instant::now());
         let engine = self.engine.get_mut().expect("the mutex is never locked");
         let is_like_the_last = matches!(&*children, [child] if child.genome.longest_side() <= BRIEF_SIDE);
-        let mut births = if self.last_birth < BRIEF && is_like_the_last {
+        let births = if self.last_birth < BRIEF && is_like_the_last {
             py.detach(|| home.insert(children, engine))?
         } else {
             interruptible(py, engine, None, |engine| home.insert(children, engine))?
         };
         self.last_birth = start.elapsed();
+        Ok(self.enrol(births))
+    }
+
+    fn enrol(&mut self, mut births: Vec<Birth>) -> Vec<Member> {
         births.iter().for_each(|birth| self.register.add(birth.id, &birth.genome));
         // A whole that failed its test is followed by the child that stands for its birth.
         births.retain(|birth| birth.operator != Some(symlife::evolution::Operator::FailedFusion));
         let member = |birth: Birth| {
             (birth.id, birth.fitness.expect("a child has a fitness"), Cells::bred_for(birth.genome, &self.game))
         };
-        Ok(births.into_iter().map(member).collect())
+        births.into_iter().map(member).collect()
     }
 
     fn living(&mut self, who: Who) -> Result<Ranked> {
@@ -114,23 +132,36 @@ impl Evolution {
         Ok(self.home.evolution().individual(id).ok_or_else(refusal)?)
     }
 
-    fn child(&mut self, Newborn(cells, parents, operator, seam, replaces, fitness): Newborn) -> symlife::Result<Child> {
-        let parents =
-            parents.into_iter().map(|parent| self.register.id(parent)).collect::<symlife::Result<Vec<_>>>()?;
-        let mut child = Child::new(cells.0.genome, operator.parse()?, &parents)?;
+    fn child(&mut self, newborn: Newborn) -> symlife::Result<Child> {
+        let Newborn(cells, bred, parents, operator, seam, replaces, fitness) = newborn;
+        let mut child = match bred {
+            Some(bred) => bred.get().0.clone().with_genome(cells.0.genome),
+            None => Child::new(cells.0.genome, "custom".parse()?, &[])?,
+        };
+        let given = parents.map(|parents| parents.into_iter().map(|parent| self.register.id(parent)).collect());
+        let parents: Vec<u64> = given.unwrap_or(Ok(child.parent_a.into_iter().chain(child.parent_b).collect()))?;
+        let operator = operator.map_or(Ok(child.operator.clone()), |name| name.parse())?;
+        let named = Child::new(child.genome.clone(), operator, &parents)?;
+        // What else the model knows of its origin holds only while that is the same.
+        if (&named.operator, named.parent_a, named.parent_b) != (&child.operator, child.parent_a, child.parent_b) {
+            child = named;
+        }
         child.replaces = replaces.map(|who| self.register.id(who)).transpose()?;
-        (child.seam, child.fitness) = (seam, fitness);
+        (child.seam, child.fitness) = (seam.or(child.seam), fitness);
         Ok(child)
     }
 }
 
 #[pymethods]
 impl Evolution {
+    /// `rating` says whether the caller gives the fitness, and whether it adjusts it.
     #[new]
-    fn new(call: Call, out: Option<PathBuf>, given_fitness: bool) -> Result<Evolution> {
+    fn new(call: Call, out: Option<PathBuf>, rating: (bool, bool), labels: &Bound<PyAny>) -> Result<Evolution> {
+        let labels: Labels = pythonize::depythonize(labels).map_err(PyErr::from)?;
         let (home, engine) = call.run(|request: &EvolveRequest, engine| {
             let mut overrides = request.overrides(engine)?;
-            overrides.given_fitness = given_fitness;
+            (overrides.given_fitness, overrides.adjusted_fitness) = rating;
+            overrides.labels.extend(labels.clone());
             let home = match &out {
                 Some(out) => Home::Folder(Writer::open_custom(out, &overrides, engine)?.into()),
                 None => Home::Memory(evolution::Evolution::new(overrides.setup()?, engine)?.into()),
@@ -145,6 +176,10 @@ impl Evolution {
 
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         to_python(py, &self.home.evolution().setup().parameters)
+    }
+
+    fn labels<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, &self.home.evolution().setup().labels)
     }
 
     #[getter]
@@ -232,27 +267,27 @@ impl Evolution {
         self.give_birth(py, children)
     }
 
-    /// A child by the run's layer, which has no fitness yet.
-    fn breed(&mut self, parent: Option<Who>) -> Result<Bred> {
+    /// A child by the run's layer, with its parents.
+    fn breed(&mut self, parent: Option<Who>) -> Result<(Bred, Vec<Member>)> {
         let parent = match parent {
             Some(who) => self.living(who)?,
             None => self.home.breeder()?.select(),
         };
-        Ok(Bred(self.home.breeder()?.breed(&parent)))
+        let child = self.home.breeder()?.breed(&parent);
+        let parents =
+            [child.parent_a, child.parent_b].into_iter().filter_map(|id| self.home.evolution().individual(id?));
+        Ok((Bred(child), parents.map(|parent| member(parent, &self.game)).collect()))
     }
 
-    fn insert_bred(&mut self, py: Python, bred: &Bred, fitness: Option<f64>) -> Result<Member> {
-        let mut child = bred.0.clone();
-        child.fitness = fitness;
-        Ok(self.give_birth(py, vec![child])?.remove(0))
+    fn points<'py>(&self, py: Python<'py>) -> (Vec<Cells>, Bound<'py, PyArray1<f64>>) {
+        let (genomes, points) = self.home.evolution().points();
+        let cells = genomes.into_iter().map(|genome| Cells::bred_for(genome, &self.game));
+        (cells.collect(), PyArray1::from_vec(py, points))
     }
 
-    fn rate(&mut self, fitness: Vec<f64>) -> Result<()> {
-        Ok(match &mut self.home {
-            Home::Memory(evolution) => evolution.rate(&fitness).map(drop),
-            Home::Folder(writer) => writer.rate(&fitness),
-            Home::Closed(_) => Err(closed()),
-        }?)
+    fn rate(&mut self, fitness: Vec<f64>) -> Result<Vec<Member>> {
+        let births = self.home.rate(&fitness)?;
+        Ok(self.enrol(births))
     }
 
     /// Takes back the draws of a birth that has failed.

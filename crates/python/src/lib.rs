@@ -28,8 +28,8 @@ mod _symlife {
     use super::evolution::{Bred, Evolution, parameters};
     #[pymodule_export]
     use super::verbs::{
-        analyze, backends, census, evolve, experiment, experiment_status, families, hill, import_model_s, lineage,
-        play, report, roles, search, step, tournament,
+        analyze, backends, census, evolve, experiment, experiment_estimate, experiment_status, families, hill,
+        import_model_s, lineage, play, report, roles, search, step, tournament,
     };
     #[pymodule_export]
     use super::{genome::Cells, main, runs::Run};

@@ -40,6 +40,7 @@ impl Run {
         let keys = json!({
             "source": run.source(), "parameters": run.parameters(), "rng_seed": run.rng_seed(),
             "generations": run.last_generation(), "finished": run.is_finished(), "games": run.games(),
+            "labels": run.labels(),
         });
         let status = to_python(py, &keys)?;
         // It can exceed the 64 bits of a JSON value.

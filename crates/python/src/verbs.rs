@@ -27,7 +27,19 @@ macro_rules! plain {
     )*};
 }
 
-plain!(backends, census, evolve, experiment, experiment_status, families, play, report, roles, search);
+plain!(
+    backends,
+    census,
+    evolve,
+    experiment,
+    experiment_estimate,
+    experiment_status,
+    families,
+    play,
+    report,
+    roles,
+    search
+);
 
 #[pyfunction]
 pub fn import_model_s<'py>(py: Python<'py>, call: Call) -> Result<Bound<'py, PyAny>> {
