@@ -10,6 +10,7 @@ from typing import Any
 
 from scipy import ndimage
 
+import boards
 import store
 from store import GENERATIONS, ROLES, TRAITS, Row, Run, symlife
 
@@ -52,6 +53,16 @@ def add_journal(run: Run, path: Path, patterns: str) -> None:
     run["runs"][0] |= row_of(past_winners_top10=past[-1], mean_past_winners_top10=fmean(past))
     games = symlife("analyze", path, "--measure", "designed", "--patterns", patterns)
     run["designed"] = [row_of(**{Path(row["pattern"]).stem: row["value"] for row in games})]
+
+
+def add_boards(run: Run, path: Path) -> None:
+    names, births = ("strength", "fitness", "area"), {row["id"]: row for row in store.read_rows(path / "births.csv")}
+    elite = [births[member] for member in last_elite(path)]
+    if any(elite[0][column] != kept for column, kept in run["champions"][0].items()):
+        sys.exit(f"{path} does not end with the champion that is kept for its seed")
+    run["elites"] = [{"genomes": " ".join(f"{one['width']}x{one['height']}:{one['rle']}" for one in elite)}]
+    sampled = {at: measure(path, *names, at=at) for at in GENERATIONS}
+    run["curves"] = [row_of(generation=at, **{name: sampled[at][name][0] for name in names}) for at in GENERATIONS]
 
 
 def partners(genome: str) -> int:
@@ -102,14 +113,16 @@ def main() -> None:
         patterns = json.loads((folder / "experiment.json").read_text(encoding="utf-8"))["patterns"]
         for entry in listed:
             path, key = Path(entry["path"]), (entry["configuration"], entry["replicate"])
-            is_kept = key in runs and runs[key]["runs"][0]["rng_seed"] == str(entry["rng_seed"])
-            if is_kept or entry["status"] not in ("pending", "done") or entry["generation"] != GENERATIONS[-1]:
+            if entry["status"] not in ("pending", "done") or entry["generation"] != GENERATIONS[-1]:
                 continue
-            run = runs[key] = of_any_run(path, entry["rng_seed"])
-            if entry["configuration"].startswith("symbiotes"):
-                add_symbiotes(run, path)
-            else:
-                add_journal(run, path, patterns or sys.exit(f"{folder} was made without --patterns"))
+            if key not in runs or runs[key]["runs"][0]["rng_seed"] != str(entry["rng_seed"]):
+                runs[key] = of_any_run(path, entry["rng_seed"])
+                if key[0].startswith("symbiotes"):
+                    add_symbiotes(runs[key], path)
+                elif key[0] not in boards.CELLS or key[0] in boards.LAYERS:
+                    add_journal(runs[key], path, patterns or sys.exit(f"{folder} was made without --patterns"))
+            if key[0] in boards.CELLS and not runs[key].get("elites"):
+                add_boards(runs[key], path)
     store.write(arguments.tables, runs)
 
 

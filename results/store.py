@@ -15,9 +15,9 @@ Run = dict[str, list[Row]]  # its rows of each table
 Key = tuple[str, int]  # configuration and replicate
 
 KEPT = Path(__file__).parent / "tables"
-TABLES = ("runs", "champions", "designed", "populations", "traits", "families")
+TABLES = ("runs", "champions", "designed", "populations", "traits", "families", "curves", "elites")
 
-GENERATIONS = (0, 10, 20, 30, 50, 70, 100)  # those of `populations`
+GENERATIONS = (0, 10, 20, 30, 50, 70, 100)  # those of `populations` and `curves`
 TRAITS = ("management", "mutualism", "interaction")
 ROLES = ("managers", "outsiders", "soloists")
 
@@ -37,6 +37,12 @@ def symlife(*arguments: object) -> Any:
     command = [os.environ.get("SYMLIFE", "symlife"), *map(str, arguments), "--json"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     return json.loads(done.stdout) if done.returncode == 0 else sys.exit(done.stderr)
+
+
+def elite_of(run: Run) -> list[str]:
+    """Its final elite, best first, as the texts of RLE files."""
+    genomes = (genome.replace(":", "x", 1).split("x", 2) for genome in run["elites"][0]["genomes"].split())
+    return [f"x = {width}, y = {height}\n{rle}" for width, height, rle in genomes]
 
 
 def markdown(table: Iterable[Sequence[str]]) -> str:
