@@ -210,3 +210,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn in_a_large_box_the_children_that_spread_furthest_alone_get_games() {
+    let large = goal("40x40", &["acorn"]);
+    let child = |name| Entrant::new(large.box_size.fit(&built_in(name).unwrap()).unwrap(), 0);
+    let children = ["block", "rabbits", "glider", "acorn", "blinker"].map(child);
+    let best = screen::best(&mut Engine::default(), &large, children.to_vec(), 2).unwrap();
+    assert!(best.len() == 2 && best.contains(&children[1]) && best.contains(&children[3]));
+    // The smaller kings' searches stay as they were.
+    assert!(screen::surplus(&large) > 1 && screen::surplus(&goal("32x32", &[])) == 1);
+}
