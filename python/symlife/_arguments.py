@@ -24,9 +24,11 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MAX_U32 = 2**32 - 1
 MAX_U64 = 2**64 - 1
-SIZES = ("torus", "panel_torus", "box")
-PATHS = ("out", "folder", "config", "design", "patterns", "figures", "html", "matrix", "standings", "png", "gif", "rle")
-FLAGS = ("exact", "as_played", "exhaustive", "first_parents", "benchmark", "test_mean", "skip_damaged")
+# What is written as two whole numbers, with the sign between them.
+JOINED = {"torus": "x", "panel_torus": "x", "box": "x", "pair": ","}
+FILES = ("html", "matrix", "standings", "markdown", "bbcode", "png", "gif", "rle")
+PATHS = ("out", "folder", "config", "design", "patterns", "figures", *FILES)
+FLAGS = ("exact", "as_played", "curves", "exhaustive", "first_parents", "benchmark", "test_mean", "skip_damaged")
 Progress: TypeAlias = Callable[[float], object] | None
 Hardware: TypeAlias = tuple[int | None, str | None, str | None]
 
@@ -70,8 +72,9 @@ def several(name: str, value: object) -> list[object]:
 
 def text(name: str, value: object) -> str:
     """A parameter's value as a user would type it."""
-    if name in SIZES and isinstance(value, Iterable) and not isinstance(value, str):
-        return "x".join(str(whole(f"a side of {name}", side)) for side in several(name, value))
+    if name in JOINED and isinstance(value, Iterable) and not isinstance(value, str):
+        part = "an index" if name == "pair" else "a side"
+        return JOINED[name].join(str(whole(f"{part} of {name}", number)) for number in several(name, value))
     return str(value)
 
 
@@ -133,7 +136,7 @@ def plain(name: str, value: object) -> object:
     """An argument as the data of a request, whose checks are the library's. None stands for one that was not given."""
     if isinstance(value, _symlife.Cells):
         return {"genome": value.marked_rows(), "rule": value.rule, "scoring": value.scoring}
-    if name in SIZES:
+    if name in JOINED:
         return text(name, value)
     if name in PATHS:
         return path(name, value)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 from . import _arguments, _symlife
 from ._arguments import PathLike, call
 from ._genome import Genome, Individual, cells_of, each_given, given, is_name
-from ._results import Census, Contest, Games, Record, Roles, Stack, Stepped, Tournament
+from ._results import Census, Contest, Curves, Games, Record, Roles, Stack, Stepped, Tournament
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,11 +38,15 @@ def play(
     rng_seed: int | None = None,
     exact: bool = False,
     as_played: bool = False,
+    box: str | tuple[int, int] | None = None,
+    pair: str | tuple[int, int] | None = None,
+    curves: bool = False,
     trial: int | None = None,
     pick: Literal["typical", "red", "blue"] | None = None,
     png: PathLike | None = None,
     gif: PathLike | None = None,
     rle: PathLike | None = None,
+    html: PathLike | None = None,
     threads: int | None = None,
     backend: str | None = None,
     gpu_device: str | None = None,
@@ -57,7 +61,12 @@ def play(
 
     With `as_played`, it replays the games that two individuals, each named as "RUN:ID", played in
     their run, or one and a fixed opponent. The result's `red` names the one that was red there.
-    `trial` or `pick` chooses one game for the result's `game`, and `png`, `gif` and `rle` are files to save it in.
+    `trial` or `pick` chooses one game for the result's `game`, and `png`, `gif`, `rle` and `html` are files
+    to save it in.
+
+    `box` is as for `tournament`. With a tournament's `rng_seed`, `pair` gives the games that the
+    entrants of those indices played there: red's, which is the higher, and then blue's. With
+    `curves`, the result has each side's mean cells by step, and so does the page `html`.
 
     >>> play("block", "block", exact=True).red_score
     0.5
@@ -67,7 +76,9 @@ def play(
     sides = {"red": given("red", red), "blue": given("blue", blue)}
     terms = {"trials": trials, "rng_seed": rng_seed, "exact": exact, "as_played": as_played, "game": game}
     shown = {"trial": trial, "pick": pick, "png": png, "gif": gif, "rle": rle}
-    return Contest(_symlife.play(call((threads, backend, gpu_device), **sides, **terms, **shown)))
+    request = call((threads, backend, gpu_device), box=box, pair=pair, curves=curves, **sides, **terms, **shown)
+    result = Contest(_symlife.play(request, None if html is None else _arguments.path("html", html)))
+    return Contest(result, curves=result.curves and Curves(result.curves))
 
 
 def tournament(
@@ -76,7 +87,11 @@ def tournament(
     *,
     box: str | tuple[int, int] | None = None,
     max_side: int | None = None,
+    title: str | None = None,
+    site: str | None = None,
     html: PathLike | None = None,
+    markdown: PathLike | None = None,
+    bbcode: PathLike | None = None,
     matrix: PathLike | None = None,
     standings: PathLike | None = None,
     rng_seed: int | None = None,
@@ -95,10 +110,13 @@ def tournament(
     warning, and listed in the result's `skipped`. `html` is a file for a page with the standings, the
     matrix and the entrants, and `matrix` and `standings` are files for CSV. The result's `verdict`
     says how far the order can be trusted.
+
+    `markdown` and `bbcode` are files for a post to a forum. The page and the posts have the heading
+    `title`, and link to each pair's duel in the arena at the address `site`.
     """
     field = {"genomes": each_given("genomes", genomes), "box": box, "max_side": max_side}
-    terms = {"trials": trials, "rng_seed": rng_seed, "game": game}
-    files = {"html": html, "matrix": matrix, "standings": standings}
+    terms = {"trials": trials, "rng_seed": rng_seed, "game": game, "title": title, "site": site}
+    files = {"html": html, "matrix": matrix, "standings": standings, "markdown": markdown, "bbcode": bbcode}
     return Tournament(_symlife.tournament(call((threads, backend, gpu_device), **field, **terms, **files)))
 
 

@@ -33,6 +33,19 @@ class Reply(Record):
     notes: list[str]
 
 
+class Curves(Record):
+    """Mean counts of live cells over all the games of a contest, at up to 101 steps from the first to the last.
+
+    `red_alone` and `blue_alone` are those of the same games without the other colour.
+    """
+
+    step: list[int]
+    red: list[float]
+    blue: list[float]
+    red_alone: list[float]
+    blue_alone: list[float]
+
+
 class Contest(Reply):
     """The result of `play`. For exact odds, the counts are weights that sum to `trials`.
 
@@ -56,6 +69,7 @@ class Contest(Reply):
     steps: int
     rng_seed: int | None
     game: dict[str, Any] | None
+    curves: Curves | None
 
 
 class Tournament(Reply):
@@ -67,8 +81,15 @@ class Tournament(Reply):
 
     `verdict` says in words how many places are clear of chance (`settled_places`), and how many
     trials would settle the top three (`trials_to_settle`).
+
+    A row's `title` and `author` are what the page calls it. `boards` has the `torus`, the `steps` and
+    the number of `pairs` of each board that was played on. `final_link` plays the first two in the arena at `site`.
     """
 
+    title: str | None
+    box: str | None
+    boards: Rows
+    final_link: str | None
     standings: Rows
     scores: NDArray[np.float64]
     skipped: Rows
@@ -87,12 +108,15 @@ class Tournament(Reply):
 class Hill(Tournament):
     """The result of `hill`: a tournament in the class's `box`, where the pattern is genome 0 and has this `rank`.
 
-    If the pattern is one of the hill's built-ins, `same_as` is that one's name.
+    If the pattern is one of the hill's built-ins, `same_as` is that one's name. `score_against_king` is its
+    mean points against the class's `king`, or None if it is that king.
     """
 
     box: str
     rank: int
     same_as: str | None
+    king: str
+    score_against_king: float | None
 
 
 class Findings(Reply):

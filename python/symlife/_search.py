@@ -71,7 +71,7 @@ def hill(
     """Rank a pattern against the kings and the other strong built-ins of its class.
 
     Each pair plays `trials` games (default 1,000).
-    The class is the smallest of 5 x 5, 8 x 8, 16 x 16 and 32 x 32 that holds its live cells. The
+    The class is the smallest box of a king, such as 8 x 8 for "king-8", that holds its live cells. The
     result is a `tournament`'s, with its `box` and the pattern's `rank`. `rule` and `scoring` are as for `play`.
     """
     terms = {"trials": trials, "rule": rule, "scoring": scoring, "html": html, "rng_seed": rng_seed}

@@ -1,25 +1,26 @@
-//! One game of a pair, its files, and the pair's odds: what `symlife play` gives for the same seed.
+//! One game of a pair, its files, and the pair's odds and curves: what `symlife play` gives for the same seed.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use symlife::contest::{Contest, Engine, Game, GameSettings};
+use symlife::contest::{Contest, Engine, Game};
 use symlife::naming::Given;
-use symlife::pattern::{self, Pattern, SourceRule};
-use symlife::verbs::{self, GameOptions, Pick, PlayRequest, Played};
-use symlife::{Error, Genome, Result, Rule, picture};
+use symlife::verbs::{Fixture, Pick, PlayRequest};
+use symlife::{Error, Result, Rule, Torus, link, pattern, picture};
 
 use crate::Arena;
-use crate::fields::{Terms, board_for, given, refusal, whole_number};
+use crate::fields::{Terms, fitted, given, parsed, whole_number};
 use crate::genomes::PageGenome;
 use crate::pages::replay_page;
 use crate::recording::Replay;
 
-/// These are in cell updates, and each keeps its work to a few seconds.
-const MAX_GAME: u64 = 3_000_000_000;
-const MAX_SAMPLED_ODDS: u64 = 100_000_000_000;
-const MAX_EXACT_ODDS: u64 = 500_000_000_000;
+/// In cell updates: what takes a few seconds, and what may be taken when it is asked for. That holds any pair of a
+/// tournament that has its default trials.
+const MAX_USUAL_ODDS: u64 = 100_000_000_000;
+const MAX_ASKED_ODDS: u64 = 500_000_000_000;
+const MAX_TRIALS: u64 = 1_000_000;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Request {
     red: PageGenome,
     blue: PageGenome,
@@ -27,116 +28,149 @@ pub struct Request {
     terms: Terms,
     seed: String,
     trial: String,
+    /// These two make it a tournament's own contest.
+    pair: String,
+    trials: String,
     /// Whether the odds are to be exact, if that is quick.
-    #[serde(default)]
     exact: bool,
     pick: Option<Pick>,
 }
 
 struct Duel {
-    settings: GameSettings,
-    red: Genome,
-    blue: Genome,
-    rng_seed: u64,
+    /// For sampled odds, with no game shown.
+    request: PlayRequest,
     trial: u64,
-    game: Game,
+    torus: Torus,
+    cell_updates: u64,
+    /// The trials that were asked for, which may be more than are played.
+    asked: Option<u64>,
+    exact: bool,
 }
 
 impl Request {
-    fn names(&self) -> [&str; 2] {
-        [&self.red.name, &self.blue.name]
-    }
-
     fn duel(&self) -> Result<Duel> {
-        let settings = self.terms.settings(&PageGenome::sources(&[&self.red, &self.blue])?)?;
-        let (red, blue) = (self.red.genome()?, self.blue.genome()?);
-        let (torus, steps) = board_for(&settings, &red, &blue)?;
-        Replay::check_size(torus, steps).map_err(|cause| refusal("torus", cause))?;
-        if torus.area() * u64::from(steps) > MAX_GAME {
-            return Err(refusal(
-                "torus",
-                format!(
-                    "a game of {steps} steps on a board of {torus} is too large for the arena, whose limit is {MAX_GAME} cell updates. Set a smaller torus or fewer steps"
-                ),
-            ));
-        }
-        let rng_seed = whole_number("seed", given(&self.seed).unwrap_or("1"), 0..=u64::MAX)?;
+        let mut request = PlayRequest::default();
+        request.game = self.terms.options(&PageGenome::sources(&[&self.red, &self.blue])?)?;
+        let (red, blue) = (self.red.named()?, self.blue.named()?);
+        let larger = if red.genome.longest_side() < blue.genome.longest_side() { &blue } else { &red };
+        let too_large = |cause| {
+            let (name, width, height) = (&larger.name, larger.genome.width(), larger.genome.height());
+            Error::Input(format!(
+                "{name} is {width} x {height}, and {cause}. Choose a smaller pattern, or fewer steps in the game’s settings"
+            ))
+        };
+        let (torus, steps) =
+            fitted(&request.game, |settings| link::board_for(settings, &red.genome, &blue.genome), too_large)?;
+        let cell_updates = torus.area() * u64::from(steps.max(1));
+
+        (request.red, request.blue) = (Given::Genome(red), Given::Genome(blue));
+        request.rng_seed = Some(whole_number("seed", given(&self.seed).unwrap_or("1"), 0..=u64::MAX)?);
         let trial = whole_number("trial", given(&self.trial).unwrap_or("0"), 0..=u64::MAX)?;
-        let game = Game::new(&settings, &red, &blue, trial, rng_seed)?;
-        Ok(Duel { settings, red, blue, rng_seed, trial, game })
+        let damaged = |key| Error::Input(format!("the link is damaged: its key {key} cannot be read"));
+        request.pair = parsed("pair", &self.pair).map_err(|_| damaged("pair"))?;
+        let asked = given(&self.trials).map(|text| whole_number("trials", text, 1..=Engine::MAX_TRIALS));
+        let asked = asked.transpose().map_err(|_| damaged("trials"))?;
+        request.trials = Some(match asked {
+            Some(trials) => trials.min(MAX_ASKED_ODDS / cell_updates).min(MAX_TRIALS),
+            None => usual_trials(cell_updates),
+        });
+        Ok(Duel { request, trial, torus, cell_updates, asked, exact: self.exact })
     }
 }
 
-impl Duel {
-    fn cell_updates(&self) -> u64 {
-        self.game.opening.torus().area() * u64::from(self.game.steps.max(1))
-    }
+fn usual_trials(cell_updates: u64) -> u64 {
+    Contest::DEFAULT_TRIALS.min(MAX_USUAL_ODDS / cell_updates)
+}
 
+impl Duel {
     /// Exact odds take at most a game for each offset and pair of orientations.
     fn exact_is_quick(&self) -> bool {
-        (64 * self.game.opening.torus().area()).saturating_mul(self.cell_updates()) <= MAX_EXACT_ODDS
+        (64 * self.torus.area()).saturating_mul(self.cell_updates) <= MAX_ASKED_ODDS
     }
 
-    fn contest(&self) -> Contest<'_> {
-        let trials = Contest::DEFAULT_TRIALS.min(MAX_SAMPLED_ODDS / self.cell_updates());
-        Contest::new(&self.red, &self.blue, trials, self.rng_seed)
+    /// What `symlife play` sets up, with these changes to its request.
+    fn fixture(&self, engine: &mut Engine, change: impl FnOnce(&mut PlayRequest)) -> Result<Fixture> {
+        let mut request = self.request.clone();
+        change(&mut request);
+        Fixture::new(&request, &None, engine)
     }
 
-    /// What `symlife play` gives. `is_shown` adds this very game.
-    fn play(&self, engine: &mut Engine, exact: bool, is_shown: bool) -> Result<Played> {
-        let mut request = PlayRequest::default();
-        [request.red, request.blue] = [&self.red, &self.blue].map(|genome| Given::Genome(genome.clone().into()));
-        (request.game, request.rng_seed) = (GameOptions::from(&self.settings), Some(self.rng_seed));
-        request.exact = exact && self.exact_is_quick();
-        (request.trials, request.trial) =
-            ((!request.exact).then(|| self.contest().trials), is_shown.then_some(self.trial));
-        verbs::play(&request, engine)
+    fn for_odds(&self, engine: &mut Engine) -> Result<Fixture> {
+        self.fixture(engine, |request| {
+            if self.exact && self.exact_is_quick() {
+                (request.exact, request.trials, request.pair) = (true, None, None);
+            }
+        })
+    }
+
+    /// Its first games, as many as the usual odds have: stepping them in stretches is slower than playing them.
+    fn for_curves(&self, engine: &mut Engine) -> Result<Fixture> {
+        self.fixture(engine, |request| request.trials = request.trials.min(Some(usual_trials(self.cell_updates))))
+    }
+
+    fn showing(&self, engine: &mut Engine) -> Result<Fixture> {
+        self.fixture(engine, |request| request.trial = Some(self.trial))
+    }
+
+    fn game(&self, engine: &mut Engine) -> Result<(Fixture, Game)> {
+        let fixture = self.fixture(engine, |_| {})?;
+        fixture.contest().game(&fixture.settings, self.trial).map(|game| (fixture, game))
     }
 }
 
 /// The game, and for each genome that comes from another rule, whether that one could be played.
 pub fn replay(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
-    let duel = request.duel()?;
+    let (Fixture { settings, .. }, game) = request.duel()?.game(engine)?;
     let other_rule = |genome: &PageGenome| {
         let (name, rule) = genome.rule.as_ref().map(|name| (name, name.parse::<Rule>().ok()))?;
         let playable = rule.is_some_and(|rule| rule.allows_two_colours());
-        (rule != Some(duel.settings.rule)).then(|| json!({ "rule": name, "playable": playable }))
+        (rule != Some(settings.rule)).then(|| json!({ "rule": name, "playable": playable }))
     };
-    let mut answer = json!(Replay::of(engine, &duel.settings, &duel.game, request.names())?);
+    let mut answer = json!(Replay::of(engine, &settings, &game, [&request.red.name, &request.blue.name])?);
     answer["other_rules"] = json!([other_rule(&request.red), other_rule(&request.blue)]);
     Ok(answer)
 }
 
 pub fn odds(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
     let duel = request.duel()?;
-    let mut answer = json!(duel.play(engine, request.exact, false)?.odds);
+    let mut answer = json!(duel.for_odds(engine)?.play(engine)?.odds);
     answer["exact_is_quick"] = duel.exact_is_quick().into();
+    answer["in_tournament"] = json!(duel.request.pair.and(duel.asked));
     Ok(answer)
 }
 
-pub fn pick(_: &Arena, engine: &mut Engine, request: Request) -> Result<u64> {
-    let (duel, pick) = (request.duel()?, request.pick.ok_or_else(|| Error::Input("bad request: no pick".into()))?);
-    pick.trial(engine, &duel.settings, duel.contest())
+/// `Means` in `web/src/growth.js`.
+pub fn curves(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
+    let curves = request.duel()?.for_curves(engine)?.curves(engine)?;
+    Ok(json!({ "curves": curves, "games": curves.games }))
 }
 
-pub fn rle(_: &Arena, _: &mut Engine, request: Request) -> Result<String> {
-    let duel = request.duel()?;
-    Pattern::from_board(&duel.game.opening).with_rule(SourceRule::Immigration(duel.settings.rule)).to_rle()
+pub fn pick(_: &Arena, engine: &mut Engine, request: Request) -> Result<u64> {
+    let pick = request.pick.ok_or_else(|| Error::Input("bad request: no pick".into()))?;
+    let fixture = request.duel()?.fixture(engine, |_| {})?;
+    pick.trial(engine, &fixture.settings, fixture.contest())
+}
+
+pub fn rle(_: &Arena, engine: &mut Engine, request: Request) -> Result<String> {
+    let fixture = request.duel()?.showing(engine)?;
+    fixture.rle(fixture.game.as_ref().expect("a game was asked for"))
 }
 
 /// The file that teaches Golly the rule of a saved RLE.
-pub fn golly_rule(_: &Arena, _: &mut Engine, request: Request) -> Result<Value> {
-    let rule = request.duel()?.settings.rule;
+pub fn golly_rule(_: &Arena, engine: &mut Engine, request: Request) -> Result<Value> {
+    let rule = request.duel()?.fixture(engine, |_| {})?.settings.rule;
     let name = format!("{}.rule", pattern::immigration_rule_name(rule));
     Ok(json!({ "name": name, "text": pattern::immigration_rule_file(rule)? }))
 }
 
 pub fn gif(_: &Arena, engine: &mut Engine, request: Request) -> Result<Vec<u8>> {
-    let duel = request.duel()?;
-    picture::film(engine, duel.settings.rule, &duel.game)
+    let (fixture, game) = request.duel()?.game(engine)?;
+    picture::film(engine, fixture.settings.rule, &game)
 }
 
 pub fn html(_: &Arena, engine: &mut Engine, request: Request) -> Result<String> {
-    let played = request.duel()?.play(engine, request.exact, true)?;
-    replay_page(engine, &played, request.names())
+    let duel = request.duel()?;
+    let mut played = duel.for_odds(engine)?.play(engine)?;
+    (played.game, played.curves) = (duel.showing(engine)?.game, Some(duel.for_curves(engine)?.curves(engine)?));
+    replay_page(engine, &played)
 }

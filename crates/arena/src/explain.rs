@@ -6,15 +6,16 @@ use symlife::evolution::Operator;
 use symlife::lineage::{Ancestor, Lineage};
 use symlife::naming::Given;
 use symlife::pattern::Pattern;
-use symlife::verbs::{self, CensusRequest, LineageRequest, RolesRequest};
-use symlife::{Error, Result};
+use symlife::roles::Partner;
+use symlife::verbs::{self, CensusRequest, RolesRequest};
+use symlife::{Error, Genome, Result};
 
 use crate::Arena;
 use crate::genomes::PageGenome;
 
 pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Value> {
     let mut request = CensusRequest::default();
-    request.genome = subject.given()?;
+    request.genome = Given::Genome(subject.named()?);
     let census = verbs::census(&request, engine)?;
     let objects = census.objects.iter().map(|object| {
         // The codes of very large objects hold no cells.
@@ -25,19 +26,18 @@ pub fn census(_: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<Val
     Ok(json!({ "unsettled": unsettled, "objects": Vec::from_iter(objects) }))
 }
 
-/// The subject's ancestry, if a run of the folder has a record of it. A link may name another folder's run.
+/// The subject's ancestry, if one of the arena's runs has a record of it. A link may name somebody else's run.
 fn trace(arena: &Arena, engine: &mut Engine, subject: &PageGenome) -> Result<Option<Lineage>> {
-    let Some((folder, origin)) = arena.folder.as_ref().zip(subject.origin.as_ref()) else { return Ok(None) };
-    let rows = subject.genome()?.rows();
+    let Some(origin) = &subject.origin else { return Ok(None) };
+    let (rows, mut lineage) = (subject.genome()?.rows(), None);
     let is_subject = |ancestor: &Ancestor| ancestor.id == origin.id && ancestor.genome.rows() == rows;
-    let traced = folder.run(&origin.run).and_then(|run| {
-        let mut request = LineageRequest::default();
-        (request.individual, request.ids) = (run.path().into(), Some(vec![origin.id]));
-        verbs::lineage(&request, engine)
+    let traced = arena.runs.read(&origin.run, &mut |run| {
+        lineage = Some(run.lineage(origin.id, engine.monitor())?);
+        Ok(Value::Null)
     });
     match traced {
         Err(Error::Input(_)) => Ok(None),
-        traced => Ok(Some(traced?).filter(|lineage| lineage.ancestors().iter().any(is_subject))),
+        traced => traced.map(|_| lineage.filter(|lineage| lineage.ancestors().iter().any(is_subject))),
     }
 }
 
@@ -50,18 +50,26 @@ pub fn roles(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Result<
     let lineage = trace(arena, engine, &subject)?;
     let marked = |ancestor: &&Ancestor| ancestor.genome.partners().len() > 1 || ancestor.seam.is_some();
     let (genome, seams, ancestor) = match lineage.iter().flat_map(Lineage::ancestors).rfind(marked) {
-        Some(symbiote) if symbiote.genome.has_borders() => (symbiote.genome.clone(), Vec::new(), Some(symbiote.id)),
         Some(fusion) => (fusion.genome.clone(), Vec::from_iter(fusion.seam), Some(fusion.id)),
         None => (subject.genome()?, subject.seams.clone(), None),
     };
+    // Borders mark their own partners.
+    let seams = if genome.has_borders() { Vec::new() } else { seams };
     if seams.is_empty() && genome.partners().len() < 2 {
         return Ok(Value::Null);
     }
     let mut request = RolesRequest::default();
     (request.genome, request.seams) = (Given::Genome(genome.clone().into()), seams);
     request.rule = subject.rule.as_deref().map(str::parse).transpose().map_err(Error::Input)?;
-    let mut answer = json!(verbs::roles(&request, engine)?);
-    answer["rows"] = json!(genome.rows());
+    let roles = verbs::roles(&request, engine)?;
+    let (mut answer, bordered) = (json!(roles), genome.has_borders().then(|| genome.partners()));
+    for (index, &Partner { left, top, width, height, .. }) in roles.partners.iter().enumerate() {
+        // Borders need not be straight, so a partner's box may hold cells of another.
+        let is_own = |cell| bordered.as_ref().is_none_or(|partners| partners[index].contains(&cell));
+        let alone =
+            Genome::from_fn(width, height, |x, y| genome.is_live(left + x, top + y) && is_own((left + x, top + y)))?;
+        answer["partners"][index]["rows"] = json!(alone.rows());
+    }
     answer["ancestor"] = json!(ancestor.filter(|&id| subject.origin.is_some_and(|origin| origin.id != id)));
     Ok(answer)
 }
@@ -72,7 +80,7 @@ pub fn lineage(arena: &Arena, engine: &mut Engine, subject: PageGenome) -> Resul
     };
     let milestones = lineage.outline().into_iter().map(|milestone| {
         let ancestor = milestone.ancestor;
-        let (id, generation, rows) = (ancestor.id, ancestor.generation, ancestor.genome.rows());
+        let (id, generation, rows) = (ancestor.id, ancestor.generation, ancestor.genome.marked_rows());
         json!({ "id": id, "generation": generation, "made_by": ancestor.origin(), "rows": rows })
     });
     Ok(json!({

@@ -9,16 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use symlife::contest::{Engine, GameSettings, Sources};
 use symlife::evolution::Birth;
-use symlife::naming::{self, BuiltIn, Given, NamedGenome};
-use symlife::pattern::Pattern;
+use symlife::naming::{self, BuiltIn, NamedGenome};
+use symlife::pattern::{EXTENSIONS, Pattern};
 use symlife::run::Run;
 use symlife::{Error, Genome, Result};
 
 use crate::Arena;
 use crate::folder::{Contents, Folder};
-use crate::titles::{self, PATTERN_EXTENSIONS};
 
-const MAX_SIDE: u64 = 256;
+const MAX_SIDE: u64 = symlife::link::MAX_SIDE as u64;
 /// What the picker shows of the folder. The rest can still be asked for by name.
 const MAX_SHELF: usize = 60;
 const MAX_SHELVED_BYTES: u64 = 20_000;
@@ -28,6 +27,7 @@ const MAX_SHELVED_BYTES: u64 = 20_000;
 #[serde(default)]
 pub struct PageGenome {
     pub name: String,
+    /// With `|` for a border.
     rows: Vec<String>,
     /// The rule that its file or run names.
     pub rule: Option<String>,
@@ -53,12 +53,19 @@ fn check_size(name: &str, width: u64, height: u64) -> Result<()> {
     Ok(())
 }
 
+fn is_pattern_file(name: &str) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 impl PageGenome {
     pub fn new(name: &str, genome: &Genome) -> PageGenome {
-        PageGenome { name: name.to_owned(), rows: genome.rows(), ..PageGenome::default() }
+        PageGenome { name: name.to_owned(), rows: genome.marked_rows(), ..PageGenome::default() }
     }
 
+    /// It has this name unless it brings its own.
     fn of_pattern(name: &str, pattern: &Pattern) -> Result<PageGenome> {
+        let name = pattern.credit().title.as_deref().unwrap_or(name);
         let named = NamedGenome::from_pattern(name, pattern)?;
         let (rule, NamedGenome { genome, seams, .. }) = (named.rule_name(), named);
         check_size(name, genome.width().into(), genome.height().into())?;
@@ -84,11 +91,13 @@ impl PageGenome {
     }
 
     /// As a verb takes it, with the rule of its source.
-    pub fn given(&self) -> Result<Given> {
+    pub fn named(&self) -> Result<NamedGenome> {
         let mut named = NamedGenome::from(self.genome()?);
         (named.name, named.seams) = (self.name.clone(), self.seams.clone());
         named.rule = self.rule.as_deref().map(str::parse).transpose().map_err(Error::Input)?;
-        Ok(Given::Genome(named))
+        // Only the name of a file or of a run's genome has folders to lose.
+        named.credit.title = (self.origin.is_none() && !is_pattern_file(&self.name)).then(|| self.name.clone());
+        Ok(named)
     }
 
     pub fn genome(&self) -> Result<Genome> {
@@ -108,10 +117,7 @@ pub enum Source {
 pub fn read(arena: &Arena, engine: &mut Engine, source: Source) -> Result<PageGenome> {
     match source {
         Source::Name(name) => resolve(arena.folder.as_ref(), &name, engine),
-        Source::Text(text) => {
-            let title = titles::in_text(&text).unwrap_or("pasted pattern");
-            PageGenome::of_pattern(title, &Pattern::parse(&text, "the pasted text")?)
-        }
+        Source::Text(text) => PageGenome::of_pattern("pasted pattern", &Pattern::parse(&text, "the pasted text")?),
     }
 }
 
@@ -123,7 +129,7 @@ fn resolve(folder: Option<&Folder>, name: &str, engine: &mut Engine) -> Result<P
         return Ok(PageGenome::new("linked pattern", &Genome::from_rle_body(width, height, body)?));
     }
     if let Some(path) = folder.and_then(|folder| folder.file(name)) {
-        return PageGenome::of_pattern(&titles::in_file(&path).unwrap_or(name.into()), &Pattern::read(path)?);
+        return PageGenome::of_pattern(name, &Pattern::read(path)?);
     }
     if let Some(genome) = naming::built_in(name) {
         return Ok(PageGenome::new(name, &genome));
@@ -183,10 +189,7 @@ pub fn library(arena: &Arena, engine: &mut Engine, _: IgnoredAny) -> Result<Vec<
         let is_small = |name: &str| {
             folder.file(name).and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() <= MAX_SHELVED_BYTES)
         };
-        let files = files.into_iter().filter(|name| {
-            let extension = Path::new(name).extension().unwrap_or_default();
-            PATTERN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && is_small(name)
-        });
+        let files = files.into_iter().filter(|name| is_pattern_file(name) && is_small(name));
         let bests = runs.iter().map(|run| format!("{run}:best"));
         let mut read = |name: String| resolve(Some(folder), &name, engine);
         shelves.push(("The best of each run", bests.take(MAX_SHELF).flat_map(&mut read).collect()));

@@ -10,10 +10,10 @@ mod explain;
 mod fields;
 mod folder;
 mod genomes;
+mod hill;
 pub mod pages;
 mod recording;
 mod runs;
-pub mod titles;
 mod woods;
 #[cfg(target_family = "wasm")]
 mod worker;
@@ -79,11 +79,13 @@ impl Arena {
             "duel" => request.json(duel::replay),
             "odds" => request.json(duel::odds),
             "odds/pick" => request.json(duel::pick),
+            "curves" => request.json(duel::curves),
             "save/rle" => request.file(TEXT, duel::rle),
             "save/rule" => request.json(duel::golly_rule),
             "save/gif" => request.file("image/gif", duel::gif),
             "save/html" => request.file(TEXT, duel::html),
             "counter" => request.json(counter::search),
+            "hill" => request.json(hill::rank),
             "runs" => request.json(runs::list),
             "runs/curves" => request.json(runs::curves),
             "runs/measures" => request.json(runs::measures),

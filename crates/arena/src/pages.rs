@@ -4,10 +4,10 @@ use maud::{DOCTYPE, PreEscaped, html};
 use serde_json::json;
 use symlife::Result;
 use symlife::contest::Engine;
-use symlife::verbs::Played;
+use symlife::verbs::{Fixture, Played};
 
+use crate::Answer;
 use crate::recording::Replay;
-use crate::{Answer, titles};
 
 macro_rules! embed {
     ($($path:literal),* $(,)?) => {
@@ -26,6 +26,7 @@ const PLAYER: &[(&str, &str)] = embed![
     "src/scoreboard.js",
     "src/player.js",
     "src/tally.js",
+    "src/growth.js",
     "src/replay.js",
 ];
 
@@ -36,6 +37,7 @@ const ARENA: &[(&str, &str)] = embed![
     "style/challenge.css",
     "style/controls.css",
     "style/duel.css",
+    "style/hill.css",
     "style/inspector.css",
     "style/layout.css",
     "style/runs.css",
@@ -46,10 +48,13 @@ const ARENA: &[(&str, &str)] = embed![
     "src/controls.js",
     "src/cursor.js",
     "src/duel.js",
+    "src/duel-keys.js",
     "src/editor.js",
     "src/form.js",
     "src/genome.js",
+    "src/hill.js",
     "src/inspector.js",
+    "src/kings.js",
     "src/links.js",
     "src/main.js",
     "src/new-run.js",
@@ -57,10 +62,11 @@ const ARENA: &[(&str, &str)] = embed![
     "src/picker.js",
     "src/curve.js",
     "src/gallery.js",
-    "src/recipes.js",
     "src/run.js",
     "src/runs.js",
     "src/share.js",
+    "src/storage.js",
+    "src/terms.js",
     "src/token.js",
     "src/woods.js",
     "src/woods-form.js",
@@ -89,13 +95,26 @@ pub fn file(path: &str, site: &str) -> Option<Answer> {
     Some(Answer { media_type, body: text.replacen("<!-- served -->", &served, 1).into() })
 }
 
-/// One HTML file that replays a game with no server and no network, beside the pair's odds and genomes.
-pub fn replay_page(engine: &mut Engine, played: &Played, names: [&str; 2]) -> Result<String> {
-    let Played { red, blue, odds, game, settings, .. } = played;
-    let (names, game) = (names.map(titles::without_folders), &game.as_ref().expect("a game was asked for").game);
-    let mut replay = json!(Replay::of(engine, settings, game, names)?);
+/// Plays a fixture's contest, and saves its page if it has a file for one. This is the rest of `play` in every front.
+pub fn play(fixture: Fixture, engine: &mut Engine) -> Result<Played> {
+    let (page, played) = (fixture.page.clone(), fixture.play(engine)?);
+    if let Some(page) = page {
+        page.save(replay_page(engine, &played)?.as_bytes(), engine.monitor())?;
+    }
+    Ok(played)
+}
+
+/// One HTML file that replays a game with no server and no network, beside the pair's odds, curves and genomes.
+pub(crate) fn replay_page(engine: &mut Engine, played: &Played) -> Result<String> {
+    let Played { red, blue, odds, game, curves, settings, .. } = played;
+    let names = [(red, "red"), (blue, "blue")]
+        .map(|(named, side)| Some(named.title()).filter(|title| !title.is_empty()).unwrap_or(side.into()));
+    let game = &game.as_ref().expect("a game was asked for").game;
+    let mut replay = json!(Replay::of(engine, settings, game, [&names[0], &names[1]])?);
     (replay["odds"], replay["rles"]) =
         (json!(odds), json!([red, blue].map(|named| named.genome.to_rle(settings.rule))));
+    replay["authors"] = json!([&red.credit.author, &blue.credit.author]);
+    replay["means"] = json!(curves.as_ref().map(|curves| json!({ "curves": curves, "games": curves.games })));
     // With no `<` in it, no name can end the element that holds it.
     let data = replay.to_string().replace('<', "\\u003c");
     let joined = |extension: &str| -> String {

@@ -8,13 +8,11 @@
 
 use serde::Serialize;
 use symlife::contest::{Engine, Game, GameSettings, Scoring};
-use symlife::{Board, Colour, Error, Result, Rule, Torus};
+use symlife::{Board, Colour, Error, Result, Rule, link};
 
 const BASE: u32 = 29;
 
 /// What a browser still draws and scrubs through at ease.
-const MAX_AREA: u64 = 1 << 21;
-const MAX_STEPS: u32 = 50_000;
 const MAX_BYTES: usize = 32_000_000;
 
 #[derive(Serialize)]
@@ -85,17 +83,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn check_size(torus: Torus, steps: u32) -> Result<()> {
-        if torus.area() > MAX_AREA || steps > MAX_STEPS {
-            return Err(Error::Input(format!(
-                "a game of {steps} steps on a board of {torus} is too large to replay: the limits are {MAX_STEPS} steps and {MAX_AREA} squares"
-            )));
-        }
-        Ok(())
-    }
-
     pub fn of(engine: &mut Engine, settings: &GameSettings, game: &Game, names: [&str; 2]) -> Result<Replay> {
-        Replay::check_size(game.opening.torus(), game.steps)?;
+        link::check_replay(game.opening.torus(), game.steps)?;
         let mut board = game.opening.clone();
         let mut recording = Recording::new(&board);
         let mut bytes = 0;
@@ -117,6 +106,8 @@ impl Replay {
 
 #[cfg(test)]
 mod tests {
+    use symlife::Torus;
+
     use super::*;
 
     #[test]

@@ -1,5 +1,7 @@
 //! The library's verbs. Each result crosses as the command's JSON does.
 
+use std::path::PathBuf;
+
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -8,7 +10,8 @@ use symlife::contest::Engine;
 use symlife::naming::Given;
 use symlife::pattern::Pattern;
 use symlife::tournament::Tournament;
-use symlife::verbs::{self, Reply, Standings, StepRequest};
+use symlife::verbs::{self, Fixture, Reply, Standings, StepRequest};
+use symlife_arena::pages;
 
 use crate::bulk::{board_of, live_cells};
 use crate::work::{Call, Result, to_python};
@@ -27,19 +30,13 @@ macro_rules! plain {
     )*};
 }
 
-plain!(
-    backends,
-    census,
-    evolve,
-    experiment,
-    experiment_estimate,
-    experiment_status,
-    families,
-    play,
-    report,
-    roles,
-    search
-);
+plain!(backends, census, evolve, experiment, experiment_estimate, experiment_status, families, report, roles, search);
+
+/// `html` is the file for the arena's page of the game.
+#[pyfunction]
+pub fn play<'py>(py: Python<'py>, call: Call, html: Option<PathBuf>) -> Result<Bound<'py, PyAny>> {
+    reply(py, &call.run(|request, engine| pages::play(Fixture::new(request, &html, engine)?, engine))?)
+}
 
 #[pyfunction]
 pub fn import_model_s<'py>(py: Python<'py>, call: Call) -> Result<Bound<'py, PyAny>> {

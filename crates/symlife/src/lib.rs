@@ -37,4 +37,6 @@ pub use study::{analysis, ash, experiment, lineage, report};
 pub use symlife_engine::{Backend, Board, Colour, Counts, Rule, Torus};
 // What is hidden, here or in a module, is for the fronts alone.
 #[doc(hidden)]
-pub use {error::worded, formats::text, model::random::Stream, model::random::draw_rng_seed, study::outputs};
+pub use {
+    error::worded, formats::link, formats::text, model::random::Stream, model::random::draw_rng_seed, study::outputs,
+};

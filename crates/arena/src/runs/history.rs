@@ -1,12 +1,11 @@
 //! What the pages read of a run, wherever it is kept.
 
 use serde_json::{Value, json};
-use symlife::contest::Engine;
+use symlife::contest::{Engine, Monitor};
 use symlife::evolution::{Champion, GenerationSummary, Parameters, Ranked};
+use symlife::lineage::Lineage;
 use symlife::run::Run;
-use symlife::{Genome, Result};
-
-use crate::fields::Terms;
+use symlife::{Genome, Result, link};
 
 pub trait History {
     fn parameters(&self) -> &Parameters;
@@ -18,6 +17,7 @@ pub trait History {
     fn summaries(&self) -> Result<Vec<GenerationSummary>>;
     fn elites(&self, generations: &[u32]) -> Result<Vec<Vec<Ranked>>>;
     fn champion(&self, engine: &mut Engine) -> Result<Champion>;
+    fn lineage(&self, id: u64, monitor: &Monitor) -> Result<Lineage>;
 
     /// `Run` in `web/src/run.js`.
     fn describe(&self, name: &str, best: Option<&Genome>) -> Value {
@@ -37,7 +37,7 @@ pub trait History {
         json!({
             "name": name, "layer": parameters.layer, "generation": self.last_generation(),
             "generations": parameters.num_generations, "busy": self.is_busy(), "resumable": true, "facts": facts,
-            "best": best.map(Genome::rows), "terms": Terms::of(&parameters.game()),
+            "best": best.map(Genome::marked_rows), "terms": Value::from_iter(link::terms(&parameters.game())),
         })
     }
 }
@@ -77,5 +77,9 @@ impl History for Run {
 
     fn champion(&self, engine: &mut Engine) -> Result<Champion> {
         self.champion(engine)
+    }
+
+    fn lineage(&self, id: u64, monitor: &Monitor) -> Result<Lineage> {
+        Lineage::trace(self, &[id], monitor)
     }
 }

@@ -1,20 +1,16 @@
 //! Runs that evolve in a browser's worker, a slice at a time.
-//!
-//! A seed gives the same run every time, so the browser keeps only each one's [`Recipe`]. After a reload a run lies
-//! dormant, and evolves again to where it was when it is next shown.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Mutex;
 
 use serde_json::{Value, json};
 use symlife::analysis::Strength;
 use symlife::contest::Engine;
-use symlife::evolution::{Champion, GenerationSummary, Parameters, Ranked, Setup};
-use symlife::run::MemoryRun;
-use symlife::{Error, Genome, Result};
+use symlife::{Error, Result};
 
 use super::history::History;
-use super::recipe::{Recipe, in_parameters, still_evolving};
+use super::page_run::{PageRun, check_length};
+use super::recipe::{Recipe, still_evolving};
 use super::{Request, Runs};
 use crate::fields::refusal;
 use crate::locked;
@@ -22,95 +18,7 @@ use crate::locked;
 /// A slice ends at either limit, after about a tenth of a second.
 const SLICE_UPDATES: u128 = 1 << 32;
 const SLICE_BIRTHS: usize = 200;
-/// What a browser's memory holds at ease.
-const MAX_POPULATION: u32 = 1000;
-const MAX_BIRTHS: u64 = 1_000_000;
 const STRENGTH_POINTS: u32 = 10;
-
-struct PageRun {
-    recipe: Recipe,
-    run: MemoryRun,
-    is_dormant: bool,
-    is_busy: bool,
-    error: Option<String>,
-    strengths: BTreeMap<u32, Option<f64>>,
-}
-
-fn check_length(parameters: &Parameters, generations: u32) -> Result<()> {
-    if parameters.pop_size > MAX_POPULATION || u64::from(parameters.pop_size) * u64::from(generations) > MAX_BIRTHS {
-        return Err(Error::Input(format!(
-            "a run in the page has a pop_size of up to {MAX_POPULATION}, and up to {MAX_BIRTHS} births. The command symlife evolve takes more"
-        )));
-    }
-    Ok(())
-}
-
-impl PageRun {
-    fn new(recipe: Recipe) -> Result<PageRun> {
-        let setup = recipe.overrides(None)?.setup()?;
-        check_length(&setup.parameters, setup.parameters.num_generations).map_err(in_parameters)?;
-        let run = MemoryRun::begin(setup)?;
-        Ok(PageRun { recipe, run, is_dormant: true, is_busy: false, error: None, strengths: BTreeMap::new() })
-    }
-
-    fn setup(&self) -> &Setup {
-        self.run.evolution().setup()
-    }
-
-    /// Plays one birth, and says whether it did.
-    fn step(&mut self, engine: &mut Engine) -> Result<bool> {
-        if self.recipe.stopped_at.is_some() && self.last_generation() >= self.recipe.stopped_at {
-            return Ok(false);
-        }
-        let total = self.parameters().num_generations;
-        if let Some(&more) = self.recipe.extensions.iter().find(|&&more| more > total)
-            && self.run.evolution().is_finished()
-        {
-            check_length(self.parameters(), more)?;
-            self.run.extend(more)?;
-        }
-        self.run.step(engine)
-    }
-}
-
-impl History for PageRun {
-    fn parameters(&self) -> &Parameters {
-        &self.setup().parameters
-    }
-
-    fn rng_seed(&self) -> Option<u64> {
-        Some(self.setup().rng_seed)
-    }
-
-    fn founders(&self) -> &[Genome] {
-        &self.setup().from
-    }
-
-    fn against(&self) -> &[Genome] {
-        &self.setup().against
-    }
-
-    fn last_generation(&self) -> Option<u32> {
-        self.run.evolution().generation()
-    }
-
-    fn is_busy(&self) -> bool {
-        self.is_busy
-    }
-
-    fn summaries(&self) -> Result<Vec<GenerationSummary>> {
-        Ok(self.run.summaries().to_vec())
-    }
-
-    fn elites(&self, generations: &[u32]) -> Result<Vec<Vec<Ranked>>> {
-        let missing = |at| Error::Input(format!("the run has no generation {at} yet"));
-        generations.iter().map(|&at| self.run.elites().get(at as usize).cloned().ok_or_else(|| missing(at))).collect()
-    }
-
-    fn champion(&self, engine: &mut Engine) -> Result<Champion> {
-        self.run.champion(engine)
-    }
-}
 
 pub struct InPage {
     runs: Mutex<Vec<PageRun>>,
@@ -129,8 +37,31 @@ impl InPage {
         act(run.ok_or_else(|| Error::Input(format!("there is no run called {name:?} in this browser")))?)
     }
 
-    fn check_idle(&self) -> Result<()> {
-        locked(&self.runs).iter().find(|run| run.is_busy).map_or(Ok(()), |run| Err(still_evolving(&run.recipe.run)))
+    /// Frees the engine for a run. An evolution refuses, but a replay gives way, and goes on when it is next shown.
+    fn make_way(&self) -> Result<()> {
+        let mut runs = locked(&self.runs);
+        let Some(busy) = runs.iter_mut().find(|run| run.is_busy) else { return Ok(()) };
+        if busy.replaying_to.is_none() {
+            return Err(still_evolving(&busy.recipe.run));
+        }
+        (busy.is_busy, busy.is_dormant) = (false, true);
+        Ok(())
+    }
+
+    /// Follows what the browser keeps, which another tab may have changed.
+    fn follow(&self, kept: &[Recipe]) {
+        let mut runs = locked(&self.runs);
+        runs.retain_mut(|run| {
+            let Some(recipe) = kept.iter().find(|recipe| recipe.run == run.recipe.run) else { return !run.was_kept };
+            (run.was_kept, run.recipe.reached) = (true, run.recipe.reached.max(recipe.reached));
+            run.follows(recipe)
+        });
+        for recipe in kept {
+            if runs.iter().all(|run| run.recipe.run != recipe.run) {
+                runs.extend(PageRun::restore(recipe.clone()));
+            }
+        }
+        runs.sort_by(|a, b| alphanumeric_sort::compare_str(&a.recipe.run, &b.recipe.run));
     }
 
     /// Evolves the busy run for a slice, and says whether there is more to do.
@@ -150,6 +81,12 @@ impl InPage {
 
     pub fn table(&self, run: &str, file: &str) -> Result<String> {
         self.with(run, |run| {
+            if let Some(goal) = run.replaying_to {
+                return Err(Error::Input(format!("the tables are whole once it is back at generation {goal}")));
+            }
+            if run.is_busy {
+                return Err(still_evolving(&run.recipe.run));
+            }
             let table = run.run.tables().find(|table| table.0 == file);
             table.map(|(_, text)| text.into()).ok_or_else(|| Error::Input(format!("a run has no table {file:?}")))
         })
@@ -162,22 +99,22 @@ impl InPage {
 
 impl Runs for InPage {
     fn list(&self, request: Request) -> Value {
-        let mut runs = locked(&self.runs);
-        for recipe in request.recipes.into_iter().flat_map(serde_json::from_value::<Recipe>) {
-            if runs.iter().all(|run| run.recipe.run != recipe.run) {
-                runs.extend(PageRun::new(recipe));
-            }
+        let kept = Vec::from_iter(request.recipes.into_iter().flat_map(serde_json::from_value::<Recipe>));
+        self.follow(&kept);
+        if self.with(&request.run, |shown| Ok(shown.is_dormant)).unwrap_or(false) && self.make_way().is_ok() {
+            let _ = self.with(&request.run, |shown| {
+                (shown.is_dormant, shown.is_busy) = (false, true);
+                Ok(())
+            });
         }
-        runs.sort_by(|a, b| alphanumeric_sort::compare_str(&a.recipe.run, &b.recipe.run));
-        let is_idle = runs.iter().all(|run| !run.is_busy);
-        if let Some(shown) = runs.iter_mut().find(|run| is_idle && run.is_dormant && run.recipe.run == request.run) {
-            (shown.is_dormant, shown.is_busy) = (false, true);
-        }
+        let runs = locked(&self.runs);
         let entry = |run: &PageRun| {
             let mut entry = run.describe(&run.recipe.run, run.run.elites().last().map(|elite| &elite[0].genome));
-            entry["generations"] =
-                run.recipe.extensions.iter().copied().fold(run.parameters().num_generations, u32::max).into();
-            (entry["recipe"], entry["dormant"]) = (json!(run.recipe), run.is_dormant.into());
+            let state = |recipe: &Recipe| (recipe.run.clone(), recipe.revision, recipe.reached);
+            let is_kept = kept.iter().any(|recipe| state(recipe) == state(&run.recipe));
+            entry["to_keep"] = json!((!is_kept).then_some(&run.recipe));
+            (entry["generations"], entry["dormant"]) = (run.generations().into(), run.is_dormant.into());
+            entry["replaying_to"] = json!(run.replaying_to);
             entry["tables"] = run.run.tables().map(|(file, _)| file).collect();
             entry
         };
@@ -212,22 +149,26 @@ impl Runs for InPage {
         })
     }
 
-    fn start(&self, recipe: Recipe, _: Engine) -> Result<()> {
+    fn start(&self, mut recipe: Recipe, _: Engine) -> Result<()> {
         if self.with(&recipe.run, |_| Ok(())).is_ok() {
             return Err(refusal("run", "it is already in this browser: choose another name"));
         }
-        let run = PageRun { is_dormant: false, is_busy: true, ..PageRun::new(recipe)? };
-        self.check_idle().map(|()| locked(&self.runs).push(run))
+        recipe.reached = Some(0);
+        let run = PageRun::begin(recipe)?;
+        self.make_way().map(|()| locked(&self.runs).push(run))
     }
 
     fn resume(&self, run: &str, generations: u32, _: Engine) -> Result<()> {
-        self.check_idle()?;
+        self.make_way()?;
         self.with(run, |run| {
-            if run.run.evolution().is_finished() && generations > run.parameters().num_generations {
-                check_length(run.parameters(), generations)?;
-                run.recipe.extensions.push(generations);
+            if run.replaying_to.is_none() {
+                if run.run.evolution().is_finished() && generations > run.parameters().num_generations {
+                    check_length(run.parameters(), generations)?;
+                    run.recipe.extensions.push(generations);
+                }
+                (run.recipe.stopped_at, run.recipe.revision) = (None, run.recipe.revision.saturating_add(1));
             }
-            (run.is_dormant, run.is_busy, run.recipe.stopped_at) = (false, true, None);
+            (run.is_dormant, run.is_busy) = (false, true);
             Ok(())
         })
     }
@@ -236,7 +177,11 @@ impl Runs for InPage {
         for run in
             locked(&self.runs).iter_mut().filter(|run| run.is_busy && name.is_none_or(|name| name == run.recipe.run))
         {
-            (run.is_busy, run.recipe.stopped_at) = (false, run.last_generation().or(Some(0)));
+            run.is_busy = false;
+            if run.replaying_to.is_none() {
+                run.recipe.stopped_at = run.last_generation().or(Some(0));
+                run.recipe.revision = run.recipe.revision.saturating_add(1);
+            }
         }
     }
 

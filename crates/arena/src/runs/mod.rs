@@ -2,6 +2,7 @@
 
 mod history;
 mod in_page;
+mod page_run;
 mod recipe;
 mod served;
 

@@ -33,6 +33,10 @@ pub struct Recipe {
     pub extensions: Vec<u32>,
     /// The generation at which it was stopped.
     pub stopped_at: Option<u32>,
+    /// The last generation that it was seen to complete. Earlier releases did not keep it.
+    pub reached: Option<u32>,
+    /// How often it was stopped or resumed, which tells whose recipe is the newer when two tabs hold the run.
+    pub revision: u64,
 }
 
 /// A fault of the parameters, in the form's words.

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use symlife::contest::Engine;
 use symlife::{Colour, Error, Result, Rule};
@@ -38,9 +37,14 @@ impl Game {
     }
 
     fn settings(&self) -> Result<Settings> {
+        self.first_numbers(usize::MAX)
+    }
+
+    /// The settings with only the first numbers read. The board's come first.
+    fn first_numbers(&self, count: usize) -> Result<Settings> {
         let mut settings = Settings::default();
         // One at a time, since the range of `cells` follows from the board.
-        for index in 0..settings.numbers().len() {
+        for index in 0..settings.numbers().len().min(count) {
             let (key, value, range) = &mut settings.numbers()[index];
             **value = self.0.get(*key).map_or(Ok(**value), |text| whole_number(key, text, range.clone()))?;
         }
@@ -71,10 +75,12 @@ impl Game {
     }
 }
 
-/// Each number's default and range.
-pub fn numbers(_: &Arena, _: &mut Engine, _: IgnoredAny) -> Result<Value> {
-    let number = |(key, value, range): (_, &mut u32, std::ops::RangeInclusive<u32>)| json!({ "key": key, "value": value, "least": range.start(), "most": range.end() });
-    Ok(Settings::default().numbers().into_iter().map(number).collect())
+/// Each number's default, and its range on the game's board.
+pub fn numbers(_: &Arena, _: &mut Engine, game: Game) -> Result<Value> {
+    let mut settings = Settings::default();
+    let ranges = game.first_numbers(2).unwrap_or(settings).numbers().map(|(.., range)| range);
+    let numbers = settings.numbers().into_iter().zip(ranges);
+    Ok(numbers.map(|((key, value, _), range)| json!({ "key": key, "value": value, "least": range.start(), "most": range.end() })).collect())
 }
 
 /// `Position` in `web/src/woods.js`.
@@ -112,9 +118,11 @@ pub fn forecast(_: &Arena, engine: &mut Engine, game: Game) -> Result<Value> {
     }
     let (mut board, mut step) = (position.board().clone(), position.step());
     let (end, mut is_extinct) = (step + position.steps_to_next_round(), false);
+    // While cells are still being set out, a colour without any has not lost.
+    let is_settled = step > 0 || position.turn().is_none();
     while step < end && !is_extinct {
         (board, step) = (engine.advance(Rule::LIFE, &board, 1)?, step + 1);
-        is_extinct = board.counts().red.min(board.counts().blue) == 0;
+        is_extinct = is_settled && board.counts().red.min(board.counts().blue) == 0;
     }
     let mut answer = json!(Recording::new(&board));
     (answer["step"], answer["is_end"]) = (step.into(), (is_extinct || step == position.settings.steps).into());

@@ -19,7 +19,9 @@ export class Refusal extends Error {
   constructor(text) {
     const [, field, message] = /^(?:\[(\w+)\] )?(.*)$/s.exec(text) ?? [];
     // Messages start in lower case, and must stay so where they start with a name.
-    const capital = message.replace(/^(?=(a|it|games|that|the|there|this) )./, (letter) => letter.toUpperCase());
+    const capital = message.replace(/^(?=(a|box|it|games|that|the|there|this|time) )./, (letter) =>
+      letter.toUpperCase(),
+    );
     super(capital.length > 600 ? `${capital.slice(0, 600)}…` : capital);
     /** @type {string | undefined} */
     this.field = field;

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
  * @typedef {object} Scene
  * @property {number} width
  * @property {number} height
- * @property {Uint8Array} cells 0 is dead, 1 red, 2 blue, and 3 live but of neither side.
+ * @property {Uint8Array} cells 0 is dead, 1 red, 2 blue, 3 live but of neither side, and 4 a border.
  * @property {{colours: Uint8Array, frames: Int32Array}} [trail]
  * @property {number} [at] The frame, from which the trail's age follows.
  */
@@ -18,6 +18,7 @@ const PALETTE = [
   [255, 127, 77],
   [86, 180, 255],
   [232, 236, 242],
+  [106, 76, 147],
 ];
 const LEAST_PIXELS_FOR_SHAPES = 4.5;
 const LEAST_PIXELS_FOR_GRID = 9;

@@ -1,13 +1,15 @@
-// The Challenge view: the search for a counter to any pattern, and the kings.
+// The Challenge view: the search for a counter to any pattern, beside the kings.
 
 import { ask, Latest } from "./api.js";
 import { Contender } from "./contender.js";
 import { button, codeInput, Notice, waiting } from "./controls.js";
 import { counted, fill, h, icon, whole } from "./dom.js";
 import { Form, formElement, select } from "./form.js";
-import { describe, thumbnail } from "./genome.js";
-import { drawSeed, genomeIn, genomeKeys, go, termsIn } from "./links.js";
-import { chooseGenome } from "./picker.js";
+import { thumbnail } from "./genome.js";
+import { Kings } from "./kings.js";
+import { drawSeed, genomeIn, genomeKeys, go, remember } from "./links.js";
+import { keepAnswer, keptAnswer } from "./storage.js";
+import { describeTerms, markReplaced, termFields, termsIn } from "./terms.js";
 
 /** @typedef {import("./genome.js").Genome} Genome */
 /** @typedef {import("./links.js").Keys} Keys */
@@ -17,14 +19,16 @@ import { chooseGenome } from "./picker.js";
  * @property {number} games
  * @property {[rows: string[], worth: number] | null} leader
  * @property {boolean} is_flat
- * @property {boolean} is_king Whether the champion is only one of the kings that it started from.
+ * @property {string} box
+ * @property {string | null} king The king that the champion is, if it is only one of them.
+ * @property {boolean} is_opponent Whether it is only the pattern to beat.
  * @property {{candidates: number, champion: {rows: string[], score: number, interval: number[], games: number}} | null} findings
  */
 
 const PITCH =
   "The search tries many patterns against yours, and gives more games to those that win. " +
   "It starts from the kings that fit its box.";
-const KINGS = "The strongest patterns that symlife has found in each box. Can one of yours beat them?";
+const LIFE = "B3/S23";
 const FLAT = "Every pattern so far scores the same, so there is nothing to climb. Try aiming for “Cells”.";
 
 export class ChallengeView {
@@ -38,9 +42,7 @@ export class ChallengeView {
   });
   #opponent = new Contender("blue", "opposing", (genome) => this.#oppose(genome));
   #outcome = h("div", { class: "stack tight outcome" });
-  #kings = h("div", { class: "gallery" });
-  #notice = new Notice();
-  #listing = new Latest(this.#notice.show);
+  #kings = new Kings();
 
   constructor() {
     const form = this.#form;
@@ -60,40 +62,29 @@ export class ChallengeView {
         form.field("effort", "Effort", select(["1", "Quick"], ["10", "Thorough"])),
         form.field("objective", "Aim for", select(["points", "Wins"], ["share", "Cells"])),
       ),
+      h("details", {}, h("summary", {}, "Game settings"), h("div", { class: "fields" }, ...termFields(form))),
       form.notice.element,
       h("button", { class: "primary" }, icon("play"), "Search"),
       this.#outcome,
     );
-    const kings = h(
-      "section",
-      { class: "stack tight" },
-      h("div", {}, h("h2", {}, "The kings"), h("p", { class: "quiet" }, KINGS)),
-      this.#notice.element,
-      this.#kings,
-    );
-    this.element = h("div", { class: "challenge" }, search, kings);
+    this.element = h("div", { class: "challenge" }, search, this.#kings.element);
   }
 
   /** @param {Keys} keys */
   show(keys) {
     this.#keys = keys;
     this.#form.fill(keys);
+    markReplaced(this.#form);
     this.#opponent.show(undefined);
     fill(this.#outcome);
     this.#searching.run(async (signal) => {
       if (!keys.against) return;
       const against = await genomeIn("against", keys, signal);
       this.#opponent.show(against);
-      const terms = Object.entries(termsIn(keys)).flatMap(([key, value]) => (value ? `${key} ${value}` : []));
-      if (terms.length) fill(this.#opponent.note, `The games have ${terms.join(", ").replaceAll("_", " ")}.`);
+      this.#noteTerms(against);
       if (keys.seed) await this.#search(against, keys, signal);
     });
-    if (this.#kings.hasChildNodes()) return;
-    this.#listing.run(async (signal) => {
-      /** @type {Genome[]} */
-      const kings = await ask("kings", {}, signal);
-      fill(this.#kings, ...kings.map((king) => this.#card(king)));
-    });
+    this.#kings.show();
   }
 
   hide() {
@@ -102,30 +93,33 @@ export class ChallengeView {
 
   /** @param {Genome} genome */
   #oppose(genome) {
-    go("challenge", { ...this.#keys, ...this.#form.values, ...genomeKeys("against", genome), seed: undefined });
+    // The game's settings came with the last opponent, and leave with it.
+    const terms = this.#opponent.genome && termsIn({});
+    go("challenge", { ...this.#form.values, ...terms, ...genomeKeys("against", genome) });
     scrollTo(0, 0);
   }
 
-  /** @param {Genome} king */
-  #card(king) {
-    const duel = (/** @type {Genome} */ own) => go("duel", { ...genomeKeys("red", own), ...genomeKeys("blue", king) });
-    const challenge = () => chooseGenome(`Your challenger to ${king.name}`, duel, { tab: "draw", side: "red" });
-    return h(
-      "div",
-      { class: "card specimen" },
-      h(
-        "div",
-        { class: "king" },
-        thumbnail(king.rows),
-        h("strong", {}, king.name),
-        h("p", { class: "quiet" }, describe(king)),
-      ),
-      h(
-        "div",
-        { class: "duels" },
-        button("Challenge", challenge, { "aria-label": `Challenge ${king.name}` }),
-        button("Counter", () => this.#oppose(king), { "aria-label": `Counter ${king.name}` }),
-      ),
+  /**
+   * Says how the games differ from the usual, since their settings are folded away.
+   * @param {Genome} against
+   */
+  #noteTerms({ rule, scoring }) {
+    const keys = this.#keys;
+    /** @type {(value: string | null | undefined, usual: string) => string | undefined} */
+    const unless = (value, usual) => (value && value !== usual ? value : undefined);
+    const terms = describeTerms({
+      ...keys,
+      rule: unless(keys.rule || rule, LIFE),
+      scoring: unless(keys.scoring || scoring, "growth"),
+    });
+    // What the pattern brings has to be overruled.
+    const usual = termsIn({ rule: unless(rule, LIFE) && LIFE, scoring: unless(scoring, "growth") && "growth" });
+    const reset = () => go("challenge", { ...keys, ...this.#form.values, ...usual, seed: undefined });
+    if (terms.length === 0) return;
+    fill(
+      this.#opponent.note,
+      `The games have ${terms.join(", ")}.`,
+      button("Use the usual game", reset, { class: "small" }),
     );
   }
 
@@ -140,48 +134,60 @@ export class ChallengeView {
     const bar = h("progress", { "aria-label": "Progress of the search", value: 0 });
     const leader = h("div", { class: "contender" }, waiting("Starting"));
     const warning = new Notice();
-    let rows = against.rows;
+    let counter = { name: "counter", rows: against.rows };
     const duel = (/** @type {Keys} */ more = {}) =>
-      go("duel", {
-        ...genomeKeys("red", { name: "counter", rows }),
-        ...genomeKeys("blue", against),
-        ...termsIn(keys),
-        ...more,
-      });
-    const watch = button("Watch the best so far", () => duel(), { hidden: true });
-    fill(this.#outcome, bar, leader, warning.element, watch);
-    this.#outcome.scrollIntoView({ block: "nearest" });
+      go("duel", { ...genomeKeys("red", counter), ...genomeKeys("blue", against), ...termsIn(keys), ...more });
     /** @type {(title: string, words: string) => void} */
     const show = (title, words) =>
-      fill(leader, thumbnail(rows, "red"), h("div", {}, h("h2", {}, title), h("p", { class: "quiet" }, words)));
-    for (;;) {
-      /** @type {Progress} */
-      const progress = await ask("counter", request, signal);
+      fill(leader, thumbnail(counter.rows, "red"), h("div", {}, h("h2", {}, title), h("p", { class: "quiet" }, words)));
+    const watch = button("Watch the best so far", () => duel(), { hidden: true });
+    const stop = button("Stop", () => {
+      this.#searching.abort();
+      remember("challenge", (this.#keys = { ...keys, seed: undefined }));
+      fill(leader.querySelector("h2") ?? leader, "Stopped");
+      stop.replaceWith(button("Go on", () => go("challenge", keys)));
+    });
+    fill(this.#outcome, bar, leader, warning.element, h("div", { class: "row even" }, watch, stop));
+    this.#outcome.scrollIntoView({ block: "nearest" });
+
+    /** @type {Progress | undefined} */
+    let progress = keptAnswer({ counter: request });
+    while (!progress?.findings) {
+      progress = /** @type {Progress} */ (await ask("counter", request, signal));
       bar.value = progress.share;
-      warning.show(progress.is_flat ? FLAT : "");
-      rows = progress.findings?.champion.rows ?? progress.leader?.[0] ?? rows;
+      warning.put(progress.is_flat ? FLAT : "");
+      counter.rows = progress.leader?.[0] ?? counter.rows;
       watch.hidden = false;
-      if (!progress.findings) {
-        show("Searching…", `The best so far, after ${counted(progress.games, "game")}.`);
-        continue;
-      }
-      const { score, interval, games } = progress.findings.champion;
-      const [percent, low, high] = [score, ...interval].map((share) => Math.round(100 * share));
-      const title =
-        interval[0] > 0.5 ? "It beats the pattern" : interval[1] < 0.5 ? "It still loses" : "It is about level";
-      const tried = progress.is_king
-        ? "It is one of the kings that the search started from: nothing better was found."
-        : `It is the best of ${whole(progress.findings.candidates)} that were tried.`;
-      show(
-        title,
-        `It takes ${percent}% of the points in ${counted(games, "fresh game")} (95% interval ${low}–${high}%). ${tried}`,
-      );
-      const typical = async () => {
-        const pair = { red: { name: "", rows }, blue: against, ...termsIn(keys), seed: "", trial: "" };
-        duel({ trial: String(await ask("odds/pick", { ...pair, pick: "typical" }, signal).catch(() => 0)) });
-      };
-      fill(this.#outcome, leader, warning.element, button("Watch a typical game", typical, { class: "primary" }));
-      return this.#outcome.scrollIntoView({ block: "nearest" });
+      show("Searching…", `The best so far in ${progress.box}, after ${counted(progress.games, "game")}.`);
     }
+    keepAnswer({ counter: request }, progress);
+    counter = { name: progress.king ?? "counter", rows: progress.findings.champion.rows };
+    show(...verdictOf(progress, progress.findings));
+    const typical = async () => {
+      const pair = { red: counter, blue: against, ...termsIn(keys) };
+      duel({ trial: String(await ask("odds/pick", { ...pair, pick: "typical" }, signal).catch(() => 0)) });
+    };
+    fill(this.#outcome, leader, warning.element, button("Watch a typical game", typical, { class: "primary" }));
+    this.#outcome.scrollIntoView({ block: "nearest" });
   }
+}
+
+/**
+ * @param {Progress} progress
+ * @param {NonNullable<Progress["findings"]>} findings
+ * @returns {[title: string, words: string]}
+ */
+function verdictOf({ king, is_opponent, box }, { candidates, champion: { score, interval, games } }) {
+  const tried = `${whole(candidates)} that were tried in ${box}`;
+  if (is_opponent)
+    return ["No counter was found", `The best of ${tried} is the pattern itself. Try a larger box, or more effort.`];
+  const [percent, low, high] = [score, ...interval].map((share) => Math.round(100 * share));
+  const result = interval[0] > 0.5 ? "beats the pattern" : interval[1] < 0.5 ? "still loses" : "is about level";
+  const origin = king
+    ? `The search started from this king, and found nothing better among ${tried}.`
+    : `It is the best of ${tried}.`;
+  return [
+    `${king ?? "It"} ${result}`,
+    `It takes ${percent}% of the points in ${counted(games, "fresh game")} (95% interval ${low}–${high}%). ${origin}`,
+  ];
 }

@@ -61,6 +61,18 @@ export function setChoice(choices, value) {
   for (const input of choices.querySelectorAll("input")) input.checked = input.value === value;
 }
 
+/** @type {(() => void)[] | undefined} While the mouse is down, what waits for its release. */
+let postponed;
+
+/**
+ * Leaving a field for a button changes the field first. If the page moved then, the click would miss.
+ * @param {() => void} act It may move the page.
+ */
+export function whenReleased(act) {
+  if (postponed) postponed.push(act);
+  else act();
+}
+
 /** A double click acts once, except on buttons that are marked `data-repeats`. */
 export function guardClicks() {
   const guard = (/** @type {MouseEvent} */ event) => {
@@ -73,6 +85,16 @@ export function guardClicks() {
     event.stopPropagation();
   };
   addEventListener("click", guard, true);
+  // A list that drops down takes the release for itself.
+  addEventListener("mousedown", ({ button, target }) => {
+    if (button === 0 && !(target instanceof HTMLSelectElement)) postponed ??= [];
+  });
+  const release = () => {
+    const acts = postponed ?? [];
+    postponed = undefined;
+    for (const act of acts) act();
+  };
+  for (const type of ["mouseup", "dragend", "keydown"]) addEventListener(type, release, true);
 }
 
 /**
@@ -89,12 +111,23 @@ export function download(name, contents) {
 export class Notice {
   element = h("p", { class: "notice", role: "alert" });
 
-  /** @param {string} message */
+  /**
+   * For the answer to what the user has just done, which is brought into view.
+   * @param {string} message
+   */
   show = (message) => {
-    if (this.element.textContent === message) return;
-    this.element.textContent = message;
-    if (message) this.element.scrollIntoView({ block: "nearest" });
+    if (this.put(message) && message) this.element.scrollIntoView({ block: "nearest" });
   };
+
+  /**
+   * For what happens in the background, which must not move the page. Tells whether it is news.
+   * @param {string} message
+   */
+  put(message) {
+    const isNews = this.element.textContent !== message;
+    if (isNews) this.element.textContent = message;
+    return isNews;
+  }
 }
 
 /** @param {string} text */

@@ -12,7 +12,7 @@ import { clamp, h } from "./dom.js";
 
 /** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const STATES = ["empty", "red", "blue", "live"];
+const STATES = ["empty", "red", "blue", "live", "border"];
 
 export class Cursor {
   /** @type {Square | undefined} */

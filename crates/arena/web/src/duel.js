@@ -2,14 +2,16 @@
 
 import { ask, Latest } from "./api.js";
 import { Contender } from "./contender.js";
-import { button, codeInput } from "./controls.js";
+import { button, codeInput, whenReleased } from "./controls.js";
 import { fill, h, icon, iconButton, prefersStillness, SIDES } from "./dom.js";
-import { Form, select } from "./form.js";
+import { agree, following, swapped } from "./duel-keys.js";
+import { Form } from "./form.js";
 import { inspect } from "./inspector.js";
-import { address, genomeIn, genomeKeys, go, remember, termsIn } from "./links.js";
+import { address, genomeIn, genomeKeys, go, remember } from "./links.js";
 import { Odds } from "./odds.js";
 import { Player } from "./player.js";
 import { Share } from "./share.js";
+import { markReplaced, termFields, termsIn } from "./terms.js";
 
 /** @typedef {import("./genome.js").Genome} Genome */
 /** @typedef {import("./dom.js").Side} Side */
@@ -39,43 +41,40 @@ export class DuelView {
   #rule = "B3/S23";
   #remembered = 0;
   #player = new Player();
-  #form = new Form();
+  #form = new Form({ isLive: true });
+  /** Whether the next address comes from the settings, whose user does not want the page to move. */
+  #isEdit = false;
   #game = new Latest((message, field) => this.#fail(message, field));
   #contenders = { red: this.#contender("red"), blue: this.#contender("blue") };
   #odds = new Odds(
-    () => {
-      this.#keys.odds = "exact";
+    (exact) => {
+      this.#keys.odds = exact ? "exact" : undefined;
       this.#remember();
       this.#odds.show(this.#request());
     },
     (trial) => this.#change({ trial: String(trial) }),
   );
   #share = new Share(
-    () => ({ ...this.#keys, step: this.#player.playing || this.#player.atEnd ? undefined : this.#step() }),
+    () => ({ ...this.#keys, step: this.#player.playing ? undefined : this.#step() }),
     () => this.#request(),
   );
+  /** @type {string | undefined} */
+  #wrongField;
+  #mend = button("Go to that setting", () => this.#form.get(this.#wrongField)?.control.focus(), { hidden: true });
   #away = h("a", { class: "away quiet", target: "_blank" }, "See the odds, and play your own pattern, in symlife");
 
   constructor() {
     const form = this.#form;
-    const number = (/** @type {string} */ placeholder) => codeInput({ placeholder, inputmode: "decimal" });
+    const number = (/** @type {string} */ placeholder) => codeInput({ placeholder, inputmode: "numeric" });
     const fields = h(
       "div",
-      { class: "fields", onchange: () => this.#change(form.values) },
-      form.field("rule", "Rule (odd births)", codeInput({ placeholder: "Auto, or B3/S23" })),
-      form.field("scoring", "Scoring", select(["", "Auto"], ["growth", "Growth"], ["total", "Total"])),
-      form.field("torus", "Torus", codeInput({ placeholder: "Auto, or 60x30" })),
-      form.field("steps", "Steps (to 50,000)", number("Auto")),
+      { class: "fields", onchange: () => this.#edit() },
+      ...termFields(form, ["rule", "scoring", "torus", "steps"]),
       form.field("seed", "RNG seed (from 0)", number("1")),
       form.field("trial", "Trial (from 0)", number("0")),
-      form.field("width_factor", "Width factor", number("6")),
-      form.field("height_factor", "Height factor", number("3")),
-      form.field("time_factor", "Time factor", number("6")),
+      ...termFields(form, ["width_factor", "height_factor", "time_factor"]),
     );
-    const other = (/** @type {string} */ key) =>
-      key.replace(/^(red|blue)/, (side) => (side === "red" ? "blue" : "red"));
-    const swap = () =>
-      go("duel", Object.fromEntries(Object.entries(this.#keys).map(([key, value]) => [other(key), value])));
+    const swap = () => go("duel", swapped(this.#keys));
     const again = () => this.#change({ trial: String((Number(this.#keys.trial) || 0) + 1) });
     const pair = h(
       "section",
@@ -90,7 +89,16 @@ export class DuelView {
       "div",
       { class: "columns duel" },
       h("h1", { class: "unseen" }, "Duel"),
-      h("div", { class: "stack main" }, form.notice.element, this.#player.element, this.#player.verdict, this.#away),
+      h(
+        "div",
+        { class: "stack main" },
+        form.notice.element,
+        this.#mend,
+        this.#player.element,
+        this.#player.verdict,
+        this.#odds.why,
+        this.#away,
+      ),
       h("div", { class: "stack side" }, pair, this.#odds.element, this.#share.element, more),
     );
     this.#player.onchange = () => {
@@ -102,9 +110,13 @@ export class DuelView {
 
   /** @param {Keys} link */
   show({ step, ...keys }) {
-    this.#keys = keys;
+    const isEdit = this.#isEdit;
+    if (!agree(keys, this.#keys)) this.#odds.clear();
+    if (!isEdit) this.#share.clear();
+    [this.#keys, this.#isEdit] = [keys, false];
     this.#form.fill(keys);
-    this.#share.clear();
+    markReplaced(this.#form);
+    this.#player.pause();
     this.element.ariaBusy = "true";
     this.#game.run(async (signal) => {
       // One bad name must not cost the other genome.
@@ -122,12 +134,13 @@ export class DuelView {
       SIDES.forEach((side, index) => this.#noteRule(side, replay.other_rules[index]));
       this.element.ariaBusy = "false";
       this.element.classList.remove("failed");
+      this.#share.element.inert = false;
       this.#away.href = address("duel", { ...this.#keys, embed: undefined });
       this.#player.load(replay, Math.floor(Number(step)) || 0);
       if (step === undefined && !prefersStillness()) this.#player.play();
       if (keys.embed) return;
       this.#odds.show(this.#request());
-      if (!document.activeElement?.closest(".fields")) this.#player.stage.scrollIntoView({ block: "nearest" });
+      if (!isEdit && !this.#form.isBeingEdited) this.#player.stage.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -145,8 +158,9 @@ export class DuelView {
     const contender = this.#contenders[side];
     try {
       const genome = this.#keys[side] ? await genomeIn(side, this.#keys, signal) : FIRST_PAIR[side];
+      const spare = this.#keys[side] ? this.#keys[`${side}_spare`] : "1";
       contender.show(genome);
-      Object.assign(this.#keys, genomeKeys(side, genome));
+      Object.assign(this.#keys, genomeKeys(side, genome), { [`${side}_spare`]: spare });
     } catch (cause) {
       if (!signal.aborted) contender.show(undefined);
       throw cause;
@@ -163,12 +177,17 @@ export class DuelView {
       const { genome } = this.#contenders[side];
       if (genome) go("challenge", { ...genomeKeys("against", genome), ...termsIn(this.#keys) });
     };
+    const rank = () => {
+      const { genome } = this.#contenders[side];
+      if (genome) go("hill", { ...genomeKeys("genome", genome), rule: this.#keys.rule, scoring: this.#keys.scoring });
+    };
     return new Contender(
       side,
       side,
       (genome) => this.#change(genomeKeys(side, genome)),
       button("Explain", explain, { class: "small", "aria-label": `Explain ${side}` }),
       button("Beat", counter, { class: "small", "aria-label": `Beat ${side}`, title: "Search for a counter to it" }),
+      button("Rank", rank, { class: "small", "aria-label": `Rank ${side}`, title: "Rank it on its hill" }),
     );
   }
 
@@ -188,7 +207,18 @@ export class DuelView {
 
   /** @param {Keys} changes */
   #change(changes) {
-    go("duel", { ...this.#keys, ...changes });
+    go("duel", following(this.#keys, { ...this.#keys, ...changes }));
+  }
+
+  /** A button that is being pressed acts on the new settings, before the page shows them. */
+  #edit() {
+    const keys = following(this.#keys, { ...this.#keys, ...this.#form.values });
+    whenReleased(() => {
+      if (!agree(keys, this.#keys)) this.#odds.clear();
+      this.#share.clear();
+      [this.#keys, this.#isEdit] = [keys, true];
+      go("duel", keys);
+    });
   }
 
   #step() {
@@ -202,8 +232,8 @@ export class DuelView {
 
   #request() {
     const [red, blue] = SIDES.map((side) => this.#contenders[side].genome ?? FIRST_PAIR[side]);
-    const { seed = "", trial = "", odds } = this.#keys;
-    return { red, blue, ...termsIn(this.#keys), seed, trial, exact: odds === "exact" };
+    const { seed = "", trial = "", pair, trials, odds } = this.#keys;
+    return { red, blue, ...termsIn(this.#keys), seed, trial, pair, trials, exact: odds === "exact" };
   }
 
   /**
@@ -214,8 +244,14 @@ export class DuelView {
     if (message) {
       this.element.ariaBusy = "false";
       this.element.classList.add("failed");
+      this.#share.element.inert = true;
+      this.#odds.clear("There is no game to count.");
     }
     this.#form.refuse(message, field);
-    if (field) this.#form.notice.element.textContent = "One of the game’s settings needs mending.";
+    // It also takes the board's place, since the settings may be out of sight.
+    const label = this.#form.get(field)?.label?.textContent?.replace(/ \(.*/, "");
+    [this.#wrongField, this.#mend.hidden] = [field, !label];
+    if (label) this.#form.notice.put(`${label}, in the game’s settings: ${message}`);
+    if (message && !this.#form.isBeingEdited) this.#form.notice.element.scrollIntoView({ block: "nearest" });
   }
 }

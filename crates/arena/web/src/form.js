@@ -8,10 +8,16 @@ import { h } from "./dom.js";
 let fields = 0;
 
 export class Form {
-  /** @type {Map<string, {control: Control, fault: HTMLElement}>} */
+  /** @type {Map<string, {control: Control, fault: HTMLElement, label: Element | null, filled: string}>} */
   #fields = new Map();
   /** For a refusal that belongs to no field. */
   notice = new Notice();
+  #isLive;
+
+  /** @param {{isLive?: boolean}} options A live form acts on each change, when the user may be in the next field. */
+  constructor({ isLive = false } = {}) {
+    this.#isLive = isLive;
+  }
 
   /**
    * @param {string} key
@@ -21,8 +27,21 @@ export class Form {
   field(key, label, control) {
     const fault = h("p", { class: "fault", id: `fault-${fields++}`, role: "alert" });
     control.setAttribute("aria-describedby", fault.id);
-    this.#fields.set(key, { control, fault });
-    return h("div", { class: "checked" }, field(label, control), fault);
+    const labelled = field(label, control);
+    this.#fields.set(key, { control, fault, label: labelled.firstElementChild, filled: control.value });
+    return h("div", { class: "checked" }, labelled, fault);
+  }
+
+  /**
+   * A field's control and label, if it has that field.
+   * @param {string} [key]
+   */
+  get(key = "") {
+    return this.#fields.get(key);
+  }
+
+  get isBeingEdited() {
+    return [...this.#fields.values()].some(({ control }) => control === document.activeElement);
   }
 
   /** @returns {Record<string, string>} */
@@ -32,9 +51,13 @@ export class Form {
 
   /** @param {import("./links.js").Keys} keys A field that they lack is emptied, or shows its first option. */
   fill(keys) {
-    for (const [key, { control }] of this.#fields) {
+    for (const [key, field] of this.#fields) {
+      const { control, filled } = field;
       const isChoice = control instanceof HTMLSelectElement;
-      control.value = (isChoice ? keys[key]?.toLowerCase() : keys[key]) ?? "";
+      field.filled = (isChoice ? keys[key]?.toLowerCase() : keys[key]) ?? "";
+      // What is being typed stays.
+      if (!isChoice && control === document.activeElement && control.value.trim() !== filled) continue;
+      if (control.value !== field.filled) control.value = field.filled;
       if (isChoice && !keys[key]) control.selectedIndex = 0;
     }
   }
@@ -49,10 +72,12 @@ export class Form {
       fault.textContent = own === key ? message : "";
       control.ariaInvalid = String(own === key);
     }
-    const wrong = this.#fields.get(key ?? "");
-    this.notice.show(wrong ? "" : message);
+    const wrong = this.get(key);
+    if (this.#isLive && this.isBeingEdited) this.notice.put(wrong ? "" : message);
+    else this.notice.show(wrong ? "" : message);
     const folded = wrong?.control.closest("details");
     if (folded) folded.open = true;
+    if (this.#isLive) return;
     wrong?.control.focus({ preventScroll: true });
     wrong?.fault.scrollIntoView({ block: "nearest" });
   };

@@ -2,9 +2,11 @@
 
 import { button } from "./controls.js";
 import { h, mark, SIDES } from "./dom.js";
+import { following } from "./duel-keys.js";
 import { describe, thumbnail } from "./genome.js";
 import { inspect } from "./inspector.js";
-import { genomeKeys, go, keysOf, termsIn } from "./links.js";
+import { genomeKeys, go, keysOf } from "./links.js";
+import { termsIn } from "./terms.js";
 
 /** @typedef {import("./genome.js").Genome & {fitness?: number}} Specimen */
 
@@ -12,12 +14,20 @@ import { genomeKeys, go, keysOf, termsIn } from "./links.js";
  * @param {Specimen} genome
  * @param {string} title
  * @param {import("./links.js").Keys} terms Those of the run's games, which go with it.
- * @param {import("./genome.js").Genome} [rival] Whom it meets in a duel, in place of the one that is there.
+ * @param {{rival?: Specimen, spare?: Specimen}} others Whom it meets in a duel: `rival` in any case, and `spare` if the
+ *   user has chosen nobody. Only a genome of its run is sure to fit that run's board.
  */
-export function card(genome, title, terms, rival) {
+export function card(genome, title, terms, { rival, spare }) {
   const duel = (/** @type {import("./dom.js").Side} */ side) => {
-    const other = rival && genomeKeys(side === "red" ? "blue" : "red", rival);
-    go("duel", { ...keysOf("duel"), step: undefined, ...termsIn(terms), ...other, ...genomeKeys(side, genome) });
+    const [last, other] = [keysOf("duel"), side === "red" ? "blue" : "red"];
+    const isChosen = last[other] && !last[`${other}_spare`];
+    const opponent = rival
+      ? genomeKeys(other, rival)
+      : !isChosen && { ...genomeKeys(other, spare ?? genome), [`${other}_spare`]: "1" };
+    go(
+      "duel",
+      following(last, { ...last, step: undefined, ...termsIn(terms), ...opponent, ...genomeKeys(side, genome) }),
+    );
   };
   const evolve = (/** @type {string} */ purpose) => {
     const lines = Object.entries(terms).flatMap(([key, value]) => (value ? `${key} = ${value}` : []));

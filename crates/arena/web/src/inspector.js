@@ -1,6 +1,6 @@
 // The dialog that explains one genome: what it leaves, how its partners get on, and where it came from.
 
-import { ask, SERVED } from "./api.js";
+import { ask } from "./api.js";
 import { openDialog, waiting } from "./controls.js";
 import { counted, fill, h, whole } from "./dom.js";
 import { describe, thumbnail } from "./genome.js";
@@ -12,8 +12,7 @@ import { describe, thumbnail } from "./genome.js";
 /** @typedef {{ancestors: number, fusions: number, milestones: Ancestor[]}} Lineage */
 /**
  * @typedef {object} Partner
- * @property {number} left
- * @property {number} width
+ * @property {string[]} rows
  * @property {number} growth_alone
  * @property {number} weighted_growth
  * @property {boolean | null} manager_2021
@@ -21,7 +20,7 @@ import { describe, thumbnail } from "./genome.js";
  * @property {boolean} insider
  * @property {boolean} ensemblist
  */
-/** @typedef {{rows: string[], ancestor: number | null, growth: number, partners: Partner[]} | null} Roles */
+/** @typedef {{ancestor: number | null, growth: number, partners: Partner[]} | null} Roles */
 
 /**
  * @param {Genome} genome
@@ -55,7 +54,7 @@ export function inspect(genome, ...actions) {
     { class: "stack loose" },
     section("Census", drawCensus),
     section("Roles", drawRoles),
-    SERVED !== undefined && genome.origin && section("Lineage", drawLineage),
+    genome.origin && section("Lineage", drawLineage),
   );
   const dialog = openDialog(genome.name, h("div", { class: "inspector" }, subject, findings));
   dialog.classList.add("wide");
@@ -93,10 +92,10 @@ function drawRoles(roles) {
   if (!roles)
     return [
       quiet(
-        "Only a fusion has partners with roles. Look in a layer-4 run, or paste plaintext with columns of | between the partners.",
+        "Only partners have roles, and it has no borders, and no fusion among its known ancestors. Fusions happen in layer 4. To mark partners yourself, paste plaintext with | between them.",
       ),
     ];
-  const { rows, ancestor, growth, partners } = roles;
+  const { ancestor, growth, partners } = roles;
   /** @type {[string, string, (partner: Partner) => string][]} */
   const facts = [
     ["Growth alone", "Cells gained without the others", (p) => whole(p.growth_alone)],
@@ -110,12 +109,8 @@ function drawRoles(roles) {
       (p) => (p.manager_2021 === null ? "–" : p.manager_2021 ? "manager" : "worker"),
     ],
   ];
-  const pictures = partners.map(({ left, width }, index) =>
-    h(
-      "th",
-      { scope: "col", "aria-label": `Partner ${index + 1}` },
-      thumbnail(rows.map((row) => row.slice(left, left + width))),
-    ),
+  const pictures = partners.map(({ rows }, index) =>
+    h("th", { scope: "col", "aria-label": `Partner ${index + 1}` }, thumbnail(rows)),
   );
   const lines = facts.map(([label, meaning, value]) =>
     h(
@@ -143,7 +138,7 @@ function drawLineage({ ancestors, fusions, milestones }) {
   const items = milestones.map(({ rows, id, generation, made_by }) =>
     h(
       "li",
-      { class: made_by === "fusion" && "fusion" },
+      { class: made_by.startsWith("fusion") && "fusion" },
       thumbnail(rows),
       h("strong", {}, made_by),
       h("span", { class: "quiet" }, generation === null ? `#${id}` : `#${id}, gen. ${generation}`),

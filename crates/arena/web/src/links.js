@@ -5,14 +5,18 @@
 
 import { ask } from "./api.js";
 import { codeOf } from "./genome.js";
+import { attempt } from "./storage.js";
 
 /** @typedef {import("./genome.js").Genome} Genome */
 /** @typedef {Record<string, string | undefined>} Keys */
 
 /** Browsers refuse to change the address more than about three times a second for long. */
 const RATE = { burst: 20, milliseconds: 400 };
-/** @type {Map<string, Keys>} */
-const lastKeys = new Map();
+const LAST_KEYS = "symlife.views";
+/** @type {Record<string, Keys | undefined>} Each view's latest, which outlast a reload of this tab. */
+const lastKeys = Object(attempt(() => JSON.parse(sessionStorage[LAST_KEYS])));
+/** @type {Map<string, number>} How far each address was scrolled when it was left. */
+const scrolls = new Map();
 let shown = { view: "", hash: "" };
 /** @type {string | undefined} */
 let unwritten;
@@ -30,14 +34,21 @@ export function address(view, keys) {
 
 /** @param {string} view */
 export function keysOf(view) {
-  return lastKeys.get(view) ?? {};
+  return lastKeys[view] ?? {};
 }
 
-/** @param {Keys} keys */
-function keep(keys) {
-  lastKeys.set(shown.view, keys);
-  const tabs = document.querySelectorAll(`[data-view=${shown.view}], [data-home=${shown.view}]`);
-  for (const tab of tabs) tab.setAttribute("href", address(shown.view, keys));
+/**
+ * Sets what a view's tab leads to.
+ * @param {string} view
+ * @param {Keys} keys
+ */
+export function keep(view, keys) {
+  lastKeys[view] = { ...keys, embed: undefined };
+  attempt(() => (sessionStorage[LAST_KEYS] = JSON.stringify(lastKeys)));
+  for (const tab of document.querySelectorAll("[data-view], [data-home]")) {
+    const own = tab.getAttribute("data-view") ?? tab.getAttribute("data-home") ?? "";
+    if (lastKeys[own]) tab.setAttribute("href", address(own, keysOf(own)));
+  }
 }
 
 function write() {
@@ -56,7 +67,7 @@ function write() {
  */
 export function remember(view, keys) {
   if (view !== shown.view) return;
-  keep(keys);
+  keep(view, keys);
   unwritten = address(view, keys);
   if (spare > 0) write();
 }
@@ -75,16 +86,19 @@ export function go(view, keys) {
 /**
  * Shows each address, from the present one on.
  * @param {(wanted: string) => string} viewFor
- * @param {(view: string, keys: Keys) => void} show
+ * @param {(view: string, keys: Keys, scroll: number) => void} show
  */
 export function follow(viewFor, show) {
   const route = () => {
     const [, wanted = "", query] = /^#\/(\w+)\??(.*)/.exec(location.hash) ?? [];
     const keys = Object.fromEntries(new URLSearchParams(query));
+    scrolls.set(shown.hash, scrollY);
     [shown, unwritten] = [{ view: viewFor(wanted), hash: location.hash }, undefined];
-    keep(keys);
-    show(shown.view, keys);
+    keep(shown.view, keys);
+    show(shown.view, keys, scrolls.get(shown.hash) ?? 0);
   };
+  // The browser would scroll before the view is there.
+  history.scrollRestoration = "manual";
   addEventListener("hashchange", route);
   addEventListener("click", write, true);
   setInterval(() => {
@@ -109,6 +123,8 @@ export function genomeKeys(key, genome) {
     [`${key}_scoring`]: scoring ?? undefined,
     [`${key}_seams`]: seams?.join("."),
     [`${key}_origin`]: origin ? `${origin.run}:${origin.id}` : undefined,
+    // Marks one that only fills the place until the user chooses.
+    [`${key}_spare`]: undefined,
   };
 }
 
@@ -131,17 +147,6 @@ export async function genomeIn(key, keys, signal) {
     seams: keys[`${key}_seams`]?.match(/\d{1,4}/g)?.map(Number) ?? genome.seams,
     origin: run ? { run, id: Number(id) } : genome.origin,
   };
-}
-
-/** The keys of a game's settings. */
-export const TERMS = ["rule", "scoring", "torus", "steps", "width_factor", "height_factor", "time_factor"];
-
-/**
- * Every setting of a game, empty where these keys have none.
- * @param {Keys} keys
- */
-export function termsIn(keys) {
-  return Object.fromEntries(TERMS.map((key) => [key, keys[key] ?? ""]));
 }
 
 export function drawSeed() {

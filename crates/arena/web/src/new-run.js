@@ -4,7 +4,7 @@ import { ask, Latest, SERVED } from "./api.js";
 import { button, choice, codeInput } from "./controls.js";
 import { fill, h, icon, iconButton } from "./dom.js";
 import { Form, formElement } from "./form.js";
-import { thumbnail } from "./genome.js";
+import { hasBorders, thumbnail } from "./genome.js";
 import { drawSeed, genomeIn, genomeKeys, go, remember } from "./links.js";
 import { chooseGenome } from "./picker.js";
 
@@ -130,7 +130,17 @@ export class NewRun {
         const listed = Object.keys(keys).filter((key) => key.replace(/\d+$/, "#") === `${purpose}#`);
         chosen.set(await Promise.all(listed.map((key) => genomeIn(key, keys, signal))));
       }
-      from.onchange = against.onchange = () => this.#remember();
+      const keepBorders = () => {
+        // A run must be told whether its founders' borders count.
+        if (!from.genomes.some(hasBorders) || /^\s*borders\s*=/im.test(more.value)) return;
+        more.value = `${more.value.trim()}\nborders = true`.trim();
+        more.closest("details")?.setAttribute("open", "");
+      };
+      keepBorders();
+      from.onchange = against.onchange = () => {
+        keepBorders();
+        this.#remember();
+      };
     });
   }
 

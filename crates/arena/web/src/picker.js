@@ -5,7 +5,7 @@ import { button, choice, codeInput, field, Notice, openDialog, waiting } from ".
 import { fill, h } from "./dom.js";
 import { Editor } from "./editor.js";
 import { formElement } from "./form.js";
-import { codeOf, describe, thumbnail } from "./genome.js";
+import { codeOf, describe, populationOf, thumbnail } from "./genome.js";
 
 /** @typedef {import("./genome.js").Genome} Genome */
 /** @typedef {{title: string, genomes: Genome[]}} Shelf */
@@ -32,9 +32,14 @@ export function chooseGenome(title, chosen, { tab = "pick", current, side } = {}
   const read = (/** @type {object} */ request) =>
     reading.run(async (signal) => finish(await ask("genome", request, signal)));
 
-  const editor = new Editor(draft.rows ?? current?.rows, side);
+  const editor = new Editor(current?.rows ?? Array(5).fill("....."), draft.rows, side);
   const text = h("textarea", { rows: 9, spellcheck: "false", placeholder: "x = 3, y = 3\nb2o$2o$bo!" }, draft.text);
-  const useDrawing = () => finish({ name: side ? `${side} drawing` : "drawing", rows: editor.rows });
+  const useDrawing = () => {
+    // Its name says no colour, since it can change sides.
+    const drawing = { name: "drawing", rows: editor.rows };
+    if (editor.fault) notice.show(editor.fault);
+    else finish(current && codeOf(current) === codeOf(drawing) ? current : drawing);
+  };
   editor.tools.append(button("Use this drawing", useDrawing, { class: "primary last" }));
   /** @type {Record<string, HTMLElement>} */
   const panels = { pick: pickPanel(finish, read, notice), draw: editor.element, paste: pastePanel(text, read) };
@@ -57,7 +62,7 @@ export function chooseGenome(title, chosen, { tab = "pick", current, side } = {}
   const dialog = openDialog(title, tabs, notice.element, panel);
   dialog.addEventListener("close", () => {
     reading.abort();
-    drafts.set(subject, used ? {} : { rows: editor.rows, text: text.value });
+    drafts.set(subject, used ? {} : { rows: populationOf(editor) ? editor.rows : undefined, text: text.value });
   });
   /** @type {HTMLElement | null} */ (
     panel.querySelector("textarea, canvas") ?? tabs.querySelector(":checked")

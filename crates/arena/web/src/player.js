@@ -42,7 +42,6 @@ export class Player {
   constructor() {
     this.#slider.addEventListener("input", () => this.go(this.#slider.valueAsNumber));
     this.#chart.element.append(this.#slider);
-    this.#board.element.append(this.#result);
     const transport = h(
       "div",
       { class: "transport" },
@@ -53,7 +52,7 @@ export class Player {
       iconButton("end", "To the end (End)", () => this.go(Infinity)),
       this.#speed,
     );
-    this.stage = h("div", { class: "stage" }, this.#scoreboard.element, this.#board.element);
+    this.stage = h("div", { class: "stage" }, this.#scoreboard.element, this.#board.element, this.#result);
     this.timeline = h("div", { class: "timeline" }, transport, this.#chart.element);
     this.element = h("section", { class: "card player", "aria-label": "Game" }, this.stage, this.timeline);
     this.verdict = h("section", { class: "card padded verdict", "aria-label": "Score" });
@@ -63,10 +62,6 @@ export class Player {
 
   get step() {
     return this.#frames?.at ?? 0;
-  }
-
-  get atEnd() {
-    return this.step === this.#frames?.last;
   }
 
   get playing() {
@@ -148,7 +143,7 @@ export class Player {
     // A screen reader would read out every step of a game that plays.
     if (!this.playing) this.#slider.ariaValueText = `Step ${step}: red ${red}, blue ${blue}`;
     const isEnd = step === frames.last;
-    if (isEnd !== Boolean(this.#result.textContent)) fill(this.#result, isEnd && headlineOf(replay));
+    if (isEnd !== Boolean(this.#result.textContent)) fill(this.#result, ...(isEnd ? headlineOf(replay) : []));
     if (isEnd && !this.#ended) fill(this.verdict, ...explainScore(replay, true));
     this.#ended ||= isEnd;
     this.onchange();
@@ -177,13 +172,19 @@ export class Player {
   }
 }
 
-/** @param {Replay} replay */
+/**
+ * The name is apart, so that a long one can be cut short and the score still be read.
+ * @param {Replay} replay
+ */
 function headlineOf({ names, scores }) {
+  if (scores[0] === scores[1]) return [`This game is a tie, at ${whole(scores[0])} each`];
   const winner = scores[0] > scores[1] ? 0 : 1;
   const name = names[0] === names[1] ? ["Red", "Blue"][winner] : names[winner];
-  return scores[0] === scores[1]
-    ? `This game is a tie, at ${whole(scores[0])} each`
-    : `${name} wins this game, ${whole(scores[winner])} to ${whole(scores[1 - winner])}`;
+  return [
+    mark(SIDES[winner]),
+    h("span", { class: "winner" }, name),
+    ` wins this game, ${whole(scores[winner])} to ${whole(scores[1 - winner])}`,
+  ];
 }
 
 /**
@@ -212,7 +213,7 @@ function explainScore(replay, ended) {
     h(
       "div",
       {},
-      h("h2", {}, ended ? headlineOf(replay) : "How a game is won"),
+      h("h2", {}, ...(ended ? headlineOf(replay) : ["How a game is won"])),
       h(
         "p",
         { class: "quiet" },

@@ -7,7 +7,7 @@ import { counted, fill, h, icon, whole } from "./dom.js";
 import { card } from "./gallery.js";
 import { go, remember } from "./links.js";
 import { LAYERS } from "./new-run.js";
-import { forgetRecipe } from "./recipes.js";
+import { Recipes } from "./storage.js";
 
 /** @typedef {import("./gallery.js").Specimen} Specimen */
 /** @typedef {Record<string, import("./curve.js").Points | undefined>} Curves */
@@ -24,8 +24,9 @@ import { forgetRecipe } from "./recipes.js";
  * @property {string[] | null} best
  * @property {import("./links.js").Keys} terms The settings of its games.
  * @property {boolean} [imported]
- * @property {object} [recipe] What the browser keeps of a run that evolves in the page.
- * @property {boolean} [dormant] Whether only that is left, since a reload.
+ * @property {object | null} [to_keep] The recipe of a run that evolves in the page, if the browser's is not up to date.
+ * @property {number | null} [replaying_to] After a reload, the generation that it has yet to get back to.
+ * @property {boolean} [dormant] Whether it waits for its turn to do so.
  * @property {string[]} [tables] The files that such a run offers.
  */
 /** @typedef {{run: string, running: boolean, games: number, error: string | null}} Job */
@@ -39,6 +40,8 @@ export class RunPane {
   #chosen;
   /** What the curves and the cast were last read for. */
   #drawn = { curves: "", measures: "", cast: "" };
+  /** @type {Map<string, string>} Why each route last failed, until it answers. */
+  #faults = new Map();
   /** @type {{games: number, time: number} | undefined} The first sight of its evolution, for the rate. */
   #since;
   /** @type {Specimen | undefined} */
@@ -46,10 +49,10 @@ export class RunPane {
   #notice = new Notice();
   #refusal = new Notice();
   #acting = new Latest(this.#refusal.show);
-  #reading = this.#retried("curves");
-  #scoring = this.#retried("measures");
-  #casting = this.#retried("cast");
-  #browsing = this.#retried("curves");
+  #reading = this.#retried("curves", "curves");
+  #scoring = this.#retried("measures", "measures");
+  #casting = this.#retried("cast", "cast");
+  #browsing = this.#retried("elite", "curves");
   #facts = h("p", { class: "quiet" });
   #action = h("button", { type: "button" });
   #progress = h("progress", { "aria-label": "Progress" });
@@ -122,19 +125,46 @@ export class RunPane {
     return name === this.#run.name && problem === this.#run.problem && String(facts) === String(this.#run.facts);
   }
 
+  /**
+   * Whether it shows what these keys ask for.
+   * @param {import("./links.js").Keys} keys
+   */
+  isAt({ run, generation }) {
+    return run === this.#run.name && generation === this.#chosen?.toString();
+  }
+
+  /** Stops its work, until the next update. */
   close() {
     for (const job of [this.#reading, this.#scoring, this.#casting, this.#browsing]) job.abort();
+    [this.#drawn, this.#since] = [{ curves: "", measures: "", cast: "" }, undefined];
   }
 
   /**
-   * A job that is done again at the next update if it fails.
+   * A job that is done again at the next update if it fails. Its fault stays on show meanwhile.
+   * @param {string} route
    * @param {"curves" | "measures" | "cast"} part
    */
-  #retried(part) {
+  #retried(route, part) {
     return new Latest((message) => {
-      this.#notice.show(message);
-      if (message) this.#drawn[part] = "";
+      if (!message) return;
+      this.#faults.set(route, message);
+      this.#notice.put([...this.#faults.values()][0]);
+      this.#drawn[part] = "";
     });
+  }
+
+  /**
+   * @template T
+   * @param {string} route
+   * @param {AbortSignal} signal
+   * @param {object} more
+   * @returns {Promise<T>}
+   */
+  async #ask(route, signal, more = {}) {
+    const answer = /** @type {T} */ (await ask(`runs/${route}`, { run: this.#run.name, ...more }, signal));
+    this.#faults.delete(route);
+    this.#notice.put([...this.#faults.values()][0] ?? "");
+    return answer;
   }
 
   /** @param {string[]} tables */
@@ -145,9 +175,8 @@ export class RunPane {
     const forget = () =>
       this.#acting.once(async () => {
         if (!confirm(`Forget ${run}? Its settings and RNG seed go too.`)) return;
-        forgetRecipe(run);
         await ask("runs/forget", { run });
-        forgetRecipe(run);
+        Recipes.forget(run);
         go("runs", {});
       });
     const saves = tables.map((table) => button([icon("save"), table], save(table), { class: "small" }));
@@ -156,6 +185,10 @@ export class RunPane {
 
   get #finished() {
     return this.#run.generation !== null && this.#run.generation >= this.#run.generations;
+  }
+
+  get #isReplay() {
+    return typeof this.#run.replaying_to === "number";
   }
 
   /**
@@ -167,10 +200,10 @@ export class RunPane {
     this.#run = run;
     this.#action.hidden = !run.resumable || (run.busy && !job?.running);
     this.#progress.hidden = !run.busy;
-    if (run.problem) return this.#notice.show(run.problem);
+    if (run.problem) return void this.#notice.put(run.problem);
     this.#describe(job);
 
-    const { name, generation, generations, busy } = run;
+    const { generation, generations, busy } = run;
     if (generation === null) {
       return fill(
         this.#gallery,
@@ -181,7 +214,7 @@ export class RunPane {
     if (this.#drawn.curves !== state) {
       this.#drawn.curves = state;
       this.#slider.max = String(generation);
-      this.#reading.run(async (signal) => this.#plot(await ask("runs/curves", { run: name }, signal)));
+      this.#reading.run(async (signal) => this.#plot(await this.#ask("curves", signal)));
       if (shown !== this.#generation()) this.#browse();
     }
     // These take games, so one request is left to finish while the run moves on.
@@ -192,8 +225,8 @@ export class RunPane {
 
   /** @param {Job | null} job */
   #describe(job) {
-    const { generation, generations, busy, layer, facts, imported, dormant } = this.#run;
-    const label = busy ? "Stop" : this.#finished ? `Evolve ${EXTENSION} more` : "Resume";
+    const { generation, generations, busy, layer, facts, imported, dormant, replaying_to } = this.#run;
+    const label = busy ? (this.#isReplay ? "Pause" : "Stop") : this.#finished ? `Evolve ${EXTENSION} more` : "Resume";
     if (this.#action.textContent !== label) {
       fill(this.#action, icon(busy ? "pause" : "play"), label);
       this.#refusal.show("");
@@ -206,12 +239,18 @@ export class RunPane {
     const speed =
       now && this.#since && Math.round((1000 * (now.games - this.#since.games)) / (now.time - this.#since.time));
     const place = `generation ${generation ?? 0} of ${generations}`;
-    this.#status.textContent = busy
-      ? `Evolving: ${place}${speed ? `, at ${whole(speed)} games a second` : ""}.`
-      : this.#finished
-        ? `Finished, after ${counted(generations, "generation")}.`
-        : dormant
-          ? "It evolves again, to the same result, once the other run has ended."
+    const replay = `The browser keeps only its settings, so it evolves again to generation ${replaying_to}, with the same result.`;
+    const progress = busy
+      ? `It is at ${generation ?? 0}.`
+      : dormant
+        ? "It waits for the other run."
+        : `It is paused at ${generation ?? 0}.`;
+    this.#status.textContent = this.#isReplay
+      ? `${replay} ${job?.error ?? progress}`
+      : busy
+        ? `Evolving: ${place}${speed ? `, at ${whole(speed)} games a second` : ""}.`
+        : this.#finished
+          ? `Finished, after ${counted(generations, "generation")}.`
           : `Stopped ${generation === null ? "before its first generation" : `at ${place}`}. ${job?.error ?? ""}`;
   }
 
@@ -227,7 +266,7 @@ export class RunPane {
     this.#drawn.measures = state;
     for (let more = true; more;) {
       /** @type {{curves: Curves, more: boolean}} */
-      const answer = await ask("runs/measures", { run: this.#run.name }, signal);
+      const answer = await this.#ask("measures", signal);
       this.#plot(answer.curves);
       more = answer.more;
     }
@@ -241,14 +280,14 @@ export class RunPane {
   async #introduce(state, signal) {
     this.#drawn.cast = state;
     /** @type {{opponents: Specimen[], champion: Specimen | null}} */
-    const { opponents, champion } = await ask("runs/cast", { run: this.#run.name }, signal);
+    const { opponents, champion } = await this.#ask("cast", signal);
     const { terms } = this.#run;
-    const cards = opponents.map((opponent) => card(opponent, opponent.name, terms, champion ?? undefined));
+    const cards = opponents.map((opponent) => card(opponent, opponent.name, terms, { rival: champion ?? undefined }));
     const help = "The champion is the winner of a play-off among the best, with its score in fresh games.";
     const gallery = h(
       "div",
       { class: "gallery" },
-      champion && card(champion, "Champion", terms, opponents[0]),
+      champion && card(champion, "Champion", terms, { rival: opponents[0] }),
       ...cards,
     );
     fill(this.#cast, h("h2", {}, "Bred against"), champion && h("p", { class: "quiet" }, help), gallery);
@@ -285,13 +324,14 @@ export class RunPane {
     for (const curve of this.#curves) curve.mark(generation);
     this.#browsing.run(async (signal) => {
       /** @type {Specimen[]} */
-      const elite = await ask("runs/elite", { run: this.#run.name, generation }, signal);
+      const elite = await this.#ask("elite", signal, { generation });
       // Replacing a button that is being pressed would lose the click.
       while (this.#gallery.matches(":active")) await wait(100, signal);
       const controls = () => [...this.#gallery.querySelectorAll("button")];
       const focused = controls().findIndex((control) => control === document.activeElement);
       const titled = (/** @type {number} */ rank) => (rank === 0 ? "Best" : `Rank ${rank + 1}`);
-      fill(this.#gallery, ...elite.map((genome, rank) => card(genome, titled(rank), this.#run.terms, this.#opponent)));
+      const others = (/** @type {number} */ rank) => ({ rival: this.#opponent, spare: elite[rank === 0 ? 1 : 0] });
+      fill(this.#gallery, ...elite.map((genome, rank) => card(genome, titled(rank), this.#run.terms, others(rank))));
       controls()[focused]?.focus({ preventScroll: true });
     });
   }

@@ -6,8 +6,8 @@ import { fill, h, icon } from "./dom.js";
 import { thumbnail } from "./genome.js";
 import { address, remember } from "./links.js";
 import { NewRun } from "./new-run.js";
-import { keepRecipe, keptRecipes } from "./recipes.js";
 import { RunPane } from "./run.js";
+import { Recipes } from "./storage.js";
 
 /** @typedef {import("./run.js").Run} Run */
 /** @typedef {{place: string, runs: Run[], is_cut_short?: boolean, job: import("./run.js").Job | null}} Listing */
@@ -43,12 +43,14 @@ export class RunsView {
   /** @param {import("./links.js").Keys} keys */
   show(keys) {
     this.#keys = keys;
+    // A run that is come back to is still there, so the page can be scrolled as it was.
+    if (!(this.#pane instanceof RunPane && this.#pane.isAt(keys))) this.#setPane(undefined);
     this.#poll();
   }
 
   hide() {
     this.#polling.abort();
-    this.#setPane(undefined);
+    this.#pane?.close();
   }
 
   /**
@@ -65,21 +67,25 @@ export class RunsView {
   #poll() {
     this.#polling.run(async (signal) => {
       for (;;) {
+        const recipes = new Recipes();
         /** @type {Listing | void} */
-        const listing = await ask("runs", { run: this.#keys.run, recipes: keptRecipes() }, signal).catch((cause) => {
+        const listing = await ask("runs", { run: this.#keys.run, recipes: recipes.all }, signal).catch((cause) => {
           signal.throwIfAborted();
-          this.#notice.show(cause.message);
+          this.#notice.put(cause.message);
         });
-        if (listing) this.#draw(listing);
+        if (listing) this.#draw(listing, recipes);
         await wait(POLL_MILLISECONDS[listing?.runs.some((run) => run.busy) ? "busy" : "idle"], signal);
         while (document.hidden) await wait(POLL_MILLISECONDS.busy, signal);
       }
     });
   }
 
-  /** @param {Listing} listing */
-  #draw({ place, runs, is_cut_short, job }) {
-    const kept = runs.map(({ name, recipe, dormant }) => !recipe || dormant || keepRecipe(name, recipe));
+  /**
+   * @param {Listing} listing
+   * @param {Recipes} recipes Those that it was asked with.
+   */
+  #draw({ place, runs, is_cut_short, job }, recipes) {
+    const kept = runs.map(({ name, to_keep }) => !to_keep || recipes.keep(name, to_keep));
     if (!this.#keys.run && !("new" in this.#keys)) {
       this.#keys = runs.length ? { run: runs[0].name } : { new: "1" };
       remember("runs", this.#keys);
@@ -87,7 +93,7 @@ export class RunsView {
     }
     const { run: wanted, generation = "" } = this.#keys;
     const run = runs.find(({ name }) => name === wanted);
-    this.#notice.show(
+    this.#notice.put(
       wanted && !run ? `There is no run called ${wanted} in ${place}.` : kept.includes(false) ? UNKEPT : "",
     );
     this.element.classList.toggle("empty", runs.length === 0 && !wanted);
@@ -126,7 +132,7 @@ export class RunsView {
     const entries = runs.map((run) => {
       const state = run.problem
         ? "Cannot be read"
-        : `Layer ${run.layer} · ${run.dormant ? "kept" : `${run.generation ?? 0} of ${run.generations}`}`;
+        : `Layer ${run.layer} · ${typeof run.replaying_to === "number" ? "kept" : `${run.generation ?? 0} of ${run.generations}`}`;
       return h(
         "a",
         { href: address("runs", { run: run.name }), "aria-current": String(run === current), title: run.name },

@@ -2,7 +2,7 @@
 
 import { ask, Latest, send, SERVED } from "./api.js";
 import { button, download, Notice } from "./controls.js";
-import { fill, h, icon } from "./dom.js";
+import { fill, h, icon, SIDES } from "./dom.js";
 import { address } from "./links.js";
 
 /** @typedef {import("./links.js").Keys} Keys */
@@ -14,7 +14,8 @@ import { address } from "./links.js";
  */
 function publicLink(keys) {
   const page = SERVED || location.href.split("#")[0];
-  return page + address("duel", { ...keys, red_origin: undefined, blue_origin: undefined });
+  const own = Object.fromEntries(SIDES.flatMap((side) => [[`${side}_origin`], [`${side}_spare`]]));
+  return page + address("duel", { ...keys, ...own });
 }
 
 export class Share {
@@ -39,7 +40,8 @@ export class Share {
     });
     const embed = () => {
       const source = publicLink({ ...keys(), embed: "1" });
-      const frame = h("iframe", { src: source, width: 640, height: 500, title: "A duel in the Immigration Game" });
+      const frame = h("iframe", { src: source, width: "100%", height: 500, title: "A duel in the Immigration Game" });
+      Object.assign(frame.style, { maxWidth: "640px", boxSizing: "border-box" });
       this.#copy("HTML for a blog", new XMLSerializer().serializeToString(frame).replace(/ xmlns="[^"]*"/, ""));
     };
     this.element = h(

@@ -13,8 +13,14 @@ import { counted, h, mark } from "./dom.js";
  * @property {boolean} exact_is_quick
  */
 
-/** @param {Tally} tally */
-export function explainOdds({ trials, red_wins, ties, blue_wins, red_score, confidence_interval: interval }) {
+/**
+ * @param {Tally} tally
+ * @param {string} more Further words on its games.
+ */
+export function explainOdds(
+  { trials, red_wins, ties, blue_wins, red_score, confidence_interval: interval },
+  more = "",
+) {
   /** @type {[import("./dom.js").Side | "tie", string, number][]} */
   const outcomes = [
     ["red", "Red wins", red_wins],
@@ -38,5 +44,9 @@ export function explainOdds({ trials, red_wins, ties, blue_wins, red_score, conf
   const method = interval
     ? `Over ${counted(trials, "game")}. ${score} (95% interval ${interval.map((end) => end.toFixed(2)).join("–")}).`
     : `Exact, over every turn and placement of the two genomes. ${score}.`;
-  return [h("div", { class: "odds-bar" }, ...parts), h("dl", {}, ...figures), h("p", { class: "quiet" }, method)];
+  return [
+    h("div", { class: "odds-bar" }, ...parts),
+    h("dl", {}, ...figures),
+    h("p", { class: "quiet" }, method + more),
+  ];
 }

@@ -1,6 +1,6 @@
 // The token that opens a server's folder. It comes in the printed address, and is taken out so that no link holds it.
 
-import { attempt } from "./recipes.js";
+import { attempt } from "./storage.js";
 
 const KEY = "symlife.token";
 const given = new URLSearchParams(location.search).get("token");

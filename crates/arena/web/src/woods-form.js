@@ -7,6 +7,7 @@ import { Form, formElement } from "./form.js";
 import { drawSeed, go } from "./links.js";
 
 /** @typedef {import("./links.js").Keys} Keys */
+/** @typedef {{key: string, value: number, least: number, most: number}} Setting */
 
 /** @type {Record<string, string>} */
 const LABELS = {
@@ -18,10 +19,16 @@ const LABELS = {
   steps: "Steps in all",
 };
 
+/** @param {Setting} number */
+function labelWithRange({ key, least, most }) {
+  return `${LABELS[key]} (${least}–${most})`;
+}
+
 export class WoodsForm {
   #form = new Form();
   #starting = new Latest(this.#form.refuse);
-  #numbers = h("div", { class: "fields" });
+  #labelling = new Latest(() => {});
+  #numbers = h("div", { class: "fields", oninput: () => this.#label() });
   /** @type {Keys} */
   #defaults = {};
   #next = { opponent: "gentle", opening: "mirrored" };
@@ -30,7 +37,7 @@ export class WoodsForm {
   #opening;
 
   /**
-   * @param {(opponent: string) => void} oppose It takes over the game in progress.
+   * @param {(opponent: string) => boolean} oppose Lets it take over the game in progress, and tells whether it could.
    * @param {() => boolean} isUnderWay Whether a new game would end one that a person has moved in.
    */
   constructor(oppose, isUnderWay) {
@@ -55,7 +62,10 @@ export class WoodsForm {
         if (!isUnderWay() || confirm("Leave this game for a new one? The Back button returns to it."))
           go("woods", keys);
       });
-    this.#opponent = choice("Opponent", opponents, "", (opponent) => oppose((this.#next.opponent = opponent)));
+    this.#opponent = choice("Opponent", opponents, "", (opponent) => {
+      this.#next.opponent = opponent;
+      fill(this.#later, !oppose(opponent) && "That opponent is for the next game.");
+    });
     this.#opening = choice("Opening", openings, "", (opening) => {
       this.#next.opening = opening;
       if (isUnderWay()) fill(this.#later, "That opening is for the next game.");
@@ -83,15 +93,25 @@ export class WoodsForm {
     setChoice(this.#opening, this.#next.opening);
     fill(this.#later);
     if (!this.#numbers.hasChildNodes()) {
-      /** @type {{key: string, value: number, least: number, most: number}[]} */
+      /** @type {Setting[]} */
       const numbers = await ask("woods/numbers", {}, signal);
       this.#defaults = Object.fromEntries(numbers.map(({ key, value }) => [key, String(value)]));
-      const field = (/** @type {(typeof numbers)[number]} */ { key, least, most }) =>
-        this.#form.field(key, `${LABELS[key]} (${least}–${most})`, codeInput({ inputmode: "numeric" }));
+      const field = (/** @type {Setting} */ number) =>
+        this.#form.field(number.key, labelWithRange(number), codeInput({ inputmode: "numeric" }));
       fill(this.#numbers, ...numbers.map(field));
     }
     this.#form.fill({ ...this.#defaults, ...keys });
     this.#form.refuse("");
+    this.#label();
+  }
+
+  /** A smaller board holds fewer cells. */
+  #label() {
+    this.#labelling.run(async (signal) => {
+      /** @type {Setting[]} */
+      const numbers = await ask("woods/numbers", this.#form.values, signal);
+      for (const number of numbers) this.#form.get(number.key)?.label?.replaceChildren(labelWithRange(number));
+    });
   }
 
   /** @param {string} key */

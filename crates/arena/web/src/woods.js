@@ -44,6 +44,7 @@ export class WoodsView {
   #notice = new Notice();
   #playing = new Latest((message, field) => {
     this.#notice.show(field ? `The link’s “${WoodsForm.labelOf(field)}” is wrong. ${message}.` : message);
+    if (!this.#position) this.element.classList.toggle("failed", Boolean(message));
     if (message) this.#say(null, "This game cannot be played", "Start a new one below.");
   });
   #looking = new Latest((message) => message && fill(this.#forecastText, message));
@@ -59,9 +60,14 @@ export class WoodsView {
   #rules = h("div", { class: "stack tight" });
   #pass = button("Pass", () => this.#move(null), { class: "primary" });
   #hint = button("Hint", () => this.#suggest());
-  #undo = button("Undo", () => this.#takeBack());
+  #undo = button("Undo", () => this.#takeBack(), { "data-repeats": true });
   #form = new WoodsForm(
-    (opponent) => this.#continue({ opponent }),
+    (opponent) => {
+      // The computer must not make a friend's moves, nor a friend be given the computer's.
+      const takesOver = (opponent !== "person") === this.#alone || this.#lastOwnTurn() < 0;
+      if (takesOver) this.#continue({ opponent });
+      return takesOver;
+    },
     () => !this.#position?.winner && this.#lastOwnTurn() >= 0,
   );
 
@@ -98,7 +104,7 @@ export class WoodsView {
         { class: "stack side" },
         turn,
         this.#form.element,
-        h("div", { class: "card padded" }, this.#chart.element),
+        h("div", { class: "card padded counts" }, this.#chart.element),
       ),
       rules,
     );
@@ -109,6 +115,8 @@ export class WoodsView {
     const opponent = ["strong", "person"].find((known) => known === keys.opponent) ?? "gentle";
     this.#keys = { ...keys, opponent, seed: keys.seed ?? String(drawSeed()) };
     [this.#position, this.#frame, this.#cursor.square] = [undefined, keys.moves ? Infinity : -1, undefined];
+    // A new game is started below the board, which is then out of sight on a phone.
+    scrollTo(0, 0);
     this.#continue({}, (signal) => this.#form.show(this.#keys, signal));
   }
 
@@ -194,7 +202,9 @@ export class WoodsView {
   }
 
   #lastOwnTurn() {
-    return this.#position?.turns.findLastIndex(({ side }) => side === "red" || !this.#alone) ?? -1;
+    // After an undo the position is behind the moves, until the engine has answered.
+    const made = this.#position?.turns.slice(0, this.#keys.moves ? this.#keys.moves.split("-").length : 0);
+    return made?.findLastIndex(({ side }) => side === "red" || !this.#alone) ?? -1;
   }
 
   /** @param {boolean} open */

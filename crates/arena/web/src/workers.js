@@ -81,8 +81,9 @@ const lanes = new Map();
  * @param {AbortSignal} [signal]
  */
 export function postToWorker(route, body, signal) {
-  const kind = route.split("/")[0];
-  const name = [...LASTING, "odds", "save", "explain"].includes(kind) ? kind : "quick";
+  // Only the worker that holds a run knows its genomes' ancestors.
+  const kind = ["explain/roles", "explain/lineage"].includes(route) ? "runs" : route.split("/")[0];
+  const name = [...LASTING, "odds", "curves", "hill", "save", "explain"].includes(kind) ? kind : "quick";
   const lane = lanes.get(name) ?? new Lane(LASTING.includes(name));
   lanes.set(name, lane);
   return lane.post(route, body, signal);

@@ -3,7 +3,7 @@
 use symlife::Result;
 use symlife::contest::GameSettings;
 use symlife::text::counted;
-use symlife::tournament::Place;
+use symlife::tournament::{Place, SharedBoard};
 use symlife::verbs::{self, Entrant, HillRank, HillRequest, Standings, TournamentRequest};
 
 use crate::context::Context;
@@ -12,16 +12,20 @@ use crate::output::{self, printable};
 pub const HELP: &str = "Examples:
   symlife tournament acorn r-pentomino rabbits diehard --trials 1000
   symlife tournament runs/first:elite champion-2 --box 30x30 --trials 100 --html standings.html
+  symlife tournament entries --box 16x16 --title Cup --site https://example.org/arena/ --html cup.html --bbcode cup.txt
   symlife tournament runs/first:elite my-patterns --max-side 50 --matrix scores.csv";
 
-pub const HILL_HELP: &str = "Its class is the smallest of 5x5, 8x8, 16x16 and 32x32 that holds its live cells.
+pub const HILL_HELP: &str =
+    "Its class is the smallest box of a king, such as 8x8 for king-8, that holds its live cells.
 
 Examples:
   symlife hill my-pattern.rle
   symlife hill runs/first:best --html hill.html";
 
 pub fn run(request: &TournamentRequest, context: &Context) -> Result<()> {
-    let files = [("matrix", &request.matrix), ("standings", &request.standings), ("html", &request.html)];
+    let TournamentRequest { matrix, standings, html, markdown, bbcode, .. } = request;
+    let files =
+        [("matrix", matrix), ("standings", standings), ("html", html), ("markdown", markdown), ("bbcode", bbcode)];
     let is_piped = context.is_piped(&files)?;
     let (result, engine) = context.call(verbs::tournament, request)?;
     if !is_piped {
@@ -49,15 +53,25 @@ fn table(standings: &[Entrant]) -> String {
     output::table("rank\tscore\t95% interval\trating\tnash\twins\tties\tlosses\tbox\tname", rows)
 }
 
-fn describe(Standings { standings, verdict, skipped, played, .. }: &Standings) -> String {
+fn describe(result: &Standings) -> String {
+    let Standings { title, standings, verdict, final_link, skipped, played, .. } = result;
     let left_out = if skipped.is_empty() { String::new() } else { format!("; {} skipped", skipped.len()) };
     let (games, trials, count) = (counted(played.games(), "game"), counted(played.trials(), "trial"), standings.len());
     let GameSettings { rule, scoring, .. } = played.settings;
-    let terms = format!("{games} among {count} genomes: {trials} a pair, {rule}, {scoring} scoring{left_out}");
-    [table(standings), terms, verdict.clone()].join("\n")
+    let board = match played.boards()[..] {
+        [SharedBoard { torus, steps, .. }] => format!("torus {torus}, {steps} steps, "),
+        _ => String::new(),
+    };
+    let terms = format!("{games} among {count} genomes: {trials} a pair, {board}{rule}, {scoring} scoring{left_out}");
+    let caveat = result.caveat().map(|caveat| format!("{caveat} --box gives them one."));
+    let link = final_link.as_ref().map(|link| format!("The final: {link}"));
+    let lines = [title.clone(), Some(table(standings)), Some(terms), caveat, Some(verdict.clone()), link];
+    Vec::from_iter(lines.into_iter().flatten()).join("\n")
 }
 
-fn describe_hill(HillRank { standings: result, class, rank, same_as, .. }: &HillRank) -> String {
+fn describe_hill(
+    HillRank { standings: result, class, rank, same_as, king, score_against_king, .. }: &HillRank,
+) -> String {
     let mut lines = vec![table(&result.standings), result.verdict.clone()];
     if result.played.settings != GameSettings::default() {
         let GameSettings { rule, scoring, .. } = result.played.settings;
@@ -69,5 +83,6 @@ fn describe_hill(HillRank { standings: result, class, rank, same_as, .. }: &Hill
         _ => printable(name),
     };
     lines.push(format!("\n{subject} is number {rank} of {} on the hill of {class}.", result.standings.len()));
+    lines.extend(score_against_king.map(|score| format!("It scores {score:.3} against {king}.")));
     lines.join("\n")
 }

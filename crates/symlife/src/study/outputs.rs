@@ -165,9 +165,7 @@ impl Output {
 
     /// Saves RLE and, for two colours, the rule file that Golly needs beside it.
     pub(crate) fn save_rle(&self, comment: &str, pattern: &Pattern, monitor: &Monitor) -> Result<()> {
-        // Golly reads the position only on the first line, so the comment goes second.
-        let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
-        self.save(pattern.to_rle()?.replacen('\n', &format!("{comments}\n"), 1).as_bytes(), monitor)?;
+        self.save(pattern.to_commented_rle(comment)?.as_bytes(), monitor)?;
         let is_file = !is_standard_output(&self.0) && self.0.symlink_metadata().is_ok_and(|found| found.is_file());
         let Some(&SourceRule::Immigration(rule)) = pattern.rule().filter(|_| is_file) else { return Ok(()) };
         let (path, text) = (self.0.with_file_name(immigration_rule_name(rule) + ".rule"), immigration_rule_file(rule)?);

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::arguments::{GENOME_HELP, exclusive, seed_or_draw};
 use super::{GameOptions, Pick, whole_number};
+use crate::error::within;
 use crate::formats::pattern::{Pattern, SourceRule};
 use crate::formats::picture::{Picture, film};
-use crate::model::contest::{Contest, Engine, Game, GameSettings, Odds};
+use crate::model::contest::{Contest, Curves, Engine, Game, GameSettings, Odds};
+use crate::model::tournament::{BoxSize, Pair};
 use crate::store::naming::{Given, NamedGenome, Names};
 use crate::store::replay::AsPlayed;
 use crate::study::outputs::{Output, Outputs};
@@ -33,6 +35,17 @@ pub struct PlayRequest {
     /// Replay the games that two individuals of a run played there, or one and a fixed opponent of its run
     #[arg(long)]
     pub as_played: bool,
+    /// Replay the games that the entrants of these indices played in a tournament with this RNG seed
+    #[arg(long, value_name = "RED,BLUE")]
+    #[serde(deserialize_with = "super::arguments::parsed")]
+    pub pair: Option<Pair>,
+    /// Put each genome's live cells in the middle of this box, as a tournament does
+    #[arg(long = "box", value_name = "WxH")]
+    #[serde(rename = "box", deserialize_with = "super::arguments::parsed")]
+    pub box_size: Option<BoxSize>,
+    /// Also give each side's mean cells by step, together and alone
+    #[arg(long)]
+    pub curves: bool,
     /// The seed of the turns and places
     #[arg(from_global)]
     pub rng_seed: Option<u64>,
@@ -73,6 +86,8 @@ pub struct Played {
     pub rng_seed: Option<u64>,
     /// The game that is shown, if any was asked for.
     pub game: Option<ShownGame>,
+    /// Each side's mean cells by step, if they were asked for.
+    pub curves: Option<Curves>,
     /// The settings of every game.
     #[serde(skip)]
     pub settings: GameSettings,
@@ -108,28 +123,24 @@ impl std::fmt::Display for ShownGame {
 }
 
 impl PlayRequest {
-    /// The guard on its files, with its claims to `png`, `gif` and `rle`. A front that saves more claims that there.
-    pub fn outputs(&self) -> Result<(Outputs, [Option<Output>; 3])> {
-        let mut outputs = Outputs::reading([&self.red, &self.blue].into_iter().filter_map(Given::name));
-        let files = [("png", &self.png), ("gif", &self.gif), ("rle", &self.rle)];
-        let [png, gif, rle] = files.map(|(format, path)| outputs.claim_if(format, path, format));
-        Ok((outputs, [png?, gif?, rle?]))
-    }
-
     fn check(&self) -> Result<()> {
         let (trials, exact) = (("trials", self.trials.is_some()), ("exact", self.exact));
-        exclusive(exact, &[trials])?;
+        let (pair, rng_seed) = (("pair", self.pair.is_some()), ("rng_seed", self.rng_seed.is_some()));
+        exclusive(exact, &[trials, pair, ("curves", self.curves)])?;
+        if pair.1 && !rng_seed.1 && !self.as_played {
+            return Err(Error::Input("‹pair› needs the tournament's ‹rng_seed›".into()));
+        }
         exclusive(("pick", self.pick.is_some()), &[("trial", self.trial.is_some())])?;
         // The run's own games leave nothing to choose.
         let as_played = ("as_played", self.as_played);
-        exclusive(as_played, &[trials, exact, ("rng_seed", self.rng_seed.is_some())])?;
+        exclusive(as_played, &[trials, exact, rng_seed, pair, ("box", self.box_size.is_some())])?;
         exclusive(as_played, &self.game.given())
     }
 }
 
 /// Plays a contest, and shows one of its games if that is asked for.
 pub fn play(request: &PlayRequest, engine: &mut Engine) -> Result<Played> {
-    Fixture::new(request, engine)?.play(engine)
+    Fixture::new(request, &None, engine)?.play(engine)
 }
 
 /// The first half of [`play`], so that a front can show its game before a long contest.
@@ -137,19 +148,31 @@ pub fn play(request: &PlayRequest, engine: &mut Engine) -> Result<Played> {
 pub struct Fixture {
     pub settings: GameSettings,
     pub game: Option<ShownGame>,
+    /// The file for the page that the arena makes of it.
+    pub page: Option<Output>,
     sides: [NamedGenome; 2],
     recorded: Option<AsPlayed>,
     rng_seed: Option<u64>,
     trials: u64,
+    pair: Option<Pair>,
     exact: bool,
+    has_curves: bool,
 }
 
 impl Fixture {
-    pub fn new(request: &PlayRequest, engine: &mut Engine) -> Result<Fixture> {
+    pub fn new(request: &PlayRequest, html: &Option<PathBuf>, engine: &mut Engine) -> Result<Fixture> {
         request.check()?;
-        let (monitor, mut names, (_, files)) = (engine.monitor().clone(), Names::on(engine), request.outputs()?);
-        let shows = request.trial.is_some() || request.pick.is_some() || files.iter().any(Option::is_some);
+        let mut outputs = Outputs::reading([&request.red, &request.blue].into_iter().filter_map(Given::name));
+        let wanted = [("png", &request.png), ("gif", &request.gif), ("rle", &request.rle), ("html", html)];
+        let [png, gif, rle, page] = wanted.map(|(format, path)| outputs.claim_if(format, path, format));
+        let (files, page) = ([png?, gif?, rle?], page?);
+        let shows = request.trial.is_some() || request.pick.is_some() || wanted.iter().any(|file| file.1.is_some());
+        let (monitor, mut names) = (engine.monitor().clone(), Names::on(engine));
         let (mut red, mut blue) = (names.genome(&request.red)?, names.genome(&request.blue)?);
+        for (named, side) in [(&mut red, "red"), (&mut blue, "blue")] {
+            let Some(size) = request.box_size else { break };
+            named.genome = within(if named.name.is_empty() { side } else { &named.name }, size.fit(&named.genome))?;
+        }
         let recorded = request.as_played.then(|| AsPlayed::find(red.clone(), blue.clone())).transpose()?;
         let (settings, rng_seed) = match &recorded {
             Some(recorded) => {
@@ -169,17 +192,22 @@ impl Fixture {
                 (settings, (shows || !request.exact).then(|| seed_or_draw(request.rng_seed, &monitor)))
             }
         };
-        let (trials, exact) = (request.trials.unwrap_or(Contest::DEFAULT_TRIALS), request.exact);
-        let fixture = Fixture { settings, game: None, sides: [red, blue], recorded, rng_seed, trials, exact };
+        let (trials, sides) = (request.trials.unwrap_or(Contest::DEFAULT_TRIALS), [red, blue]);
+        let &PlayRequest { pair, exact, curves: has_curves, .. } = request;
+        let fixture =
+            Fixture { settings, game: None, page, sides, recorded, rng_seed, trials, pair, exact, has_curves };
         monitor.report("", 0, 0);
         let picked = request.pick.map(|pick| pick.trial(engine, &fixture.settings, fixture.contest())).transpose()?;
         let game = shows.then(|| fixture.show(engine, picked.or(request.trial).unwrap_or(0), files)).transpose()?;
         Ok(Fixture { game, ..fixture })
     }
 
-    fn contest(&self) -> Contest<'_> {
-        let [red, blue] = &self.sides;
-        let fresh = || Contest::new(&red.genome, &blue.genome, self.trials, self.rng_seed.unwrap_or(0));
+    pub fn contest(&self) -> Contest<'_> {
+        let ([red, blue], rng_seed) = (self.sides.each_ref().map(|named| &named.genome), self.rng_seed.unwrap_or(0));
+        let fresh = || match self.pair {
+            Some(pair) => pair.contest(red, blue, self.trials, rng_seed),
+            None => Contest::new(red, blue, self.trials, rng_seed),
+        };
         self.recorded.as_ref().map_or_else(fresh, AsPlayed::contest)
     }
 
@@ -190,8 +218,27 @@ impl Fixture {
             true => Odds::exact(engine, &self.settings, contest.red, contest.blue)?,
             false => Odds::sampled(engine, &self.settings, contest)?,
         };
+        let curves = self.has_curves.then(|| self.curves(engine)).transpose()?;
         let Fixture { sides: [red, blue], rng_seed, game, settings, .. } = self;
-        Ok(Played { red, blue, odds, rng_seed, game, settings })
+        Ok(Played { red, blue, odds, rng_seed, game, curves, settings })
+    }
+
+    pub fn curves(&self, engine: &mut Engine) -> Result<Curves> {
+        Curves::of(engine, &self.settings, self.contest())
+    }
+
+    /// The file that `rle` saves of a game.
+    pub fn rle(&self, shown: &ShownGame) -> Result<String> {
+        let (comment, opening) = self.opening(shown);
+        opening.to_commented_rle(&comment)
+    }
+
+    /// A game's first board, and what to say of it.
+    fn opening(&self, shown: &ShownGame) -> (String, Pattern) {
+        let [red, blue] = self.sides.each_ref().map(|named| named.name.replace(char::is_control, "\u{FFFD}"));
+        let Game { opening, steps, .. } = &shown.game;
+        let comment = format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{shown}");
+        (comment, Pattern::from_board(opening).with_rule(SourceRule::Immigration(self.settings.rule)))
     }
 
     /// Plays one game to its end, and saves it.
@@ -218,10 +265,7 @@ impl Fixture {
             file.save(&Picture::of_board(&end).to_png(), &monitor)?;
         }
         if let Some(file) = rle {
-            let opening = Pattern::from_board(&shown.game.opening).with_rule(SourceRule::Immigration(rule));
-            let [red, blue] = self.sides.each_ref().map(|named| named.name.replace(char::is_control, "\u{FFFD}"));
-            let steps = shown.game.steps;
-            let comment = format!("Red (state 1): {red}\nBlue (state 2): {blue}\nRun it for {steps} steps.\n{shown}");
+            let (comment, opening) = self.opening(&shown);
             file.save_rle(&comment, &opening, &monitor)?;
         }
         Ok(shown)

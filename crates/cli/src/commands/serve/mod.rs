@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
+use symlife::link::Site;
 use symlife::{Error, Result};
 use symlife_arena::Arena;
 
@@ -30,14 +31,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// The address of a public arena, which Copy link then points to
-    #[arg(long, value_name = "URL", value_parser = site_address)]
-    site: Option<String>,
-}
-
-fn site_address(text: &str) -> Result<String, &'static str> {
-    let is_web = text.starts_with("https://") || text.starts_with("http://");
-    let page = text.split('#').next().unwrap_or(text);
-    is_web.then(|| page.into()).ok_or("it must begin with https:// or http://")
+    #[arg(long, value_name = "URL")]
+    site: Option<Site>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
@@ -62,7 +57,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         tokio::spawn(
-            axum::serve(listener, http::router(Arc::clone(&arenas), args.site.unwrap_or_default())).into_future(),
+            axum::serve(listener, http::router(Arc::clone(&arenas), args.site.unwrap_or_default().to_string()))
+                .into_future(),
         );
         while monitor.check().is_ok() {
             tokio::time::sleep(Duration::from_millis(100)).await;

@@ -10,6 +10,7 @@
 
 mod apgcode;
 mod cells;
+mod credit;
 mod golly;
 mod read;
 mod rules;
@@ -19,6 +20,7 @@ mod tests;
 mod write;
 
 pub(crate) use apgcode::{encode as apgcode_body, is_apgcode};
+pub use credit::{Credit, EXTENSIONS};
 #[doc(hidden)]
 pub use golly::{immigration_rule_file, immigration_rule_name};
 pub use rules::{Grid, SourceRule};

@@ -1,6 +1,6 @@
 //! Live cells with their colours, rule and grid.
 
-use super::{Grid, SourceRule};
+use super::{Credit, Grid, SourceRule};
 use crate::{Board, Colour, Error, Genome, Result, Rule, Torus};
 
 /// A rectangle of cells.
@@ -53,6 +53,7 @@ pub struct Pattern {
     pub(super) seams: Vec<u32>,
     /// A genome of the same box, whose live cells are this one's borders.
     pub(super) borders: Option<Genome>,
+    pub(super) credit: Credit,
 }
 
 impl Pattern {
@@ -123,6 +124,11 @@ impl Pattern {
     /// The rule that the source names, if it names one.
     pub fn rule(&self) -> Option<&SourceRule> {
         self.rule.as_ref()
+    }
+
+    /// The name and the author that the source gives.
+    pub fn credit(&self) -> &Credit {
+        &self.credit
     }
 
     /// The surface that the source names.

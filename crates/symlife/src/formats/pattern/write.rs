@@ -139,6 +139,13 @@ impl Pattern {
         }
     }
 
+    /// The same, with each line of `comment` as a `#C` line.
+    pub(crate) fn to_commented_rle(&self, comment: &str) -> Result<String> {
+        // Golly reads the position only on the first line, so the comment goes second.
+        let comments: String = comment.lines().map(|line| format!("\n#C {line}")).collect();
+        Ok(self.to_rle()?.replacen('\n', &format!("{comments}\n"), 1))
+    }
+
     fn spelt_out(&self) -> String {
         let (rule, tags) = match (self.life_like_rule(), &self.rule) {
             (Err(_), Some(other)) => (other.clone(), ONE_COLOUR),

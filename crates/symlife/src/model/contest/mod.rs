@@ -17,6 +17,7 @@
 //! ```
 
 mod bulk;
+mod curves;
 mod driver;
 mod engine;
 mod exact;
@@ -29,6 +30,7 @@ mod sources;
 mod tally;
 
 pub use bulk::{pairs, score_matrix};
+pub use curves::Curves;
 pub(crate) use driver::play_round;
 pub use driver::{Question, Scheme, drive};
 pub use engine::Engine;

@@ -41,10 +41,13 @@ impl FromStr for BoxSize {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=Genome::MAX_SIDE).contains(side));
+        let side = |side: &str| side.trim().parse::<u64>().ok();
         let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
         let refusal =
-            || format!("box {text:?} is not a size: write WxH, as in 8x8, with sides from 1 to {}", Genome::MAX_SIDE);
-        sides.map(|(width, height)| BoxSize { width, height }).ok_or_else(refusal)
+            |fault| format!("box {text:?} is {fault}: write WxH, as in 8x8, with sides from 1 to {}", Genome::MAX_SIDE);
+        let (width, height) = sides.ok_or_else(|| refusal("not a size"))?;
+        let allowed = |side: u64| u32::try_from(side).ok().filter(|side| (1..=Genome::MAX_SIDE).contains(side));
+        let size = allowed(width).zip(allowed(height)).map(|(width, height)| BoxSize { width, height });
+        size.ok_or_else(|| refusal("out of range"))
     }
 }

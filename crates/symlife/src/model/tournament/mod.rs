@@ -13,6 +13,7 @@
 
 mod box_size;
 mod equilibrium;
+mod pair;
 mod points;
 mod ranking;
 mod ratings;
@@ -23,8 +24,9 @@ mod triads;
 
 pub use box_size::BoxSize;
 pub(crate) use equilibrium::{MAX_CONTENDERS, equilibrium};
+pub use pair::Pair;
 pub(crate) use points::Points;
 pub use ranking::{Place, Ranking};
 pub(crate) use ratings::ratings;
-pub use round_robin::{Tournament, round_robin};
+pub use round_robin::{SharedBoard, Tournament, round_robin};
 pub(crate) use triads::Triads;

@@ -1,9 +1,9 @@
 //! Round robins: every pair of genomes plays one contest.
 
+use super::Pair;
 use super::points::Points;
-use crate::model::contest::{Contest, Engine, GameSettings};
-use crate::model::random::{Purpose, Stream};
-use crate::{Error, Genome, Result};
+use crate::model::contest::{Engine, GameSettings};
+use crate::{Error, Genome, Result, Torus};
 
 /// Contests in one call of the engine: enough to keep many threads busy, in little memory.
 const BATCH: usize = 1 << 14;
@@ -22,6 +22,33 @@ pub struct Tournament {
     cell_updates: u64,
 }
 
+/// A board that some pairs of a round robin play on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct SharedBoard {
+    /// Its size.
+    pub torus: Torus,
+    /// How long a game on it lasts.
+    pub steps: u32,
+    /// How many pairs play on it.
+    pub pairs: u64,
+}
+
+/// From the smallest to the largest. Genomes that have no board are left out.
+fn boards(settings: &GameSettings, genomes: &[Genome]) -> Vec<SharedBoard> {
+    let (mut sides, mut boards) = (Vec::from_iter(genomes.iter().map(Genome::longest_side)), Vec::<SharedBoard>::new());
+    sides.sort_unstable();
+    // Each genome sizes the board against all that are before it.
+    for (pairs, side) in (0..).zip(sides).skip(1) {
+        let Ok((torus, steps)) = settings.board(side) else { continue };
+        match boards.last_mut().filter(|last| last.torus == torus) {
+            Some(last) => last.pairs += pairs,
+            None => boards.push(SharedBoard { torus, steps, pairs }),
+        }
+    }
+    boards
+}
+
 impl Tournament {
     /// The most genomes.
     pub const MAX_GENOMES: usize = 10_000;
@@ -33,13 +60,10 @@ impl Tournament {
     pub(crate) fn default_trials(settings: &GameSettings, genomes: &[Genome]) -> u64 {
         const GAMES: u64 = 500_000;
         const CELL_UPDATES: u64 = 500_000_000_000;
-        let mut sides = Vec::from_iter(genomes.iter().map(Genome::longest_side));
-        sides.sort_unstable();
-        // Each genome sizes the board against all that are before it.
         let (mut pairs, mut updates) = (0, 0u64);
-        for (smaller, side) in (0..).zip(sides) {
-            let game = settings.board(side).map_or(0, |(torus, steps)| torus.area() * u64::from(steps.max(1)));
-            (pairs, updates) = (pairs + smaller, updates.saturating_add(game.saturating_mul(smaller)));
+        for board in boards(settings, genomes) {
+            let game = board.torus.area() * u64::from(board.steps.max(1));
+            (pairs, updates) = (pairs + board.pairs, updates.saturating_add(game.saturating_mul(board.pairs)));
         }
         let most = (GAMES / pairs.max(1)).min(CELL_UPDATES / updates.max(1));
         round_numbers().take_while(|&round| round <= most).fold(2, u64::max)
@@ -64,6 +88,11 @@ impl Tournament {
         self.trials
     }
 
+    /// The boards that its pairs played on, from the smallest to the largest.
+    pub fn boards(&self) -> Vec<SharedBoard> {
+        boards(&self.settings, &self.genomes)
+    }
+
     /// Games played.
     pub fn games(&self) -> u64 {
         self.half_points.len() as u64 * self.trials
@@ -81,6 +110,7 @@ impl serde::Serialize for Tournament {
         let keys = serde_json::json!({
             "games": self.games(), "cell_updates": self.cell_updates, "trials": self.trials,
             "rule": self.settings.rule, "scoring": self.settings.scoring, "rng_seed": self.rng_seed,
+            "boards": self.boards(),
         });
         keys.serialize(serializer)
     }
@@ -125,14 +155,16 @@ pub fn round_robin(
         records: vec![Points::default(); count],
         cell_updates: 0,
     };
-    let root = Stream::new(rng_seed, Purpose::Tournament);
     let (mut unplayed, mut unrecorded) = (pairs(count), pairs(count));
     let mut contests = Vec::new();
     loop {
         contests.clear();
-        contests.extend(unplayed.by_ref().take(BATCH).map(|(red, blue)| {
-            Contest::addressed(&genomes[red], &genomes[blue], trials, root.at(red as u64).at(blue as u64))
-        }));
+        contests.extend(
+            unplayed
+                .by_ref()
+                .take(BATCH)
+                .map(|(red, blue)| Pair::of(red, blue).contest(&genomes[red], &genomes[blue], trials, rng_seed)),
+        );
         if contests.is_empty() {
             return Ok(result);
         }

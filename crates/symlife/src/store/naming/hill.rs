@@ -1,6 +1,6 @@
 //! The built-ins that a pattern is ranked against.
 
-use super::{BuiltIn, built_ins};
+use super::{BuiltIn, NamedGenome, built_ins};
 use crate::model::tournament::BoxSize;
 use crate::{Error, Genome, Result};
 
@@ -43,11 +43,17 @@ impl Hill {
         self.rivals.iter().find(|rival| rival.genome.canonical() == form).map(|rival| rival.name)
     }
 
-    /// The names and the genomes of a round robin, each in the box: a challenger, and then the rivals that it is not.
-    pub fn entrants(&self, name: &str, challenger: &Genome) -> Result<Vec<(String, Genome)>> {
-        let itself = self.rival_like(challenger);
+    /// The name of its king.
+    pub fn king(&self) -> String {
+        format!("king-{}", self.box_size.sides().0)
+    }
+
+    /// The entrants of a round robin, each in the box: a challenger, and then the rivals that it is not.
+    pub fn entrants(&self, challenger: NamedGenome) -> Result<Vec<NamedGenome>> {
+        let itself = self.rival_like(&challenger.genome);
         let rivals = self.rivals.iter().filter(|rival| Some(rival.name) != itself);
-        let all = [(name, challenger)].into_iter().chain(rivals.map(|rival| (rival.name, &rival.genome)));
-        all.map(|(name, genome)| Ok((name.to_owned(), self.box_size.fit(genome)?))).collect()
+        let rivals = rivals.map(|rival| NamedGenome { name: rival.name.into(), ..rival.genome.clone().into() });
+        let in_box = |named: NamedGenome| Ok(NamedGenome { genome: self.box_size.fit(&named.genome)?, ..named });
+        [challenger].into_iter().chain(rivals).map(in_box).collect()
     }
 }

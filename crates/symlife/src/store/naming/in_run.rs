@@ -43,14 +43,8 @@ fn read(name: &str, folder: &Path, wanted: &str, engine: &mut Engine) -> Result<
         let name = if wanted.starts_with("elite") { format!("{}:{id}", folder.display()) } else { name.into() };
         let Birth { genome, seam, .. } = run.individual(id)?;
         let (rule, scoring) = (Some(SourceRule::LifeLike(run.parameters().rule)), Some(run.parameters().scoring));
-        Ok(NamedGenome {
-            name,
-            genome,
-            rule,
-            scoring,
-            seams: seam.into_iter().collect(),
-            individual: Some((folder.into(), id)),
-        })
+        let (seams, individual) = (seam.into_iter().collect(), Some((folder.into(), id)));
+        Ok(NamedGenome { name, rule, scoring, seams, individual, ..genome.into() })
     };
     within(name, ids_in_run(&run, wanted, engine))?.into_iter().map(named).collect()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::formats::pattern::{Pattern, SourceRule};
+use crate::formats::pattern::{Credit, Pattern, SourceRule};
 use crate::model::contest::{Scoring, Sources};
 use crate::{Error, Genome, Result, Rule};
 
@@ -27,6 +27,9 @@ pub struct NamedGenome {
     pub seams: Vec<u32>,
     /// The folder of its run and its id there, if it comes from a run.
     pub individual: Option<(PathBuf, u64)>,
+    /// The name and the author that its file gives.
+    #[serde(skip)]
+    pub credit: Credit,
 }
 
 fn source_rule<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<SourceRule>, D::Error> {
@@ -35,7 +38,8 @@ fn source_rule<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Opti
 
 impl From<Genome> for NamedGenome {
     fn from(genome: Genome) -> NamedGenome {
-        NamedGenome { name: String::new(), genome, rule: None, scoring: None, seams: Vec::new(), individual: None }
+        let (name, seams, credit) = Default::default();
+        NamedGenome { name, genome, rule: None, scoring: None, seams, individual: None, credit }
     }
 }
 
@@ -44,7 +48,13 @@ impl NamedGenome {
     pub fn from_pattern(name: impl Into<String>, pattern: &Pattern) -> Result<NamedGenome> {
         let name = name.into();
         let genome = pattern.to_genome().map_err(|cause| Error::Input(format!("{name}: {cause}")))?;
-        Ok(NamedGenome { name, rule: pattern.rule().cloned(), seams: pattern.seams().to_vec(), ..genome.into() })
+        let (rule, seams, credit) = (pattern.rule().cloned(), pattern.seams().to_vec(), pattern.credit().clone());
+        Ok(NamedGenome { name, rule, seams, credit, ..genome.into() })
+    }
+
+    /// What it is called where others will see it, to whom its path means nothing.
+    pub fn title(&self) -> String {
+        self.credit.title_or(&self.name)
     }
 
     /// Adds what its source says to those of a job.

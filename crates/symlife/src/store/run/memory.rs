@@ -3,7 +3,7 @@
 use super::rows;
 use super::table::Table;
 use crate::model::contest::Engine;
-use crate::model::evolution::{Champion, Evolution, Finals, GenerationSummary, Ranked, Setup};
+use crate::model::evolution::{Birth, Champion, Evolution, Finals, GenerationSummary, Ranked, Setup};
 use crate::{Error, Result};
 
 /// An evolution with the tables that a [`Writer`](super::Writer) would write, and the elite of each generation.
@@ -50,6 +50,16 @@ impl MemoryRun {
     /// The elite of each complete generation, from 0.
     pub fn elites(&self) -> &[Vec<Ranked>] {
         &self.elites
+    }
+
+    /// The rows of `births.csv`.
+    pub fn births(&self) -> impl Iterator<Item = Result<Birth>> {
+        let mut reader = csv::Reader::from_reader(self.tables[Table::Births as usize].as_bytes());
+        let header = reader.headers().cloned().unwrap_or_default();
+        let unreadable = || Error::Failed("a birth of the run cannot be read back".into());
+        reader
+            .into_records()
+            .map(move |row| row.ok().and_then(|row| rows::read_birth(&row, &header)).ok_or_else(unreadable))
     }
 
     /// The rows of `generations.csv`.

@@ -94,7 +94,9 @@ impl Lineage {
         within(run.path().display(), Lineage::from_births(births, ids))
     }
 
-    fn from_births(births: impl Iterator<Item = Result<Birth>>, ids: &[u64]) -> Result<Lineage> {
+    /// The same from all the births of a run, in order.
+    #[doc(hidden)]
+    pub fn from_births(births: impl Iterator<Item = Result<Birth>>, ids: &[u64]) -> Result<Lineage> {
         let mut subjects = ids.to_vec();
         subjects.sort_unstable();
         subjects.dedup();

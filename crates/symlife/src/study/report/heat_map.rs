@@ -52,8 +52,14 @@ impl Scale {
 
     /// The colour of text that can be read on a value's own.
     fn ink(&self, value: f64) -> &'static str {
-        let [red, green, blue] = self.colour(self.shade(value)).0.map(u32::from);
-        if 3 * red + 6 * green + blue < 1220 { "#fff" } else { INK }
+        let [red, green, blue] = self.colour(self.shade(value)).0.map(|part| libm::pow(f64::from(part) / 255.0, 2.2));
+        // White and black have the same contrast, of 4.6, at this luminance.
+        if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.179 { "#fff" } else { "#000" }
+    }
+
+    /// The CSS of a table's cell that holds this value.
+    pub fn style(&self, value: f64) -> String {
+        format!("background:{};color:{}", self.colour(self.shade(value)), self.ink(value))
     }
 
     fn key(&self, right: f64) -> Markup {

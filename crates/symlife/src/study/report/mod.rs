@@ -54,7 +54,7 @@ use groups::Study;
 use outcome::Outcome;
 use published::When;
 pub use standings::tournament_page;
-pub(crate) use standings::{matrix_csv, standings_csv};
+pub(crate) use standings::{Billing, Cup, matrix_csv, standings_csv};
 
 /// What a [`Report`] shows beyond the usual. A report on an experiment also shows what that asked for.
 #[derive(Clone, Debug, Default, serde::Deserialize, clap::Args)]

@@ -20,7 +20,7 @@ use infer::MatcherType;
 
 use super::cells::{Fault, with_cells};
 use super::write::EMPTY_MARK;
-use super::{Pattern, apgcode};
+use super::{Credit, Pattern, apgcode};
 use crate::formats::text::quoted;
 use crate::{Error, Result};
 use lines::{Line, Lines};
@@ -132,10 +132,25 @@ fn other_type(bytes: &[u8]) -> Option<Fault> {
     })
 }
 
+/// The name and the author among the opening comments, which may be in a post's block of code.
+fn read_credit(text: &str) -> Credit {
+    const OPENING_BYTES: usize = 1 << 14;
+    let all = Lines::new(&text[..text.floor_char_boundary(OPENING_BYTES)]);
+    let find = |kind: char, label: &str| {
+        let lines = all.clone().code_block().into_iter().chain([all.clone()]);
+        // What follows the header may be about another pattern.
+        let mut opening = lines.flat_map(|lines| lines.map(Line::trimmed).take_while(|&line| !rle::is_header(line)));
+        let labelled = |line: Line<'_>| Some(line.after("!")?.trimmed().after(label)?.text.to_owned());
+        opening.find_map(|line| line.comment(kind).map(str::to_owned).or_else(|| labelled(line)))
+    };
+    Credit::new(find('N', "Name:").as_deref(), find('O', "Author:").as_deref())
+}
+
 fn read_stream(reader: impl Read) -> Result<Pattern, Fault> {
     let bytes = stream::contents(reader)?;
     let text = pasted::plain_text(&bytes);
     let pattern = read_text(&text).map_err(|fault| other_type(&bytes).unwrap_or(fault))?;
+    let pattern = Pattern { credit: read_credit(&text), ..pattern };
     let is_marked = || Lines::new(&text).any(|line| line.comment('C') == Some(EMPTY_MARK));
     if pattern.cells.is_empty() && is_marked() { Ok(pattern) } else { with_cells(pattern) }
 }
