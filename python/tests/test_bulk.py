@@ -68,3 +68,13 @@ def test_margin_and_turns_do_not_change_the_canonical_form():
     assert symlife.Genome(np.rot90(padded.to_numpy())).canonical() == glider.canonical()
     with pytest.raises(ValueError, match="2 x 5"):
         glider.padded(2, 5)
+
+
+def test_the_curves_end_at_the_means_of_the_games():
+    # More games than are stepped at once, on a board where a turn matters.
+    terms = {"rng_seed": 7, "torus": (22, 9), "steps": 130}
+    curves = symlife.play("acorn", "rabbits", 1100, curves=True, **terms).curves
+    games = symlife.games("acorn", "rabbits", 1100, boards=True, **terms)
+    assert (curves.step[-1], curves.red[-1], curves.blue[-1]) == (130, games.red.mean(), games.blue.mean())
+    for state, alone in enumerate([curves.red_alone, curves.blue_alone], 1):
+        assert alone[-1] == symlife.step(games.opening[0] == state, 130, torus=True).population.mean()

@@ -32,6 +32,10 @@ def run():
         ("play acorn glider --trials 50 --rng-seed 1", lambda: symlife.play("acorn", "glider", 50, rng_seed=1)),
         ("play block tub --exact --steps 9", lambda: symlife.play("block", "tub", exact=True, steps=9)),
         ("play acorn tub --pick red --rng-seed 2", lambda: symlife.play("acorn", "tub", pick="red", rng_seed=2)),
+        (
+            "play acorn tub --box 8x8 --pair 2,1 --curves --trials 9 --rng-seed 1",
+            lambda: symlife.play("acorn", "tub", 9, box=(8, 8), pair=(2, 1), curves=True, rng_seed=1),
+        ),
         ("play run:1 run:0 --as-played", lambda: symlife.play("run:1", "run:0", as_played=True)),
         (
             "tournament acorn run:elite pulsar --trials 9 --max-side 12 --scoring total --rng-seed 1",
@@ -56,6 +60,18 @@ def test_a_verb_gives_one_result(arguments, call, command, run):
     if isinstance(result, dict) and type(result).__annotations__:
         declared = {key for kind in type(result).__mro__ for key in getattr(kind, "__annotations__", {})}
         assert declared == result.keys()
+
+
+def test_pages_and_posts(command):
+    files = {"html": "html", "markdown": "md", "bbcode": "txt"}
+    ours, terms = {key: f"a.{end}" for key, end in files.items()}, {"title": "Cup", "site": "https://example.org/"}
+    cup = symlife.tournament(["acorn", "glider", "tub"], 9, box="8x8", rng_seed=1, **terms, **ours)
+    flags = " ".join(f"--{key} {value}" for key, value in (terms | {k: f"b.{end}" for k, end in files.items()}).items())
+    assert plain(cup) == command(f"tournament acorn glider tub --trials 9 --box 8x8 --rng-seed 1 {flags}")
+    symlife.play("acorn", "tub", 9, curves=True, html="a.htm", rng_seed=1)
+    command("play acorn tub --trials 9 --curves --html b.htm --rng-seed 1")
+    for end in [*files.values(), "htm"]:
+        assert Path(f"a.{end}").read_bytes() == Path(f"b.{end}").read_bytes()
 
 
 def test_lineage_and_show(command, run):

@@ -1,7 +1,9 @@
 // One file of tests, so that they share a browser. Those here concern every view.
 
 import assert from "node:assert/strict";
+import "./competitions.js";
 import "./duel.js";
+import "./pitfalls.js";
 import "./runs.js";
 import "./woods.js";
 import {
@@ -10,16 +12,13 @@ import {
   click,
   IS_FIREFOX,
   IS_STATIC,
+  open,
   pageTest,
   PHONE,
   sees,
   startServer,
   stopServer,
 } from "./support.js";
-
-function open(page, view) {
-  return page.getByRole("link", { name: view, exact: true }).click();
-}
 
 pageTest("the page goes on when a server that stopped returns", { at: "#/woods" }, async (page) => {
   await sees(page, "Your turn");
@@ -49,6 +48,9 @@ for (const [screen, options] of Object.entries({ laptop: {}, phone: PHONE })) {
     await page.keyboard.press("Escape");
     await open(page, "Challenge");
     await sees(page, "king-32");
+    await assertUsable(page);
+    await page.evaluate(() => (location.hash = "#/hill?genome=glider&trials=10"));
+    await sees(page, "After 10 games a pair");
     await assertUsable(page);
     await page.evaluate(
       (name) => (location.hash = `#/runs?new&generations=1&parameters=pop_size=6&name=${name}`),

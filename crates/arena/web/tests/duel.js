@@ -9,6 +9,8 @@ import {
   doubleClick,
   IS_FIREFOX,
   IS_STATIC,
+  oddsOf,
+  oddsOnPage,
   pageTest,
   paintedRows,
   reaches,
@@ -20,15 +22,6 @@ import {
 } from "./support.js";
 
 const ACORN_DUEL = "#/duel?red=acorn&blue=r-pentomino&seed=7";
-
-async function oddsOnPage(page) {
-  await page.locator(".odds dl").waitFor();
-  return page.locator(".odds dd").evaluateAll((cells) => cells.map((cell) => Number(cell.dataset.games)));
-}
-
-function oddsOf({ red_wins, ties, blue_wins }) {
-  return [red_wins, ties, blue_wins];
-}
 
 pageTest("a duel's cells, counts and odds are the command's", { at: ACORN_DUEL }, async (page) => {
   const played = symlife("play acorn r-pentomino --rng-seed 7 --rle game.rle");
@@ -117,7 +110,7 @@ pageTest(
   { at: `${ACORN_DUEL}&torus=9000x9000` },
   async (page) => {
     await sees(page, "too large");
-    await retype(page.getByLabel("Torus"), "40x20");
+    await retype(page.locator(".duel").getByLabel("Torus"), "40x20");
     await page.keyboard.press("Enter");
     await sees(page, "Step 0 of 360");
   },
@@ -202,7 +195,7 @@ pageTest(
   { at: `${ACORN_DUEL}&scoring=Total&torus=Auto&rule=life` },
   async (page) => {
     await sees(page, "A colour scores the cells that it has after");
-    assert.equal(await page.getByLabel("Scoring").inputValue(), "total");
+    assert.equal(await page.locator(".duel").getByLabel("Scoring").inputValue(), "total");
     for (const [link, message] of [
       ["#/duel?red=7x3:bo$3b", "The link is incomplete"],
       ["#/duel?red=99999x99999:!", "sides up to 256"],
@@ -238,10 +231,6 @@ pageTest("a pasted pattern is beaten with a counter", { at: "#/challenge" }, asy
   await sees(page, verdict);
   await page.reload();
   await sees(page, verdict);
-
-  await click(page, "Challenge king-8");
-  await click(page, "Use this drawing");
-  await page.locator(".team-blue").getByText("king-8").waitFor();
 });
 
 if (IS_STATIC) {
@@ -254,6 +243,8 @@ if (IS_STATIC) {
     const frame = page.frameLocator("iframe");
     await sees(frame, "Step 9 of 378");
     await assertInView(frame.getByRole("link", { name: /in symlife$/ }));
+    await page.setViewportSize({ width: 390, height: 720 });
+    assert((await page.locator("iframe").evaluate((element) => element.getBoundingClientRect().right)) <= 390);
     assert(await frame.locator(".side").first().isHidden());
   });
 }

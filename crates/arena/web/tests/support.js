@@ -117,8 +117,8 @@ export function reaches(page, pattern) {
   return page.waitForFunction((source) => new RegExp(source).test(location.hash), pattern.source);
 }
 
-export function click(page, name) {
-  return page.getByRole("button", { name, exact: true }).first().click();
+export function click(page, name, options) {
+  return page.getByRole("button", { name, exact: true }).first().click(options);
 }
 
 /** Firefox's driver does not count clicks that have a pause between them, so there the second is made by hand. */
@@ -140,6 +140,31 @@ export async function doubleClick(page, name) {
 export async function retype(field, text) {
   await field.press("ControlOrMeta+a");
   await field.pressSequentially(text);
+}
+
+export function open(page, view) {
+  return page.getByRole("link", { name: view, exact: true }).click();
+}
+
+/** Goes to another address in the same tab, as a link would. */
+export function visit(page, hash) {
+  return page.evaluate((hash) => (location.hash = hash), hash);
+}
+
+export async function paste(page, role, text) {
+  await click(page, `Paste ${role}`);
+  await page.locator("dialog textarea").fill(text);
+  await click(page, "Use this pattern");
+}
+
+/** Red's wins, the ties and blue's wins. */
+export async function oddsOnPage(page) {
+  await page.locator(".odds dl").waitFor();
+  return page.locator(".odds dd").evaluateAll((cells) => cells.map((cell) => Number(cell.dataset.games)));
+}
+
+export function oddsOf({ red_wins, ties, blue_wins }) {
+  return [red_wins, ties, blue_wins];
 }
 
 export function sees(page, text) {
@@ -167,7 +192,7 @@ export function paintedRows(page, width, height) {
 }
 
 /** Clicks a button that saves a file, and returns the file's path in the served folder. */
-export async function saved(page, name, file) {
+export async function saved(page, name, file, options) {
   // The page's own link is read, since browsers differ in how they report downloads.
   const watch = () => {
     const createObjectURL = URL.createObjectURL;
@@ -175,7 +200,7 @@ export async function saved(page, name, file) {
     HTMLAnchorElement.prototype.click = () => {};
   };
   await page.evaluate(watch);
-  await click(page, name);
+  await click(page, name, options);
   const bytes = await page.evaluate(async () =>
     Array.from(new Uint8Array(await (await window.saving).arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
   );

@@ -1,6 +1,7 @@
 //! The command, run as users run it. One binary keeps the build short.
 
 mod analysis;
+mod cups;
 mod evolve;
 mod explain;
 mod games;

@@ -166,7 +166,7 @@ fn a_duel_and_its_files_are_those_of_play() {
     let server = Server::start(&scratch);
     let duel = server.duel(json!({ "rule": "B37/S23", "scoring": "total", "torus": "20x12", "steps": "40" }));
     let flags = "glider r-pentomino --rule B37/S23 --scoring total --torus 20x12 --steps 40 --rng-seed 5";
-    let played = scratch.json(&format!("play {flags} --rle game.rle --html game.html"));
+    let played = scratch.json(&format!("play {flags} --curves --rle game.rle --html game.html"));
     let exact = scratch.json(&format!("play {flags} --exact"));
     let mut exact_duel = duel.clone();
     exact_duel["exact"] = true.into();

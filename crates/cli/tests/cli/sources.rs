@@ -8,9 +8,9 @@ use crate::support::Scratch;
 fn files() -> Scratch {
     let scratch = Scratch::new();
     for (name, rule) in [("h", "B37/S23"), ("life", "B3/S23"), ("high", "B36/S23"), ("hex", "B2/S34H")] {
-        scratch.write(&format!("{name}.rle"), format!("x = 8, y = 3, rule = {rule}\n3o2b3o$obo2bobo$obo2bo!"));
+        scratch.write(&format!("{name}.rle"), format!("#N Same\nx = 8, y = 3, rule = {rule}\n3o2b3o$obo2bobo$obo2bo!"));
     }
-    scratch.write("bare.rle", "3o2b3o$obo2bobo$obo2bo!");
+    scratch.write("bare.rle", "#N Same\n3o2b3o$obo2bobo$obo2bo!");
     scratch
 }
 
