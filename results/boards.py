@@ -1,4 +1,4 @@
-"""Does symbiosis win, or does its board? The tests of the design `boards`, which were fixed before any run was measured.
+"""Does symbiosis win, or does its board? The tests of the design `boards`, fixed before its new runs were measured.
 
 Each run is one observation, at generation 100, and each cell has 12.
 
@@ -11,8 +11,8 @@ Each run is one observation, at generation 100, and each cell has 12.
 4. Strength is taken on 144 x 72, where some runs are at home. So the same tests are made of external fitness, and of
    each run's points against the final elites of all other runs, on each fixed board. A finding stands only as far as
    those agree.
-5. Size alone is enough if layer 4's lead over a layer that starts from 17 x 5 is gone in the same sense, against its lead
-   over that layer from 5 x 5. These two tests are a family of their own.
+5. Size alone is enough if layer 4's lead over a layer that starts from 17 x 5 is gone in the same sense, against its
+   lead over that layer from 5 x 5. These two tests are a family of their own.
 
 As a script, it lets the kept elites meet, and keeps each run's points. That needs the Python package.
 """
@@ -78,7 +78,9 @@ def leads(groups: Mapping[str, Sequence[Run]], outcome: str) -> Iterator[list[st
             papers = fmean(of["layer4"]) - fmean(of[layer])
             verdicts = {"holds": lead.value > 0 and lead.p < 0.05, "gone": lead.high < papers / 4}
             verdict = " and ".join(word for word, is_so in verdicts.items() if is_so) or "neither"
-            cells = [[f"{one.value:+.3f} ({one.low:z.3f} to {one.high:z.3f})", f"{one.p:.2g}"] for one in (lead, change)]
+            cells = [
+                [f"{one.value:+.3f} ({one.low:z.3f} to {one.high:z.3f})", f"{one.p:.2g}"] for one in (lead, change)
+            ]
             yield [f"`{ours}` over `{theirs}`", *cells[0], verdict, *cells[1]]
 
 

@@ -3,8 +3,8 @@
 A hyperbola, which has a ceiling, and a logarithm, which has none, are fitted to the first half of each run's curve, and
 judged on the second. Their fitness follows a power law, and a rating is the logarithm of such odds.
 
-The hyperbola must be half-way to its ceiling by the middle of the run, or it could follow a straight line. So "unbounded"
-means that no ceiling is in sight, and cannot rule out one that lies far beyond the runs.
+The hyperbola must be half-way to its ceiling by the middle of the run, or it could follow a straight line. So
+"unbounded" means that no ceiling is in sight, and cannot rule out one that lies far beyond the runs.
 """
 
 from collections.abc import Callable, Sequence

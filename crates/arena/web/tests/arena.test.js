@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import "./competitions.js";
 import "./duel.js";
 import "./pitfalls.js";
+import "./reports.js";
 import "./runs.js";
 import "./woods.js";
 import {

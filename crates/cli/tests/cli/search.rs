@@ -99,6 +99,7 @@ fn slips_are_refused_and_leave_all_as_it_was() {
     let scratch = Scratch::new();
     scratch.ok(&format!("search --out old {COUNTER} --games 6000"));
     scratch.write("notes/a.txt", "mine");
+    scratch.write("wide.rle", "x = 65, y = 1\no63bo!");
     let before = scratch.read("old/search.checkpoint");
     for (arguments, cause) in [
         ("search --out new --box 5x5 --from acorn", "does not fit --box 5x5"),
@@ -113,7 +114,7 @@ fn slips_are_refused_and_leave_all_as_it_was() {
         ("show acorn --to rle --out old/search.checkpoint", "the search's own files"),
         ("show old:elite", "after a search comes"),
         ("evolve --out old", "is not a run"),
-        ("hill gosper-glider-gun", "the largest class is 32 x 32"),
+        ("hill wide.rle", "the largest class is 64 x 64"),
     ] {
         let stderr = scratch.stderr(2, arguments);
         assert!(stderr.contains(cause), "{arguments}: {stderr}");
@@ -156,9 +157,15 @@ fn a_pattern_is_ranked_in_the_smallest_class_that_holds_it() {
 }
 
 #[test]
+fn the_largest_king_beats_the_next() {
+    let played = Scratch::new().json("play king-64 king-32 --trials 200 --rng-seed 1");
+    assert!(played["confidence_interval"][0].as_f64().unwrap() > 0.6, "{played}");
+}
+
+#[test]
 fn each_king_beats_the_other_built_ins_that_fit_its_box() {
     use symlife::contest::{Engine, GameSettings};
-    for (side, trials, least) in [(8, 4000, 0.53), (16, 500, 0.6), (32, 100, 0.7)] {
+    for (side, trials, least) in [(8, 4000, 0.53), (16, 500, 0.6), (32, 100, 0.7), (64, 10, 0.9)] {
         let king = symlife::naming::built_in(&format!("king-{side}")).unwrap();
         assert_eq!((king.width(), king.height()), (side, side));
         for other in symlife::naming::built_ins().filter(|other| !other.name.starts_with("king")) {

@@ -36,7 +36,11 @@ pub(crate) fn markup_text(markup: maud::Markup) -> String {
 /// A user's name for something, as a CSV field that a spreadsheet will not run as a formula. A negative number is none.
 pub(crate) fn csv_text(text: &str) -> Cow<'_, str> {
     let is_number = text.starts_with('-') && text.parse().is_ok_and(f64::is_finite);
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number { format!("'{text}").into() } else { text.into() }
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// A CSV field, which is empty where there is no value.

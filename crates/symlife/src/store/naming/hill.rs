@@ -5,7 +5,7 @@ use crate::model::tournament::BoxSize;
 use crate::{Error, Genome, Result};
 
 /// The side of each class's box.
-const CLASSES: [u32; 4] = [5, 8, 16, 32];
+const CLASSES: [u32; 5] = [5, 8, 16, 32, 64];
 /// The weak built-ins are left out, since beating them says nothing.
 const RIVALS: [&str; 5] = ["king-", "champion-", "r-pentomino", "acorn", "rabbits"];
 

@@ -149,14 +149,17 @@ pub(super) fn shuffling(study: &Study) -> Option<Table> {
     Some(table)
 }
 
+pub(super) fn fusion_count(sample: &Sample) -> f64 {
+    sample.rows(Measure::Fusions).filter(|row| row.part == Some("whole")).count() as f64
+}
+
 fn fusion_cells(group: &Group) -> [Cell; 3] {
-    let count = |sample: &Sample| sample.rows(Measure::Fusions).filter(|row| row.part == Some("whole")).count() as f64;
     let published = group.source.map_or([None; 3], published::Source::fusions);
     let fitness = |parts, published| {
         Cell::of_runs(&fusion_fitness(group, parts), Format::Digits(3)).beside(published).tested(group.is_comparable())
     };
     [
-        Cell::of_runs(&group.complete().map(count).collect::<Vec<_>>(), Format::Digits(1)).beside(published[0]),
+        Cell::of_runs(&group.complete().map(fusion_count).collect::<Vec<_>>(), Format::Digits(1)).beside(published[0]),
         fitness(&["left", "right"], published[1]),
         fitness(&["whole"], published[2]),
     ]

@@ -217,10 +217,11 @@ pub(super) fn are_the_papers(groups: &[&Group], count: usize) -> bool {
     groups.len() == wanted.len() && wanted.iter().all(|&source| groups.iter().any(|group| group.source == Some(source)))
 }
 
-/// Its configuration's name, or else its layer and what sets it apart from the other groups.
+/// Its configuration's name, or that of a report's only run, or else its layer and what sets it apart from the other groups.
 fn name(group: &Group, groups: &[Group]) -> String {
     let parameters = group.run().parameters();
-    group.samples[0].configuration.clone().unwrap_or_else(|| {
+    let only = (groups.len() == 1 && group.samples.len() == 1).then(|| group.samples[0].name.clone());
+    group.samples[0].configuration.clone().or(only).unwrap_or_else(|| {
         let mut name =
             format!("layer{}{}", parameters.layer, if parameters.fusion_test_flag { "-shuffled" } else { "" });
         for (key, value) in group.changes(&Parameters::default()) {

@@ -156,7 +156,7 @@ impl Page {
                     title { (around.title) }
                     style { (PreEscaped(include_str!("page.css"))) }
                 }
-                body {
+                body class=(around.kind) {
                     header.masthead {
                         p.brand {
                             svg viewBox="0 0 29 29" aria-hidden="true" {

@@ -131,8 +131,13 @@ fn credit() -> Markup {
 fn add_the_papers_sections(page: &mut Page, study: &Study) {
     let overview = comparisons::overview(study);
     page.section("Results", agreement(study, &overview), |page| page.tables([overview]));
-    let lead = "Each line is the mean over a group's runs, and its band one standard deviation between them. \
-        A dashed line is Turney's mean for the same parameters, but for any difference that Results names. Figures and tables carry the numbers of their counterparts in the 2020 paper.";
+    let lead = html! {
+        "Each line is the mean over a group's runs, and its band one standard deviation between them. "
+        @if study.groups.iter().any(|group| group.source.is_some_and(|his| !his.curve(Measure::Fitness).is_empty())) {
+            "A dashed line is Turney's mean for the same parameters, but for any difference that Results names. "
+        }
+        "Figures and tables carry the numbers of their counterparts in the 2020 paper."
+    };
     page.section("Evolution", lead, |page| page.drawings(plots::evolution(study).into_iter().map(Figure::draw)));
     page.section("Tests", "The paper's own tests. Each run counts as one observation.", |page| {
         html! {

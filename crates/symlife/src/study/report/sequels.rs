@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use maud::html;
 
-use super::comparisons::{cell, relate};
+use super::comparisons::{cell, fusion_count, relate};
 use super::figure::Figure;
 use super::groups::{Group, Sample, Study, are_the_papers};
 use super::layout::Page;
@@ -14,11 +14,11 @@ use super::table::{Cell, Format, Table};
 use crate::study::analysis::{Measure, mean};
 
 pub(super) fn benefits(study: &Study) -> Table {
-    let caption = "A part benefits if the whole is fitter than it, and a mutualism is a fusion in which both do. \
-        A fusion that fails its test is not counted. Published values are the journal's.";
+    let caption = "A part benefits if the whole is fitter than it. The shares leave out a fusion that took the place of one of \
+        its parts, and one that fails its test is not counted at all. Published values are the journal's.";
     let mut table = Table::new("fusion-benefit", "", "Who benefits from a fusion?", caption).with_columns([
         "Fusions a run",
-        "Mutualisms a run",
+        "Of benefit to both",
         "No part",
         "One part",
         "Both",
@@ -30,9 +30,9 @@ pub(super) fn benefits(study: &Study) -> Table {
                 .filter(|row| parts.is_none_or(|parts| row.value == parts as f64))
                 .count() as f64
         };
-        let counts = [None, Some(2)].map(|parts| {
-            Cell::of_runs(&Vec::from_iter(group.complete().map(|sample| count(sample, parts))), Format::Digits(1))
-        });
+        let all = |sample: &Sample| fusion_count(sample).max(count(sample, None));
+        let counts = [&all as &dyn Fn(&Sample) -> f64, &|sample| count(sample, Some(2))]
+            .map(|count| Cell::of_runs(&Vec::from_iter(group.complete().map(count)), Format::Digits(1)));
         let shares = [0, 1, 2].map(|parts| {
             let shares = group.complete().map(|sample| count(sample, Some(parts)) / count(sample, None));
             Cell::of_runs(&Vec::from_iter(shares.filter(|share| !share.is_nan())), Format::Percent)

@@ -108,7 +108,7 @@ impl Cell {
     }
 
     /// Every spread of a column takes the same `room`, even if it is missing, so that the means line up.
-    fn to_html(self, room: usize) -> Markup {
+    fn to_html(self, room: usize, column: &str) -> Markup {
         let spread = |spread: Option<f64>| {
             html! {
                 @if room > 0 {
@@ -119,7 +119,7 @@ impl Cell {
             }
         };
         html! {
-            td class=[self.differs().then_some("differs").or(self.is_stressed.then_some("stressed"))] {
+            td class=[self.differs().then_some("differs").or(self.is_stressed.then_some("stressed"))] data-column=(column) {
                 (self.ours.map_or("–".into(), |ours| self.format.write(ours.mean)))
                 (spread(self.ours.and_then(|ours| ours.standard_deviation)))
                 @if let Some(value) = self.published {
@@ -217,7 +217,7 @@ impl Table {
                             @for (heading, cells) in &self.rows {
                                 tr {
                                     th scope="row" { (heading) }
-                                    @for column in block.clone() { (cells[column].to_html(rooms[column])) }
+                                    @for column in block.clone() { (cells[column].to_html(rooms[column], &self.columns[column].0)) }
                                 }
                             }
                         }
