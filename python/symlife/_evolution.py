@@ -93,8 +93,8 @@ class Child:
     genome: Genome
     """Its cells. It takes anything that stands for a genome."""
 
-    def __init__(self, bred: _symlife.Bred, parents: list[Individual]) -> None:
-        self._bred, self._parents, self.genome = bred, parents, wrapped(bred.cells)
+    def __init__(self, bred: _symlife.Bred, parents: list[Individual], home: Evolution) -> None:
+        self._bred, self._parents, self._home, self.genome = bred, parents, home, wrapped(bred.cells)
 
     @property
     def parents(self) -> list[Individual]:
@@ -108,10 +108,6 @@ class Child:
 
     def __repr__(self) -> str:
         return f"<Child by {self.operator} of {' and '.join(str(parent.id) for parent in self._parents)}>"
-
-
-def _origin(child: object) -> tuple[_symlife.Cells, _symlife.Bred | None]:
-    return (cells_of(child.genome), child._bred) if isinstance(child, Child) else (cells_of(child), None)
 
 
 class Evolution:
@@ -291,7 +287,7 @@ class Evolution:
         here spares the call.
         """
         with self.birth():
-            (cells, bred), column = _origin(child), optional_whole("seam", seam)
+            (cells, bred), column = self._origin(child), optional_whole("seam", seam)
             known = None if parents is None else _parents(parents)
             record = known, operator, column, None if replace is None else _who(replace)
             (value,) = self._fitness_of([cells], None if fitness is None else [fitness])
@@ -299,7 +295,7 @@ class Evolution:
 
     def insert_all(
         self,
-        children: Genomes | Sequence[Child],
+        children: Genomes | Iterable[GenomeLike | Child],
         parents: Sequence[Individual | int | Iterable[Individual | int]] | None = None,
         operator: str | Sequence[str] | None = None,
         *,
@@ -314,17 +310,22 @@ class Evolution:
         `pop_size` children replace a whole generation, and child i takes slot i.
         """
         with self.birth():
-            items = children if isinstance(children, list | tuple) else []
-            are_bred = bool(items) and all(isinstance(child, Child) for child in items)
-            found = [_origin(child)[0] for child in items] if are_bred else each_given("children", children)
-            cells = [one for name in found for one in (_symlife.Cells.read(name) if isinstance(name, str) else [name])]
+            is_plain = isinstance(children, Individual) or hasattr(children, "ndim")
+            items = [] if is_plain else _arguments.several("children", children)
+            if any(isinstance(child, Child) for child in items):
+                origins = list(map(self._origin, items))
+            else:
+                found = each_given("children", children if is_plain else items)
+                named = (_symlife.Cells.read(name) if isinstance(name, str) else [name] for name in found)
+                origins = [(one, None) for several in named for one in several]
+            cells = [one for one, _ in origins]
             count = len(cells)
 
             def each(name: str, values: object, default: object, read: Callable[[Any], Any]) -> list[Any]:
                 return [default] * count if values is None else list(map(read, _one_each(name, values, count)))
 
             columns = (
-                each("children", items if are_bred else None, None, lambda child: child._bred),
+                [bred for _, bred in origins],
                 each("parents", parents, None, _parents),
                 each("operator", None if isinstance(operator, str) else operator, operator, str),
                 each("seam", seam, None, lambda column: optional_whole("seam", column)),
@@ -336,7 +337,7 @@ class Evolution:
     def breed(self, parent: Individual | int | None = None) -> Child:
         """The child that `step` would make, not yet inserted. Each call draws a new one."""
         bred, parents = self._native.breed(None if parent is None else _who(parent))
-        return Child(bred, list(map(individual, parents)))
+        return Child(bred, list(map(individual, parents)), self)
 
     def step(self, parent: Individual | int | None = None) -> Individual:
         """Make and insert one child by the model's own `layer`, from `parent` or one that is selected."""
@@ -360,6 +361,13 @@ class Evolution:
         else:
             raise ValueError("in this evolution fitness comes from games: make it with a fitness function")
         return self._native.rate(_numbers(given, len(cells)))
+
+    def _origin(self, child: object) -> tuple[_symlife.Cells, _symlife.Bred | None]:
+        if not isinstance(child, Child):
+            return cells_of(child), None
+        if child._home is not self:
+            raise ValueError("the child was bred by another evolution: insert its genome, as a migrant with no parents")
+        return cells_of(child.genome), child._bred
 
     def _admit(self, children: list[_symlife._Newborn]) -> list[Individual]:
         born = self._native.insert(children)

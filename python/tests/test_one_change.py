@@ -35,7 +35,7 @@ def test_changing_nothing_gives_the_models_own_run(small, tables, more):
 def test_every_fitness_is_the_adjusted_one(small):
     with symlife.Evolution("run", adjust=costly, num_generations=2, **small) as evolution:
         while not evolution.finished:
-            born = evolution.insert_all([evolution.breed() for _ in range(3)])
+            born = evolution.insert_all(evolution.breed() for _ in range(3))
             members = evolution.population()
             expected = costly([member.genome for member in members], evolution.scores().mean(axis=1))
             assert [member.fitness for member in members] == pytest.approx(expected)
@@ -79,6 +79,15 @@ def test_a_changed_child_keeps_its_origin(small):
     assert [(row["operator"], row["seam"]) for row in rows] == [("fusion", 5), ("fusion", None), ("mine", None)]
     parents = [[parent.id for parent in child.parents] for child in (kept, filled, renamed)]
     assert [[row["parent_a"], row["parent_b"]] for row in rows] == parents and rows[1]["live"] == 55
+
+
+def test_a_child_goes_beside_plain_genomes_but_not_into_another_evolution(small):
+    ours, other = symlife.Evolution(**small), symlife.Evolution(**small)
+    assert len(ours.insert_all([ours.breed(), "acorn"])) == 2
+    with pytest.raises(ValueError, match="another evolution"):
+        ours.insert(other.breed())
+    with pytest.raises(ValueError, match="max_cell_updates"):
+        symlife.Evolution(fitness=lambda genomes: [0] * len(genomes), max_cell_updates=10)
 
 
 def test_reports_treat_labels_as_parameters(small):

@@ -14,10 +14,24 @@ pub trait History {
     fn against(&self) -> &[Genome];
     fn last_generation(&self) -> Option<u32>;
     fn is_busy(&self) -> bool;
+    fn is_finished(&self) -> bool;
     fn summaries(&self) -> Result<Vec<GenerationSummary>>;
     fn elites(&self, generations: &[u32]) -> Result<Vec<Vec<Ranked>>>;
     fn champion(&self, engine: &mut Engine) -> Result<Champion>;
     fn lineage(&self, id: u64, monitor: &Monitor) -> Result<Lineage>;
+
+    /// Whether a budget has ended it. The page cannot raise that.
+    fn is_spent(&self) -> bool {
+        let parameters = self.parameters();
+        parameters.max_cell_updates.is_some()
+            && self.is_finished()
+            && self.last_generation() < Some(parameters.num_generations)
+    }
+
+    /// The generation with which it ends, as far as that is known.
+    fn length(&self) -> u32 {
+        self.last_generation().filter(|_| self.is_spent()).unwrap_or(self.parameters().num_generations)
+    }
 
     /// `Run` in `web/src/run.js`.
     fn describe(&self, name: &str, best: Option<&Genome>) -> Value {
@@ -36,7 +50,7 @@ pub trait History {
         facts.extend(self.rng_seed().map(|rng_seed| format!("RNG seed {rng_seed}")));
         json!({
             "name": name, "layer": parameters.layer, "generation": self.last_generation(),
-            "generations": parameters.num_generations, "busy": self.is_busy(), "resumable": true, "facts": facts,
+            "generations": self.length(), "busy": self.is_busy(), "resumable": !self.is_spent(), "facts": facts,
             "best": best.map(Genome::marked_rows), "terms": Value::from_iter(link::terms(&parameters.game())),
         })
     }
@@ -61,6 +75,10 @@ impl History for Run {
 
     fn last_generation(&self) -> Option<u32> {
         self.last_generation()
+    }
+
+    fn is_finished(&self) -> bool {
+        self.is_finished()
     }
 
     fn is_busy(&self) -> bool {

@@ -131,7 +131,7 @@ impl Runs for InPage {
     /// One point of strength at a time, since the evolution waits meanwhile.
     fn measures(&self, run: &str, engine: &mut Engine) -> Result<Value> {
         self.with(run, |run| {
-            let (last, spacing) = (run.last_generation(), (run.parameters().num_generations / STRENGTH_POINTS).max(5));
+            let (last, spacing) = (run.last_generation(), (run.length() / STRENGTH_POINTS).max(5));
             let is_due = |&at: &u32| at.is_multiple_of(spacing) || (Some(at) == last && !run.is_busy);
             let due = (0..run.run.elites().len() as u32).filter(is_due).find(|at| !run.strengths.contains_key(at));
             if let Some(at) = due {

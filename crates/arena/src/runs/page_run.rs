@@ -118,6 +118,10 @@ impl History for PageRun {
         self.run.evolution().generation()
     }
 
+    fn is_finished(&self) -> bool {
+        self.run.evolution().is_finished()
+    }
+
     fn is_busy(&self) -> bool {
         self.is_busy
     }

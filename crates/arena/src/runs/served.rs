@@ -138,7 +138,7 @@ impl Runs for Served {
     fn measures(&self, run: &str, engine: &mut Engine) -> Result<Value> {
         let (run, mut wanted, mut curves) = (self.folder.run(run)?, AnalyzeRequest::default(), json!({}));
         wanted.runs = vec![run.path().into()];
-        let spaced = [Sampling::Every(run.parameters().num_generations.div_ceil(PLAYED_POINTS).max(1)), Sampling::Last];
+        let spaced = [Sampling::Every(run.length().div_ceil(PLAYED_POINTS).max(1)), Sampling::Last];
         for (measure, samplings) in
             [(Measure::Distinct, &spaced[..]), (Measure::Fitness, &spaced), (Measure::Strength, &[Sampling::All])]
         {

@@ -41,7 +41,14 @@ fn describe(Ending { evolved: Evolved { path, generations, run, .. }, champion }
     lines.push(scores(champion, run.against().len()) + "\n");
     let (name, path) = (quoted(&name), quoted(path));
     lines.push(format!("Next:\n  symlife play {name} acorn --watch\n  symlife report {path}"));
-    lines.push(format!("  symlife evolve --out {path} --generations {}", (2 * generations).max(10)));
+    let mut longer = format!("  symlife evolve --out {path}");
+    if *generations >= run.parameters().num_generations {
+        longer += &format!(" --generations {}", (2 * generations).max(10));
+    }
+    if run.parameters().max_cell_updates.is_some_and(|budget| 2 * run.cell_updates() > budget.into()) {
+        longer += &format!(" --max-cell-updates {:.1e}", 2.0 * run.cell_updates() as f64);
+    }
+    lines.push(longer);
     lines.join("\n")
 }
 

@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     status: bool,
     /// Tell how much processor time the runs need, and run nothing. It needs no --out
-    #[arg(long, conflicts_with_all = ["status", "slurm", "only"])]
+    #[arg(long, conflicts_with_all = ["status", "slurm", "sbatch", "max_running", "only"])]
     estimate: bool,
     /// Submit the runs as a Slurm job array, with --threads cores each [default: 1], and then the report. With --backend gpu, one job with one GPU does it all
     #[arg(long)]

@@ -78,6 +78,8 @@ fn a_post_holds_the_duels_that_fit_and_a_link_holds_no_token_or_unplayable_pair(
     let post = scratch.read("c.txt");
     assert!((50_000..=60_000).contains(&post.len()) && post.contains("of 40 entrants") && post.contains("acorn #40"));
     assert!(post.contains("=http://127.0.0.1:8323/#/duel?") && !post.contains("token"));
+    let cup = scratch.json("tournament tub acorn --trials 1 --site https://example.org/?x=1&token=abc&y=2");
+    assert!(cup["final_link"].as_str().unwrap().starts_with("https://example.org/?x=1&y=2#/duel?"), "{cup}");
     let large = scratch.json(&format!("tournament block tub --torus 2000x2000 --steps 0 --trials 1 {SITE}"));
     assert!(large["final_link"].is_null() && large["notes"][0].as_str().unwrap().contains("have no link"));
 }

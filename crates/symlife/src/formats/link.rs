@@ -47,8 +47,10 @@ impl FromStr for Site {
         let host = page.strip_prefix("https://").or(page.strip_prefix("http://")).filter(|rest| !rest.is_empty());
         host.ok_or("it must begin with https:// or http://, and then name the arena's host")?;
         // A server's token opens its folder, and links are for passing on.
-        let page = page.split("?token=").next().unwrap_or(page);
-        Ok(Site(utf8_percent_encode(page, IN_A_SITE).to_string()))
+        let (path, query) = page.split_once('?').unwrap_or((page, ""));
+        let kept = Vec::from_iter(query.split('&').filter(|pair| !pair.is_empty() && !pair.starts_with("token=")));
+        let page = if kept.is_empty() { path.into() } else { format!("{path}?{}", kept.join("&")) };
+        Ok(Site(utf8_percent_encode(&page, IN_A_SITE).to_string()))
     }
 }
 

@@ -44,6 +44,10 @@ fn a_budget_ends_a_run_with_the_generation_that_passes_it() {
         }
     }
     assert!(scratch.stderr(0, "evolve --out plain-whole").contains("A --max-cell-updates above"));
+    assert!(scratch.ok("evolve --out plain-whole").contains("--out plain-whole --max-cell-updates "));
+    assert!(
+        scratch.stderr(2, "evolve --out plain-whole --max-cell-updates none").contains("has a budget of 300000000")
+    );
     scratch.evolve_tiny("boundless", "");
     assert!(scratch.stderr(2, "evolve --out boundless --max-cell-updates 1e9").contains("without a budget"));
 }
@@ -78,6 +82,9 @@ fn spaced_measures_still_count_every_fusion() {
     scratch.ok("experiment study.toml --out some --rng-seed 1 --every 2");
     assert_eq!(scratch.read("all/figures/table-5-fusions.csv"), scratch.read("some/figures/table-5-fusions.csv"));
     assert_eq!(scratch.csv_column("some/figures/figure-7-area.csv", "generation"), ["0", "2", "3"]);
+    scratch.ok("experiment study.toml --out late --rng-seed 1 --generations 23 --every 12 --only-measures progress");
+    assert_eq!(scratch.csv_column("late/measures.csv", "generation"), ["20", "20"]);
+    assert!(!scratch.read("late/report.html").contains("Did the runs get stronger?"));
     assert!(scratch.stderr(2, "experiment study.toml --out none --every 0").contains("--every is 0"));
 }
 
@@ -101,6 +108,7 @@ fn an_estimate_writes_nothing_and_learns_from_the_runs_that_are_done() {
     scratch.ok("experiment study.toml --out done");
     assert!(seconds("--out done") == 0.0 && seconds("--out done --replicates 3") > 0.0);
     assert!(scratch.stderr(2, "experiment paper").contains("--out"));
+    assert!(scratch.stderr(2, "experiment paper --estimate --max-running 2").contains("--max-running"));
 }
 
 #[test]
@@ -115,4 +123,20 @@ fn boards_shares_the_runs_of_paper() {
     contrasts.dedup();
     assert_eq!(contrasts.len(), 9);
     assert_eq!(contrasts[4], "layer = 4 less 1, at torus and steps = 72x36, 648");
+}
+
+#[test]
+fn a_grid_is_found_beside_a_control_a_twin_and_a_parameter_that_follows_another() {
+    let scratch = Scratch::new();
+    let cell = |name: &str, size: u32, density: f64| {
+        format!("{name} = {{ pop_size = {size}, seed_density = {density}, racing = {} }}\n", name == "twin")
+    };
+    let grid = [(4, 0.3), (4, 0.5), (50, 0.3), (50, 0.5), (52, 0.3), (52, 0.5)].into_iter().zip('a'..);
+    let grid = String::from_iter(grid.map(|((size, density), name)| cell(&name.to_string(), size, density)));
+    let top = "replicates = 2\nnum_generations = 0\nsteps = 1\nonly_measures = ['density']\n[configurations]\n";
+    scratch.write("study.toml", format!("{top}{grid}{}{}", cell("control", 7, 0.9), cell("twin", 4, 0.3)));
+    scratch.ok("experiment study.toml --out study --rng-seed 1");
+    let tests = scratch.table("study/figures/outcome-interactions.csv");
+    let test = tests.iter().find(|cell| cell["column"] == "df between").unwrap();
+    assert_eq!((&*test["row"], &*test["value"]), ("Welch–James: pop_size × seed_density", "2"));
 }

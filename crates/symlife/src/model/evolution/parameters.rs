@@ -277,12 +277,20 @@ impl Parameters {
 
     /// Takes the generations and the budget of `wanted`, where they are larger. Both are totals.
     pub(crate) fn lengthen(&mut self, wanted: &Parameters) -> Result<()> {
-        if let (None, Some(budget)) = (self.max_cell_updates, wanted.max_cell_updates) {
-            let cause = "it was started without a budget, and may have passed that one: omit it, or use a new folder";
-            return Err(Error::Input(format!("max_cell_updates is {budget}, but {cause}")));
-        }
+        self.max_cell_updates = match (self.max_cell_updates, wanted.max_cell_updates) {
+            (None, None) => None,
+            (Some(old), Some(new)) => Some(old.max(new)),
+            (None, Some(new)) => {
+                let cause =
+                    "it was started without a budget, and may have passed that one: omit it, or use a new folder";
+                return Err(Error::Input(format!("max_cell_updates is {new}, but {cause}")));
+            }
+            (Some(old), None) => {
+                let cause = format!("it has a budget of {old}: give that or a larger one");
+                return Err(Error::Input(format!("max_cell_updates is none, but {cause}")));
+            }
+        };
         self.num_generations = self.num_generations.max(wanted.num_generations);
-        self.max_cell_updates = self.max_cell_updates.zip(wanted.max_cell_updates).map(|(old, new)| old.max(new));
         Ok(())
     }
 

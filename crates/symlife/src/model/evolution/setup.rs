@@ -107,6 +107,9 @@ impl Setup {
             let other = if self.given_fitness { "a fitness that is given" } else { "immediate_symbiosis_flag" };
             return Err(Error::Input(format!("the games' points are to be adjusted, which cannot go with {other}")));
         }
+        if self.given_fitness && parameters.max_cell_updates.is_some() {
+            return Err(Error::Input("max_cell_updates counts a run's own games, and here fitness is given".into()));
+        }
         labels::check(&self.labels)?;
         if parameters.racing {
             self.check_racing()?;

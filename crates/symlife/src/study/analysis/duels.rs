@@ -11,7 +11,7 @@ use super::cache::{Address, Cache};
 use super::ciao::is_in_ciao;
 use super::subject::Subject;
 use super::taking::Taking;
-use super::{Draws, Games, Measure, Measurements};
+use super::{Draws, Games, Measure, Measurements, Sampling};
 use crate::model::contest::{Contest, Engine, GameSettings, Tally};
 use crate::model::random::Stream;
 use crate::model::tournament::Points;
@@ -158,10 +158,19 @@ fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
         }
         Games::Progress => {
             let lag = request.lag();
-            for (generation, red) in subject.sampled_elites()? {
-                let is_due = generation >= lag && (!request.sampling.is_usual() || generation.is_multiple_of(lag));
-                if is_due && let Some(blue) = elite(generation - lag)? {
-                    duels.push(duel(generation, red, Blue::All(blue)));
+            let is_due = |generation: u32| match request.sampling {
+                Sampling::All => generation.is_multiple_of(lag),
+                // A report takes the last multiple of the lag for the run's final value.
+                Sampling::Spaced(step) => {
+                    generation.is_multiple_of(step.next_multiple_of(lag)) || generation == last - last % lag
+                }
+                Sampling::Last | Sampling::At(_) | Sampling::Every(_) => subject.is_sampled(generation),
+            };
+            for (&generation, red) in subject.elites()?.by_generation.range(lag..) {
+                if is_due(generation)
+                    && let Some(blue) = elite(generation - lag)?
+                {
+                    duels.push(duel(generation, &red.genomes, Blue::All(blue)));
                 }
             }
             if last < lag && request.chosen().into_iter().all(|chosen| chosen.draws() == Draws::Duels(games)) {
@@ -188,7 +197,8 @@ fn plan<'a>(taking: &mut Taking<'a>, games: Games) -> Result<Vec<Duel<'a>>> {
             }
         }
         Games::Designed => {
-            let is_due = |&(generation, _): &(u32, _)| !request.sampling.is_usual() || generation == last;
+            let is_usual = matches!(request.sampling, Sampling::All | Sampling::Spaced(_));
+            let is_due = |&(generation, _): &(u32, _)| !is_usual || generation == last;
             for (generation, red) in subject.sampled_elites()?.filter(is_due) {
                 for (name, genome) in
                     subject.opponents.playable(&subject.run.parameters().game(), &red[0], taking.found)

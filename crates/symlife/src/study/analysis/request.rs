@@ -48,11 +48,6 @@ impl Sampling {
             Sampling::Spaced(step) => generation.is_multiple_of(step) || generation == last,
         }
     }
-
-    /// Whether each measure takes only those of these generations that it usually does.
-    pub(super) fn is_usual(self) -> bool {
-        matches!(self, Sampling::All | Sampling::Spaced(_))
-    }
 }
 
 /// The step that cuts a run into at most `parts`: 1, 2, 5, 10 and so on, so that a growing run

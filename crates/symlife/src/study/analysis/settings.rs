@@ -43,11 +43,6 @@ impl Settings {
         Settings(ours.map(|(name, value)| (name.into(), value)).chain(labels).collect())
     }
 
-    pub fn without(mut self, name: &str) -> Settings {
-        self.0.retain(|setting| setting.0 != name);
-        self
-    }
-
     /// A run's configuration and replicate, and these of its settings.
     pub fn of_replicate(&self, configuration: &str, replicate: u32, names: &[&str]) -> Settings {
         let settings = self.0.iter().filter(|(name, _)| names.contains(&name.as_ref())).cloned();

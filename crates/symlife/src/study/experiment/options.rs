@@ -30,7 +30,7 @@ pub struct Options {
     /// Take these measures in place of the usual ones
     #[arg(long, value_name = "NAME", value_delimiter = ',', num_args = 1..)]
     pub only_measures: Vec<Measure>,
-    /// Take the measures every K generations and at the last [default: 1]
+    /// Take the measures every K generations and at the last [default: each, but strength and rating less often]
     #[arg(long, value_name = "K")]
     pub every: Option<u32>,
     /// Play each run's champion against the patterns in this folder, such as Golly's Patterns/Life

@@ -35,7 +35,10 @@ pub(super) fn overview(study: &Study) -> Table {
 /// Fills a table with a row for each group: its runs, and then a measure at some time under each heading.
 pub(super) fn by_group(table: Table, columns: &[(&str, Measure, When)], study: &Study) -> Table {
     let mut table = table.with_columns(["Runs"].into_iter().chain(columns.iter().map(|column| column.0)));
-    for group in &study.groups {
+    let is_taken = |group: &&Group| {
+        columns.iter().any(|column| group.samples.iter().any(|sample| sample.rows(column.1).next().is_some()))
+    };
+    for group in study.groups.iter().filter(is_taken) {
         let cells = columns.iter().map(|&(_, measure, when)| cell(group, measure, when));
         table.add(group, [Cell::count(group.complete().count())].into_iter().chain(cells));
     }

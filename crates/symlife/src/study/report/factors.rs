@@ -45,13 +45,17 @@ impl Factor {
         self.cells(other).len() >= self.levels.len() + other.levels.len()
     }
 
+    /// Whether the other's level follows from this one's, as a default `elite_size` does from `pop_size`.
+    pub fn decides(&self, other: &Factor) -> bool {
+        self.cells(other).len() == self.levels.len()
+    }
+
     /// Takes in another factor, if no study of these groups could tell the two apart.
     fn absorb(&mut self, other: &Factor) -> bool {
-        let cells = self.cells(other);
-        let is_alias = cells.len() == self.levels.len() && cells.len() == other.levels.len();
+        let is_alias = self.decides(other) && other.decides(self);
         if is_alias {
             self.name += &format!(" and {}", other.name);
-            for (ours, theirs) in cells {
+            for (ours, theirs) in self.cells(other) {
                 if [&self.levels[ours], &other.levels[theirs]] != ["none"; 2] {
                     self.levels[ours] += &format!(", {}", other.levels[theirs]);
                 }
@@ -67,9 +71,12 @@ impl Factor {
 
     /// The settings that vary, or else the groups themselves.
     pub fn all(groups: &[&Group]) -> Vec<Factor> {
-        let settings = Vec::from_iter(groups.iter().map(|group| Settings::of(group.run()).without("racing")));
+        let settings = Vec::from_iter(groups.iter().map(|group| Settings::of(group.run())));
+        // Racing changes no result but how far a budget reaches.
+        let is_idle =
+            |name: &str| name == "racing" && groups.iter().all(|of| !of.run().parameters().in_effect().racing);
         let mut factors = Vec::<Factor>::new();
-        for name in varying(&settings) {
+        for name in varying(&settings).into_iter().filter(|name| !is_idle(name)) {
             let is_label = groups.iter().any(|group| group.run().labels().contains_key(name));
             let stem = if is_label { format!("{LABEL}{name}") } else { name.into() };
             let values = Vec::from_iter(settings.iter().map(|of| of.text(name).unwrap_or("none".into())));
@@ -90,10 +97,9 @@ impl Factor {
 /// What a label's stem begins with, so that its files are known for a report's when no run has that label any more.
 pub(super) const LABEL: &str = "label_";
 
-/// Each two factors that form a grid.
-pub(super) fn crossing(factors: &[Factor]) -> impl Iterator<Item = (&Factor, &Factor)> {
-    let pairs = factors.iter().enumerate().flat_map(|(index, a)| factors[index + 1..].iter().map(move |b| (a, b)));
-    pairs.filter(|(a, b)| a.crosses(b))
+/// Each two factors.
+pub(super) fn each_two(factors: &[Factor]) -> impl Iterator<Item = (&Factor, &Factor)> {
+    factors.iter().enumerate().flat_map(|(index, a)| factors[index + 1..].iter().map(move |b| (a, b)))
 }
 
 #[cfg(test)]

@@ -1,11 +1,10 @@
 //! The section that says whether one factor changes the effect of another.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ptr;
 
 use maud::{Markup, html};
 
-use super::factors::{Factor, crossing};
+use super::factors::{Factor, each_two};
 use super::groups::Study;
 use super::layout::Page;
 use super::outcome::{Observed, Outcome};
@@ -13,6 +12,7 @@ use super::pairs::{self, Pair, SIGNIFICANT};
 use super::svg::Drawing;
 use super::sweep::{MOST_LINES, Sweep};
 use super::table::{Cell, Format, Table};
+use crate::store::run::Source;
 use crate::study::analysis::{GroupTest, holm, pooled_interaction, welch_interaction};
 
 const MOST_GRIDS: usize = 6;
@@ -23,34 +23,42 @@ const MOST_IN_ALL_PAIRS: usize = 4;
 struct Grid<'a> {
     /// That of the rows and that of the columns, each with its levels.
     sides: [(&'a Factor, Vec<usize>); 2],
-    /// The level of each other factor.
+    /// The level of each factor that those two do not decide.
     held: Vec<(&'a Factor, usize)>,
     /// Row by row.
     cells: Vec<Observed>,
 }
 
-/// The levels of two factors that form a whole grid: all of one's, with those of the other that meet them all.
-fn whole(cells: &BTreeSet<[usize; 2]>) -> Option<[Vec<usize>; 2]> {
-    let all = [0, 1].map(|side| Vec::from_iter(BTreeSet::from_iter(cells.iter().map(|cell| cell[side]))));
-    let grids = [0, 1].map(|cut| {
-        let mut sides = all.clone();
-        sides[cut].retain(|&level| cells.iter().filter(|cell| cell[cut] == level).count() == all[1 - cut].len());
-        sides
-    });
-    grids.into_iter().filter(|[a, b]| a.len() > 1 && b.len() > 1).max_by_key(|[a, b]| a.len() * b.len())
+/// Levels of two factors that form a whole grid. The level with the most gaps goes, until there are none.
+fn whole(mut cells: BTreeSet<[usize; 2]>) -> Option<[Vec<usize>; 2]> {
+    loop {
+        let mut counts = [BTreeMap::<usize, usize>::new(), BTreeMap::new()];
+        cells.iter().for_each(|cell| (0..2).for_each(|side| *counts[side].entry(cell[side]).or_default() += 1));
+        let sizes = counts.each_ref().map(BTreeMap::len);
+        if sizes[0] < 2 || sizes[1] < 2 {
+            return None;
+        }
+        if cells.len() == sizes[0] * sizes[1] {
+            return Some(counts.map(|levels| levels.into_keys().collect()));
+        }
+        let filled =
+            (0..2).flat_map(|side| counts[side].iter().map(move |(&level, count)| (count * sizes[side], side, level)));
+        let (_, side, level) = filled.min()?;
+        cells.retain(|cell| cell[side] != level);
+    }
 }
 
 impl<'a> Grid<'a> {
     /// Those of two factors: one for each setting of the others.
     fn all(sweep: &Sweep, factors: &'a [Factor], pair: [&'a Factor; 2]) -> Vec<Grid<'a>> {
-        let others = Vec::from_iter(factors.iter().filter(|&other| pair.iter().all(|&one| !ptr::eq(one, other))));
+        let others = Vec::from_iter(factors.iter().filter(|&other| pair.iter().all(|&one| !one.decides(other))));
         let mut strata = BTreeMap::<Vec<usize>, BTreeSet<[usize; 2]>>::new();
         for group in sweep.observed() {
             let held = others.iter().map(|factor| factor.of_groups[group]).collect();
             strata.entry(held).or_default().insert(pair.map(|factor| factor.of_groups[group]));
         }
         let grid = |(held, cells): (Vec<usize>, _)| {
-            let ([rows, columns], held) = (whole(&cells)?, Vec::from_iter(others.iter().copied().zip(held)));
+            let ([rows, columns], held) = (whole(cells)?, Vec::from_iter(others.iter().copied().zip(held)));
             let places = rows.iter().flat_map(|&row| columns.iter().map(move |&at| [(pair[0], row), (pair[1], at)]));
             let places = Vec::from_iter(places.map(|place| [&held[..], &place].concat()));
             let scales = BTreeSet::from_iter(places.iter().map(|place| sweep.scale(place)));
@@ -127,8 +135,11 @@ impl<'a> Grid<'a> {
 
 pub(super) fn add_section(page: &mut Page, study: &Study, outcome: Outcome) {
     let groups = Vec::from_iter(&study.groups);
-    let (factors, sweep) = (Factor::all(&groups), Sweep::new(&groups, outcome));
-    let all = crossing(&factors).flat_map(|(a, b)| Grid::all(&sweep, &factors, [a, b]));
+    let (mut factors, sweep) = (Factor::all(&groups), Sweep::new(&groups, outcome));
+    // Groups of the model's own with equal settings are one cell.
+    factors
+        .retain(|factor| factor.stem != "group" || study.samples().any(|sample| sample.run.source() == Source::Custom));
+    let all = each_two(&factors).flat_map(|(a, b)| Grid::all(&sweep, &factors, [a, b]));
     let mut grids = Vec::from_iter(all.take(MOST_GRIDS + 1));
     let has_more = grids.len() > MOST_GRIDS;
     grids.truncate(MOST_GRIDS);

@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::axis::Axis;
-use super::factors::{Factor, crossing};
+use super::factors::{Factor, each_two};
 use super::frame::{Frame, LEFT, legend};
 use super::groups::{Group, Study};
 use super::heat_map::{HeatMap, Scale};
@@ -162,6 +162,8 @@ pub(super) fn drawings(study: &Study, outcome: Outcome) -> Vec<Drawing> {
         sweep.plot(factor, by, by.is_none() && factor.levels.len() < groups.len())
     });
     // The longer side runs across, where there is more room.
-    let grids = crossing(&factors).map(|(a, b)| if a.levels.len() < b.levels.len() { (b, a) } else { (a, b) });
+    let grids = each_two(&factors)
+        .filter(|(a, b)| a.crosses(b))
+        .map(|(a, b)| if a.levels.len() < b.levels.len() { (b, a) } else { (a, b) });
     plots.chain(grids.filter_map(|(across, up)| sweep.heat_map(across, up)).take(MOST_HEAT_MAPS)).collect()
 }
