@@ -26,6 +26,7 @@ __all__ = [
     "census",
     "evolve",
     "experiment",
+    "experiment_estimate",
     "experiment_status",
     "families",
     "games",
