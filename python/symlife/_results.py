@@ -273,7 +273,8 @@ class Champion(Reply):
     """The result of `Run.champion`: `score` is its mean points in `games` fresh games.
 
     `strength` is the measure of that name, with its 95% interval. A genome that is too large for
-    that board has none.
+    that board has none. `founders_strength` and `elite_strength` are those of the run's first and last
+    elite. `against_founders` and `against_acorn` are its mean points against that first elite and the acorn.
     """
 
     id: int
@@ -282,4 +283,8 @@ class Champion(Reply):
     games: int
     strength: float | None
     strength_interval: list[float] | None
+    founders_strength: float | None
+    elite_strength: float | None
+    against_founders: float | None
+    against_acorn: float | None
     genome: Genome

@@ -20,7 +20,7 @@ use symlife::Error;
 #[command(mut_subcommands = |command| command.allow_negative_numbers(true))]
 #[command(name = "symlife", bin_name = "symlife", version, max_term_width = 100)]
 #[command(
-    after_help = "Start with:\n  symlife evolve --out runs/first --generations 10\n  symlife play runs/first:best acorn --watch\n  symlife serve runs"
+    after_help = "Start with:\n  symlife evolve --out runs/first --generations 30\n  symlife report runs/first\n  symlife play runs/first:best acorn --watch\n  symlife serve runs"
 )]
 struct Cli {
     #[command(subcommand)]

@@ -1,7 +1,7 @@
 //! `symlife evolve`.
 
 use serde::Serialize;
-use symlife::text::with_commas;
+use symlife::text::counted;
 use symlife::verbs::{self, Crowned, EvolveRequest, Evolved};
 use symlife::{Error, Result};
 
@@ -33,39 +33,27 @@ pub fn run(request: &EvolveRequest, context: &Context) -> Result<()> {
 
 fn describe(Ending { evolved: Evolved { path, generations, run, .. }, champion }: &Ending) -> String {
     let (genome, name) = (&champion.genome, format!("{path}:best"));
-    let (width, height, live) = (genome.width(), genome.height(), genome.population());
+    let (width, height, live) = (genome.width(), genome.height(), counted(genome.population().into(), "live cell"));
     let mut lines = vec![format!(
-        "The best genome of generation {generations} is {name} ({width} x {height}, {live} live cells).\n"
+        "The champion, or best genome, of generation {generations} is {name}. It has {live} in a box of {width} x {height}.\n"
     )];
     lines.extend(output::drawn(genome));
-    lines.push(scores(champion, run.against().len()) + "\n");
+    lines.extend(champion.account.iter().map(|sentences| sentences.join("\n") + "\n"));
     let (name, path) = (quoted(&name), quoted(path));
-    lines.push(format!("Next:\n  symlife play {name} acorn --watch\n  symlife report {path}"));
-    let mut longer = format!("  symlife evolve --out {path}");
+    let mut longer = format!("symlife evolve --out {path}");
     if *generations >= run.parameters().num_generations {
         longer += &format!(" --generations {}", (2 * generations).max(10));
     }
     if run.parameters().max_cell_updates.is_some_and(|budget| 2 * run.cell_updates() > budget.into()) {
         longer += &format!(" --max-cell-updates {:.1e}", 2.0 * run.cell_updates() as f64);
     }
-    lines.push(longer);
+    let next = [
+        (format!("symlife report {path}"), "see what happened, on a web page"),
+        (format!("symlife play {name} acorn --watch"), "watch the champion play"),
+        (longer, "let it evolve further"),
+    ];
+    let room = next.iter().map(|(command, _)| command.chars().count()).max().unwrap_or(0);
+    lines.push("Next:".into());
+    lines.extend(next.map(|(command, purpose)| format!("  {command:room$}   # {purpose}")));
     lines.join("\n")
-}
-
-fn scores(&Crowned { score, games, strength, strength_interval, .. }: &Crowned, opponents: usize) -> String {
-    let strength = strength.zip(strength_interval).map(|(score, interval)| output::estimate(score, interval));
-    let scored = format!("It scores {score:.3} in {} fresh games against", with_commas(games));
-    let opponents = match opponents {
-        0 => {
-            let strength =
-                strength.map_or("It is too large for the board on which strength is measured.".into(), |strength| {
-                    format!("Its strength is {strength}: its points against a fixed panel, without dead margin.")
-                });
-            return format!("{strength}\n{scored} shuffles of itself: the paper's measure, which dead margin raises.");
-        }
-        1 => "its opponent".into(),
-        count => format!("its {count} opponents"),
-    };
-    let strength = strength.map(|strength| format!("\nWithout dead margin, its strength there is {strength}."));
-    format!("{scored} {opponents}.{}", strength.unwrap_or_default())
 }

@@ -40,7 +40,7 @@ fn a_run_ends_with_its_best_genome_and_the_next_command() {
     let output =
         scratch.command(&format!("evolve {SMALL} --generations 2")).args(["--out", "my runs/a"]).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
-    assert!(text.contains(" O") && text.contains("shuffles of itself"), "{text}");
+    assert!(text.contains(" O") && text.contains("against the best founders"), "{text}");
     assert!(text.replace('"', "'").contains("symlife play 'my runs/a:best' acorn"), "{text}");
     assert_eq!(tables(&scratch, "my runs/a").map(|table| table.lines().count()), [1 + 36, 1 + 12, 1 + 3]);
 }

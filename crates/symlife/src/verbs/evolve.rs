@@ -11,7 +11,7 @@ use crate::model::contest::Engine;
 use crate::model::evolution::{Overrides, Parameters};
 use crate::store::naming::{Given, Names};
 use crate::store::run::{Run, Writer};
-use crate::study::analysis::Strength;
+use crate::study::analysis::{Achievement, Gain};
 use crate::{Genome, Result};
 
 /// What [`evolve`] takes.
@@ -209,6 +209,12 @@ pub struct Crowned {
     pub strength: Option<f64>,
     /// It holds `strength` with 95% confidence.
     pub strength_interval: Option<(f64, f64)>,
+    /// How far the run has come from its founders.
+    #[serde(flatten)]
+    pub gain: Gain,
+    /// All this in plain sentences: first those on the population, and then those on the champion.
+    #[serde(skip)]
+    pub account: [Vec<String>; 2],
     /// Its cells.
     #[serde(flatten, serialize_with = "super::show::described")]
     pub genome: Genome,
@@ -217,8 +223,8 @@ pub struct Crowned {
 /// Chooses the best of a run's last generation, and scores it in games that played no part in its evolution.
 pub fn champion(run: &Run, engine: &mut Engine) -> Result<Crowned> {
     engine.monitor().report("scoring the best", 0, 0);
-    let best = run.champion(engine)?;
-    let strength = Strength::of_champion(engine, run, &best)?;
+    let Achievement { champion: best, strength, gain, verdict, of_population, of_champion } =
+        Achievement::of(run, None, engine)?;
     Ok(Crowned {
         name: format!("{}:{}", run.path().display(), best.id),
         id: best.id,
@@ -228,6 +234,8 @@ pub fn champion(run: &Run, engine: &mut Engine) -> Result<Crowned> {
         opponents: if run.against().is_empty() { "shuffles" } else { "against" },
         strength: strength.map(|strength| strength.score),
         strength_interval: strength.map(|strength| strength.interval),
+        gain,
+        account: [[vec![verdict.to_owned()], of_population].concat(), of_champion],
         genome: best.genome,
     })
 }

@@ -26,7 +26,6 @@ mod experiment;
 mod hill;
 mod import;
 mod measures;
-mod pick;
 mod play;
 mod search;
 mod show;
@@ -42,8 +41,9 @@ pub use experiment::*;
 pub use hill::*;
 pub use import::*;
 pub use measures::*;
-pub use pick::*;
 pub use play::*;
+
+pub use crate::model::contest::Pick;
 pub use search::*;
 pub use show::*;
 pub use step::*;

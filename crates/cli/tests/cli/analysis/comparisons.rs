@@ -64,7 +64,11 @@ fn strength_is_tested_and_pooled_only_within_a_rule() {
     }
     let tests = column(&scratch, "out/figures/outcome-across-groups.csv", "df between");
     assert!(tests.iter().all(|(test, freedom)| test.contains("with rule = B3") && *freedom == 3.0), "{tests:?}");
-    assert_eq!(scratch.read("out/report.html").matches("With rule = ").count(), 2);
+    assert_eq!(
+        scratch.read("out/report.html").matches("With rule = ").count(),
+        2 * 2,
+        "in the summary and the comparison"
+    );
     let is_drawn = |name: &str| scratch.path(&format!("out/figures/outcome-by-{name}.svg")).exists();
     assert_eq!(["rule", "layer-and-rule", "layer"].map(is_drawn), [true, true, false]);
 

@@ -11,6 +11,7 @@ mod slips;
 #[cfg(unix)]
 mod slurm;
 mod strength;
+mod summaries;
 
 use crate::support::Scratch;
 

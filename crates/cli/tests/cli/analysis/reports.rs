@@ -16,7 +16,7 @@ fn runs_with_equal_parameters_form_a_group() {
     assert_eq!(page.matches("<title>The best genome of").count(), 4);
     assert!(!page.contains("NaN") && !page.contains("<script") && !page.contains("class=\"published\""));
     let is_inside = |link: &str| link.starts_with("data:") || link.starts_with('#');
-    assert!(page.split(" href=\"").skip(1).all(is_inside) && !page.contains(" src="));
+    assert!(page.split(" href=\"").skip(1).all(is_inside) && page.split(" src=\"").skip(1).all(is_inside));
 
     let curve = "figures/figure-6-fitness.csv";
     assert_eq!(scratch.csv_column(curve, "group"), [["layer1"; 4], ["layer4"; 4]].concat());
@@ -35,17 +35,24 @@ fn runs_with_equal_parameters_form_a_group() {
 #[test]
 fn published_values_stand_beside_the_papers_parameters() {
     let scratch = Scratch::new();
-    scratch.ok("evolve --out run --layer 1 --generations 0 --rng-seed 1 --set scoring=total");
+    for seed in 1..=2 {
+        scratch.ok(&format!("evolve --out run/{seed} --layer 1 --generations 0 --rng-seed {seed} --set scoring=total"));
+    }
     scratch.ok("report run --figures figures");
     assert_eq!(scratch.csv_column("figures/overview.csv", "published")[1..5], ["0.802", "25", "0.532", "0.0092"]);
     assert!(scratch.read("run/report.html").contains("runs of another length are not tested"));
+
+    scratch.ok("report run/1");
+    assert!(!scratch.read("run/1/report.html").contains("class=\"published\""), "one short run is set beside them");
 }
 
 #[test]
 fn the_page_says_where_a_run_departs_from_the_published_program() {
     let scratch = Scratch::new();
     let departures = |run: &str, flags: &str| {
-        scratch.ok(&format!("evolve --out {run} --generations 0 --rng-seed 1 {flags}"));
+        for seed in 1..=2 {
+            scratch.ok(&format!("evolve --out {run}/{seed} --generations 0 --rng-seed {seed} {flags}"));
+        }
         scratch.ok(&format!("report {run}"));
         let page = scratch.read(&format!("{run}/report.html"));
         assert!(page.contains("published value"));
@@ -104,10 +111,15 @@ fn a_counter_is_shown_with_its_opponents_and_its_champion() {
         scratch.json("evolve --config tiny.toml --out run --against glider block --num-trials 4 --rng-seed 1");
     scratch.ok("report run --figures figures");
     let (page, champion) = (scratch.read("run/report.html"), &closing["champion"]);
-    let score = format!("{:.3} in 400 fresh games", champion["score"].as_f64().unwrap());
-    for shown in ["The cells of glider", "The cells of block", champion["name"].as_str().unwrap(), &score] {
+    let score = format!(
+        "takes {:.0}% of the points against its 2 opponents, in 400 fresh games",
+        100.0 * champion["score"].as_f64().unwrap()
+    );
+    for shown in
+        ["The cells of glider", "The cells of block", "The cells of the champion", "against the first opponent", &score]
+    {
         assert!(page.contains(shown), "{shown}");
     }
     assert_eq!(scratch.csv_column("figures/score.csv", "generation"), ["0", "1", "2", "3"]);
-    assert!(page.contains("cannot tell whether the run advances, stalls or cycles: it is too short"));
+    assert!(!page.contains("Progress or cycles"), "three generations show no trend");
 }

@@ -74,7 +74,9 @@ fn the_study_of_2022_has_families_and_a_section_of_the_report() {
 fn his_curves_stand_under_ours_only_with_his_parameters() {
     let scratch = Scratch::new();
     for (run, options, is_his) in [("his", "", true), ("ours", "--mutation-rate 0.02", false)] {
-        scratch.ok(&format!("evolve --out {run} --layer 1 --generations 1 --rng-seed 1 {options}"));
+        for seed in 1..=2 {
+            scratch.ok(&format!("evolve --out {run}/{seed} --layer 1 --generations 1 --rng-seed {seed} {options}"));
+        }
         scratch.ok(&format!("report {run} --figures {run}/figures"));
         assert_eq!(scratch.read(&format!("{run}/figures/figure-6-fitness.svg")).contains(r#"dasharray="4 3""#), is_his);
     }

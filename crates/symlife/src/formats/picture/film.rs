@@ -5,11 +5,17 @@ use crate::formats::palette::BORDER;
 use crate::model::contest::{Engine, Game};
 use crate::{Board, Error, Result, Rule, Torus};
 
-/// The longer side that a small board is enlarged towards, and the most that it may be, in pixels.
-const WANTED_SIDE: u32 = 640;
-const MAX_SIDE: u32 = 1280;
+/// How large a film may be.
+#[derive(Clone, Copy)]
+pub(super) struct Gauge {
+    /// The longer side that a small board is enlarged towards, in pixels.
+    wanted_side: u32,
+    max_side: u32,
+    max_frames: u32,
+}
 
-const MAX_FRAMES: u32 = 1000;
+pub(super) const FULL: Gauge = Gauge { wanted_side: 640, max_side: 1280, max_frames: 1000 };
+const SMALL: Gauge = Gauge { wanted_side: 1, max_side: 320, max_frames: 300 };
 
 // How long frames stay, in hundredths of a second.
 const FIRST_DELAY: u16 = 100;
@@ -18,18 +24,27 @@ const LAST_DELAY: u16 = 250;
 
 /// A game as an animated GIF. A long game shows every so many steps.
 pub fn film(engine: &mut Engine, rule: Rule, game: &Game) -> Result<Vec<u8>> {
-    let (stride, mut board) = (game.steps.div_ceil(MAX_FRAMES - 1).max(1), game.opening.clone());
+    shoot(engine, rule, game, FULL)
+}
+
+/// The same with one pixel a cell, for a page that holds it and enlarges it.
+pub(crate) fn small_film(engine: &mut Engine, rule: Rule, game: &Game) -> Result<Vec<u8>> {
+    shoot(engine, rule, game, SMALL)
+}
+
+fn shoot(engine: &mut Engine, rule: Rule, game: &Game, gauge: Gauge) -> Result<Vec<u8>> {
+    let (stride, mut board) = (game.steps.div_ceil(gauge.max_frames - 1).max(1), game.opening.clone());
     let later = (0..game.steps).step_by(stride as usize).map(|step| {
         board = engine.advance(rule, &board, stride.min(game.steps - step))?;
         Ok(board.clone())
     });
-    encode(game.opening.torus(), [Ok(game.opening.clone())].into_iter().chain(later))
+    encode(game.opening.torus(), gauge, [Ok(game.opening.clone())].into_iter().chain(later))
 }
 
 /// Boards of one size as a looping GIF, which lingers on the first and the last.
-pub(super) fn encode(torus: Torus, boards: impl Iterator<Item = Result<Board>>) -> Result<Vec<u8>> {
+pub(super) fn encode(torus: Torus, gauge: Gauge, boards: impl Iterator<Item = Result<Board>>) -> Result<Vec<u8>> {
     let failed = |cause| Error::Failed(format!("cannot make the GIF: {cause}"));
-    let layout = Layout::new(torus.width().into(), torus.height().into(), WANTED_SIDE, MAX_SIDE);
+    let layout = Layout::new(torus.width().into(), torus.height().into(), gauge.wanted_side, gauge.max_side);
     let mut encoder =
         gif::Encoder::new(Vec::new(), layout.width as u16, layout.height as u16, &palette_bytes()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;

@@ -8,4 +8,5 @@ mod tests;
 
 #[doc(hidden)]
 pub use film::film;
+pub(crate) use film::small_film;
 pub use still::Picture;

@@ -59,7 +59,7 @@ fn an_svg_has_the_margin_and_keeps_its_title_as_text() {
 fn a_film_plays_back_its_boards() {
     let still = board(&[(2, 1, Colour::Blue)]);
     let boards = [board(&[(0, 0, Colour::Red), (2, 1, Colour::Red)]), still.clone(), still, board(&[])];
-    let film = encode(boards[0].torus(), boards.iter().cloned().map(Ok)).unwrap();
+    let film = encode(boards[0].torus(), super::film::FULL, boards.iter().cloned().map(Ok)).unwrap();
 
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);

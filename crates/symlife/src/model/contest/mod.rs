@@ -25,6 +25,7 @@ mod game;
 mod gpu;
 mod monitor;
 mod odds;
+mod pick;
 mod settings;
 mod sources;
 mod tally;
@@ -38,6 +39,7 @@ pub use game::{Contest, Game};
 pub use gpu::{GpuDevice, GpuUse};
 pub use monitor::{Monitor, Note, Progress};
 pub use odds::Odds;
+pub use pick::Pick;
 pub use settings::{GameSettings, Scoring};
 #[doc(hidden)]
 pub use sources::Sources;

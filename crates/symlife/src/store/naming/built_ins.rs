@@ -53,7 +53,7 @@ pub(super) const BUILT_INS: &[Entry] = &[
         "...........O...O....................",
         "............OO......................",
     ]),
-    // docs/results.md says how these were chosen. Users rely on the names, so the cells must never change.
+    // results/README.md says how these were chosen. Users rely on the names, so the cells must never change.
     ("champion-1", "Best genome of layer 1, uniform asexual", &["..OOO", "...O.", "...O.", "...O.", "..OOO"]),
     ("champion-2", "Best genome of layer 2, variable asexual", &[
         ".O....OO.OO..O..",

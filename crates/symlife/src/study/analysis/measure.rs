@@ -201,6 +201,11 @@ impl Unit {
         }
     }
 
+    /// What an axis covers whatever the values, so that a small change is not drawn as a large one.
+    pub fn in_view(self) -> &'static [f64] {
+        if self == Unit::Points { &[0.0, 1.0] } else { &[0.0] }
+    }
+
     /// The value of an even result.
     pub fn even(self) -> Option<f64> {
         (self == Unit::Points).then_some(0.5).or((self == Unit::Lead).then_some(0.0))

@@ -16,6 +16,7 @@ mod alone;
 mod cache;
 mod ciao;
 mod duels;
+mod gain;
 mod luck;
 mod measure;
 mod measuring;
@@ -33,6 +34,8 @@ mod taking;
 
 pub(crate) use ciao::Ciao;
 pub(crate) use duels::PAST_WINNERS_TRIALS;
+pub use gain::Gain;
+pub(crate) use gain::{Achievement, strength_in_words};
 pub(crate) use luck::Luck;
 pub use measure::Measure;
 pub(crate) use measure::{Draws, Games, Unit};

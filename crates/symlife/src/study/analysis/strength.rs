@@ -4,6 +4,7 @@
 //! run or its seed. So it has the same strength wherever it turns up, and runs that hold it share
 //! its [luck](super::Luck).
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use serde_json::json;
@@ -14,7 +15,7 @@ use super::subject::Subject;
 use super::taking::Taking;
 use super::{Measure, Request};
 use crate::error::within;
-use crate::model::contest::{Contest, Engine, GameSettings};
+use crate::model::contest::{Contest, Engine, GameSettings, wilson_interval};
 use crate::model::evolution::{Champion, Setup};
 use crate::model::random::{Purpose, Stream};
 use crate::model::tournament::Points;
@@ -185,6 +186,28 @@ impl Strength {
             elite,
             GAMES_EACH,
         )
+    }
+
+    /// The score of an elite of a run, as the measure takes it with this seed.
+    pub(super) fn of_elite_in(
+        engine: &mut Engine,
+        run: &Run,
+        rng_seed: Option<u64>,
+        elite: &[Genome],
+    ) -> Result<Option<f64>> {
+        let panel = Panel::new(run, &Request { rng_seed, ..Request::default() });
+        Ok(Strength::of(engine, &panel, elite, GAMES_EACH)?.map(|strength| strength.score))
+    }
+
+    /// The 95% interval that the luck of its games gives to the score of an elite. Ties would narrow it.
+    pub(crate) fn luck(score: f64, elite_size: usize) -> (f64, f64) {
+        wilson_interval(score, score * (1.0 - score), (elite_size as u64 * GAMES_EACH) as f64)
+    }
+
+    /// Whether one elite's score is clearly above or below an earlier one's: whether their intervals are apart.
+    pub(crate) fn change(first: f64, last: f64, elite_size: usize) -> Ordering {
+        let [first, last] = [first, last].map(|score| Strength::luck(score, elite_size));
+        (last.0 > first.1).cmp(&(last.1 < first.0))
     }
 
     fn of(engine: &mut Engine, panel: &Panel, genomes: &[Genome], games_each: u64) -> Result<Option<Strength>> {

@@ -54,7 +54,7 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
                 };
                 (gallery(heading, &opponents(group)))
             }
-            @for group in &groups {
+            @for group in groups.iter().filter(|_| study.only_run().is_none()) {
                 @let champions = Vec::from_iter(group.samples.iter().filter_map(champion));
                 @let noun = if champions.len() == 1 { "The champion of " } else { "The champions of " };
                 (gallery(html! { (noun) (group) }, &champions))

@@ -86,6 +86,20 @@ fn names(scales: &[Vec<&Group>]) -> Vec<String> {
     scales.iter().map(name).collect()
 }
 
+/// A group's mean, and the corrected p of its difference from the leader, if that can be tested.
+pub(super) struct Place<'a> {
+    pub group: &'a Group,
+    pub mean: f64,
+    pub p: Option<f64>,
+}
+
+/// The groups of one scale, by their means.
+pub(super) struct Ranking<'a> {
+    pub scale: Option<&'a str>,
+    pub leader: Place<'a>,
+    pub others: Vec<Place<'a>>,
+}
+
 pub(super) struct Differences<'a> {
     outcome: Outcome,
     scales: Vec<Scale<'a>>,
@@ -112,6 +126,30 @@ impl<'a> Differences<'a> {
     /// Whether any two groups are on one scale.
     pub fn has_a_pair(&self) -> bool {
         !self.pairs.is_empty()
+    }
+
+    /// Each scale that has several groups, best first.
+    pub fn rankings(&'a self) -> impl Iterator<Item = Ranking<'a>> {
+        let mut family = self.pairs.iter();
+        let ranking = move |scale: &'a Scale<'a>| {
+            let (count, groups) = (scale.groups.len(), &scale.groups);
+            let own = Vec::from_iter(pairs::places(count, MOST_IN_ALL_PAIRS).zip(family.by_ref()));
+            let mut order = Vec::from_iter(0..count);
+            order.sort_by(|&a, &b| groups[b].1.mean.total_cmp(&groups[a].1.mean));
+            let (&best, others) = order.split_first().filter(|_| count > 1)?;
+            let corrected = |other: usize| match count <= MOST_IN_ALL_PAIRS {
+                true => Some(own.iter().find(|(places, _)| *places == (best.min(other), best.max(other)))?.1.p?.1),
+                // The leader was picked from among all, so Bonferroni's correction counts every pair.
+                false => {
+                    let (p, _) = Pair::new(String::new(), &groups[best].1, &groups[other].1).p?;
+                    Some((p * (count * (count - 1) / 2) as f64).min(1.0))
+                }
+            };
+            let place = |index: usize, p| Place { group: groups[index].0, mean: groups[index].1.mean, p };
+            let others = others.iter().map(|&other| place(other, corrected(other))).collect();
+            Some(Ranking { scale: scale.name.as_deref(), leader: place(best, None), others })
+        };
+        self.scales.iter().filter_map(ranking)
     }
 
     fn verdicts(&self) -> Vec<Markup> {

@@ -53,12 +53,15 @@ impl Entry {
     ) -> Result<(Sample, Vec<String>)> {
         let run = Run::open(&self.path)?;
         let last = run.last_generation().unwrap_or(0);
-        let best = run.best(engine)?.genome;
         let Measurements { mut rows, notes } = survey.take(&run, rng_seed, engine)?;
         let ciao = Ciao::of_rows(&Vec::from_iter(rows.extract_if(.., |row| row.measure == Measure::Ciao)));
         rows.shrink_to_fit();
         rows.iter_mut().for_each(|row| row.run.clone_from(&self.name));
         let champion = (!run.against().is_empty()).then(|| run.champion(engine)).transpose()?;
+        let best = match &champion {
+            Some(champion) => run.elite(last)?.swap_remove(champion.rank),
+            None => run.best(engine)?,
+        };
         let folder = self.path.display().to_string();
         let renamed =
             |note: String| note.strip_prefix(&folder).map_or(note.clone(), |rest| format!("{}{rest}", self.name));

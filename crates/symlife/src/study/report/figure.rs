@@ -8,7 +8,7 @@ use super::marks::Style;
 use super::published::Value;
 use super::svg::{Canvas, Drawing, INK, MUTED, WIDTH, rectangle, stroke, text};
 use crate::formats::text::{csv_field, csv_table, csv_text};
-use crate::study::analysis::SampleSummary;
+use crate::study::analysis::{SampleSummary, Unit};
 
 /// More bands than this hide each other.
 const MOST_BANDS: usize = 7;
@@ -54,8 +54,8 @@ pub(super) struct Figure {
     pub caption: String,
     pub x_label: &'static str,
     pub y_label: &'static str,
-    /// The least and greatest values that can occur, beyond which no band reaches.
-    pub limits: (f64, f64),
+    /// That of its vertical axis.
+    pub unit: Unit,
     /// A value that is marked with a line if it is in view, such as an even score.
     pub baseline: Option<f64>,
     pub series: Vec<Series>,
@@ -86,7 +86,7 @@ impl Figure {
     /// The mean, less and plus one standard deviation if bands are drawn.
     fn band(&self, mean: f64, spread: Option<f64>) -> [f64; 2] {
         let spread = spread.filter(|_| self.series.len() <= MOST_BANDS).unwrap_or(0.0);
-        [(mean - spread).max(self.limits.0), (mean + spread).min(self.limits.1)]
+        [(mean - spread).max(self.unit.limits().0), (mean + spread).min(self.unit.limits().1)]
     }
 
     fn band_at(&self, point: &Point) -> [f64; 2] {
@@ -104,7 +104,7 @@ impl Figure {
             match &series.data {
                 Data::Curve { points, published, his } => {
                     least_step = 1.0;
-                    ys.extend(his);
+                    ys.extend(his.iter().chain(self.unit.in_view()));
                     xs.extend(points.iter().map(|point| f64::from(point.generation)).chain([0.0]));
                     ys.extend(points.iter().flat_map(|point| self.band_at(point)));
                     ys.extend(published.iter().flat_map(|value| self.band(value.mean, value.spread)));

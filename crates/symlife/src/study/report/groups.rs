@@ -6,8 +6,7 @@ use maud::{Markup, Render, html};
 
 use super::marks::Style;
 use super::published::{self, LAYER_4, MUTUALISM, SHUFFLED, Source, Value, When};
-use crate::Genome;
-use crate::model::evolution::{Champion, Parameters};
+use crate::model::evolution::{Champion, Parameters, Ranked};
 use crate::store::run::{self, Run};
 use crate::study::analysis::{self, Ciao, DEFAULT_LAG, Draws, Games, Luck, Measure, Measurement};
 
@@ -18,8 +17,8 @@ pub(super) struct Sample {
     pub configuration: Option<String>,
     pub run: Run,
     pub last: u32,
-    /// The best genome of that generation.
-    pub best: Genome,
+    /// The best of that generation.
+    pub best: Ranked,
     /// The winner of its play-off, if it was bred against opponents.
     pub champion: Option<Champion>,
     pub ciao: Ciao,
@@ -99,7 +98,7 @@ impl Group {
     pub fn observations(&self) -> impl Iterator<Item = &Sample> {
         let mut seen = HashSet::new();
         self.complete().filter(move |sample| {
-            sample.run.rng_seed().is_none_or(|seed| seen.insert((seed, sample.run.games(), &sample.best)))
+            sample.run.rng_seed().is_none_or(|seed| seen.insert((seed, sample.run.games(), &sample.best.genome)))
         })
     }
 
@@ -171,6 +170,13 @@ impl Study {
                 }),
             }
         }
+        // Turney's means of 12 long runs say nothing of one short one.
+        if let [group] = &mut groups[..]
+            && group.samples.len() == 1
+            && group.last < published::LAST
+        {
+            group.source = None;
+        }
         let names: Vec<String> = groups.iter().map(|group| name(group, &groups)).collect();
         for (group, name) in groups.iter_mut().zip(&names) {
             let is_shared = names.iter().filter(|other| *other == name).count() > 1;
@@ -181,6 +187,11 @@ impl Study {
 
     pub fn samples(&self) -> impl Iterator<Item = &Sample> {
         self.groups.iter().flat_map(|group| &group.samples)
+    }
+
+    /// Its run, if it has just one.
+    pub fn only_run(&self) -> Option<&Sample> {
+        self.samples().next().filter(|_| self.samples().nth(1).is_none())
     }
 
     /// Whether all the groups' strengths come from one panel and one game.

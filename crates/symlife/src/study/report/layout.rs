@@ -13,6 +13,8 @@ use crate::{Genome, Rule};
 #[derive(Default)]
 pub(super) struct Page {
     sections: Vec<(&'static str, Markup)>,
+    /// The sections for specialists, which follow the others.
+    folded: Vec<Markup>,
     /// Each figure and table as files: their names and contents.
     pub files: Vec<(String, String)>,
 }
@@ -75,14 +77,17 @@ pub(super) fn list(items: &[String]) -> Markup {
     html! { ul { @for item in items { li { (item) } } } }
 }
 
+pub(super) fn data_url(media_type: &str, contents: impl AsRef<[u8]>) -> String {
+    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(contents))
+}
+
 fn download(label: &str, name: &str, media_type: &str, contents: &str) -> Markup {
     html! {
-        a download=(name) href={ "data:" (media_type) ";base64," (BASE64_STANDARD.encode(contents)) }
-            aria-label={ "Download " (name) } { (label) }
+        a download=(name) href=(data_url(media_type, contents)) aria-label={ "Download " (name) } { (label) }
     }
 }
 
-fn card(class: &str, [tag, title, caption]: [&str; 3], links: Markup, content: Markup) -> Markup {
+pub(super) fn card(class: &str, [tag, title, caption]: [&str; 3], links: Markup, content: Markup) -> Markup {
     html! {
         figure class=(class) {
             header {
@@ -143,6 +148,16 @@ impl Page {
         }
     }
 
+    /// Adds a section that stays closed until it is asked for, unless it has no cards. `hint` says what it holds.
+    pub fn fold(&mut self, [title, hint]: [&str; 2], lead: impl Render, cards: impl FnOnce(&mut Page) -> Markup) {
+        let cards = cards(self);
+        self.folded.extend((!cards.0.is_empty()).then(|| {
+            html! {
+                details.fold id=(anchor(title)) { summary { b { (title) } " " (hint) } p { (lead) } .cards { (cards) } }
+            }
+        }));
+    }
+
     pub fn to_html(&self, around: &Surround) -> String {
         let version = env!("CARGO_PKG_VERSION");
         markup_text(html! {
@@ -171,8 +186,15 @@ impl Page {
                     }
                     nav aria-label="Sections" {
                         @for (title, _) in &self.sections { a href={ "#" (anchor(title)) } { (title) } }
+                        @if !self.folded.is_empty() { a href="#details" { "Details" } }
                     }
-                    main { (around.notice) @for (_, section) in &self.sections { (section) "\n" } }
+                    main {
+                        (around.notice)
+                        @for (_, section) in &self.sections { (section) "\n" }
+                        @if !self.folded.is_empty() {
+                            section #details { h2 { "Details" } @for section in &self.folded { (section) "\n" } }
+                        }
+                    }
                     footer { p { "Made by symlife " (version) ". " (around.credit) } }
                 }
             }

@@ -31,9 +31,11 @@ mod plots;
 mod progress;
 mod published;
 mod sequels;
+mod showcase;
 mod stale;
 mod standings;
 mod strength;
+mod summary;
 mod svg;
 mod sweep;
 mod table;
@@ -51,6 +53,7 @@ use destination::{Claims, Destination};
 use differences::Differences;
 use entries::Entry;
 use groups::Study;
+use layout::Page;
 use outcome::Outcome;
 use published::When;
 pub use standings::tournament_page;
@@ -143,12 +146,14 @@ impl Report {
         }
         let title = options.title.as_deref().or(experiment.as_ref().and_then(Experiment::title));
         let heading = page::Heading {
-            title: title.unwrap_or("Evolution in the Immigration Game"),
+            title: title.unwrap_or("Evolution in the Game of Life"),
             rng_seed: experiment.as_ref().map(Experiment::rng_seed),
             warnings: &warnings,
             notes: &measurements.notes,
         };
-        let (html, files) = page::write(&study, outcome, &heading);
+        let mut page = Page::default();
+        summary::add_section(&mut page, &study, outcome, options.rng_seed, &mut engine.another())?;
+        let (html, files) = page::write(page, &study, outcome, &heading);
         let is_compared = || Differences::new(&study, outcome).is_some_and(|found| found.has_a_pair());
         if (options.test.is_some() || options.test_mean) && !is_compared() {
             warnings.push(format!("nothing is tested, since no two groups have {} on one scale", outcome.measure));

@@ -55,7 +55,7 @@ fn best(sample: &Sample) -> Portrait<'_> {
     let fact = |(name, measure)| Some(format!("{name} {:.3}", sample.value(measure, When::Last)?));
     let facts = [("elite's strength", Measure::Strength), ("external fitness", Measure::Fitness)];
     Portrait {
-        genome: &sample.best,
+        genome: &sample.best.genome,
         rule: sample.run.parameters().rule,
         name: sample.name.clone(),
         description: format!("The best genome of {}", sample.name),
@@ -105,7 +105,9 @@ fn method(study: &Study, notes: &[String]) -> Markup {
 
 fn facts(study: &Study, rng_seed: Option<u64>) -> Vec<String> {
     let games = study.samples().map(|sample| sample.run.games()).sum::<u64>();
-    let mut facts = vec![counted(study.samples().count() as u64, "run"), counted(study.groups.len() as u64, "group")];
+    let counts = [(study.samples().count(), "run"), (study.groups.len(), "group")];
+    let mut facts =
+        Vec::from_iter(counts.iter().filter(|count| count.0 > 1).map(|&(count, noun)| counted(count as u64, noun)));
     facts.push(counted(study.groups.iter().map(|group| group.last).max().unwrap_or(0).into(), "generation"));
     facts.extend(match games {
         0 => None,
@@ -114,6 +116,18 @@ fn facts(study: &Study, rng_seed: Option<u64>) -> Vec<String> {
     });
     facts.extend(rng_seed.map(|seed| format!("RNG seed {seed}")));
     facts
+}
+
+fn introduction(study: &Study) -> String {
+    let mut text =
+        "Patterns of the Game of Life play each other in pairs, one red and one blue, and those that win most \
+        have children. Such a pattern is called a genome, and the genomes that a run starts with are its founders."
+            .to_owned();
+    if study.groups.iter().any(|group| group.run().parameters().layer != study.groups[0].run().parameters().layer) {
+        text += " In layer 1 a child differs from its parent by flipped cells. Layer 2 also lets it grow and shrink, layer 3 \
+            adds mating, and layer 4 adds symbiosis, in which two whole genomes fuse into one.";
+    }
+    text
 }
 
 fn credit() -> Markup {
@@ -130,32 +144,52 @@ fn credit() -> Markup {
 
 fn add_the_papers_sections(page: &mut Page, study: &Study) {
     let overview = comparisons::overview(study);
-    page.section("Results", agreement(study, &overview), |page| page.tables([overview]));
+    let lead = agreement(study, &overview);
+    // For those who repeat the paper, this table is the answer.
+    let is_tested = overview.cells().any(|cell| cell.z.is_some());
+    match is_tested {
+        true => page.section("Results", lead, |page| page.tables([overview])),
+        false => page.fold(["Results", "The final values of the measures in Turney's paper."], lead, |page| {
+            page.tables([overview])
+        }),
+    }
     let lead = html! {
-        "Each line is the mean over a group's runs, and its band one standard deviation between them. "
+        @if study.only_run().is_none() {
+            "Each line is the mean over a group's runs, and its band one standard deviation between them. "
+        }
         @if study.groups.iter().any(|group| group.source.is_some_and(|his| !his.curve(Measure::Fitness).is_empty())) {
             "A dashed line is Turney's mean for the same parameters, but for any difference that Results names. "
         }
         "Figures and tables carry the numbers of their counterparts in the 2020 paper."
     };
-    page.section("Evolution", lead, |page| page.drawings(plots::evolution(study).into_iter().map(Figure::draw)));
-    page.section("Tests", "The paper's own tests. Each run counts as one observation.", |page| {
-        html! {
-            (page.tables([comparisons::welch_tests(study), comparisons::correlations(study)]))
-            (page.drawings(plots::fitness_against(Measure::Area, study).map(Figure::draw)))
-            (page.tables([comparisons::fitness_correlations(study)].into_iter().chain(sequels::best_ten(study))))
-        }
+    page.fold(["Evolution", "Size, density and the paper's other measures, by generation."], lead, |page| {
+        page.drawings(plots::evolution(study).into_iter().map(Figure::draw))
     });
-    page.section("Symbiosis", "A fusion sets two genomes side by side, to live or die as one.", |page| {
-        let tables =
-            [comparisons::fusions(study), sequels::benefits(study), explanations::symbiotes(study)].into_iter();
-        page.tables(tables.chain(comparisons::shuffling(study)).chain(explanations::managers(study)))
-    });
+    page.fold(
+        ["Tests", "The paper's statistics."],
+        "The paper's own tests. Each run counts as one observation.",
+        |page| {
+            html! {
+                (page.tables([comparisons::welch_tests(study), comparisons::correlations(study)]))
+                (page.drawings(plots::fitness_against(Measure::Area, study).map(Figure::draw)))
+                (page.tables([comparisons::fitness_correlations(study)].into_iter().chain(sequels::best_ten(study))))
+            }
+        },
+    );
+    page.fold(
+        ["Symbiosis", "What happens when two genomes fuse."],
+        "A fusion sets two genomes side by side, to live or die as one.",
+        |page| {
+            let tables =
+                [comparisons::fusions(study), sequels::benefits(study), explanations::symbiotes(study)].into_iter();
+            page.tables(tables.chain(comparisons::shuffling(study)).chain(explanations::managers(study)))
+        },
+    );
     sequels::add_symbiotes(page, study);
     let lead = "The champions meet patterns that people built. Above 50%, evolution wins.";
     page.section("Designed patterns", lead, |page| page.tables([comparisons::designed(study)]));
     let lead = "Ash is what remains when a pattern settles: still lifes, oscillators and spaceships.";
-    page.section("Ash", lead, |page| {
+    page.fold(["Ash", "The objects that the genomes leave behind."], lead, |page| {
         let census = explanations::ash(study);
         let figures = plots::ash(study).chain(plots::fitness_against(Measure::Productivity, study));
         html! {
@@ -168,9 +202,13 @@ fn add_the_papers_sections(page: &mut Page, study: &Study) {
     });
 }
 
-/// The page, and each figure and table as files.
-pub(super) fn write(study: &Study, outcome: Outcome, heading: &Heading) -> (String, Vec<(String, String)>) {
-    let mut page = Page::default();
+/// The rest of the page, and each figure and table as files.
+pub(super) fn write(
+    mut page: Page,
+    study: &Study,
+    outcome: Outcome,
+    heading: &Heading,
+) -> (String, Vec<(String, String)>) {
     counters::add_section(&mut page, study);
     strength::add_section(&mut page, study);
     strength::add_rating(&mut page, study);
@@ -184,22 +222,20 @@ pub(super) fn write(study: &Study, outcome: Outcome, heading: &Heading) -> (Stri
     add_the_papers_sections(&mut page, study);
     let lead = "The best genome of each run's last generation, with two measures of that elite. \
         The RLE files open in Golly.";
-    page.section("Champions", lead, |_| {
+    page.fold(["Champions", "The best genome of every run."], lead, |_| {
         html! {
-            @for group in study.groups.iter().filter(|group| !group.is_counter()) {
+            @for group in study.groups.iter().filter(|group| !group.is_counter() && study.only_run().is_none()) {
                 (gallery(group, &Vec::from_iter(group.samples.iter().map(best))))
             }
         }
     });
     let lead = "The same parameters and RNG seed give the same run on any machine.";
-    page.section("Setup", lead, |_| method(study, heading.notes));
+    page.fold(["Setup", "The parameters and seeds, to repeat this."], lead, |_| method(study, heading.notes));
 
     let html = page.to_html(&Surround {
         kind: "report",
         title: heading.title,
-        introduction: "Patterns of the Game of Life compete in pairs, in two colours, and the fitter ones breed. \
-            Layer 1 only flips cells, layer 2 also grows and shrinks, layer 3 adds mating, and layer 4 adds symbiosis: \
-            the fusion and fission of whole genomes.",
+        introduction: &introduction(study),
         facts: &facts(study, heading.rng_seed),
         notice: html! {
             @if !heading.warnings.is_empty() { aside { h2 { "Not every run is complete" } (list(heading.warnings)) } }

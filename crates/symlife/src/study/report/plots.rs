@@ -7,7 +7,7 @@ use super::groups::{Group, Study};
 use super::marks::Style;
 use super::published::{MUTUALISM, When};
 use super::table::Format;
-use crate::study::analysis::{Measure, Measurement, SampleSummary, Unit};
+use crate::study::analysis::{Measure, Measurement, SampleSummary, Strength, Unit};
 
 /// How many of a run's most active genomes are drawn: as many as there are colours.
 const ACTIVE_SHOWN: usize = 7;
@@ -40,7 +40,7 @@ fn blank(measure: Measure) -> Figure {
         caption: format!("{}.", measure.description()),
         x_label: "Generation",
         y_label: measure.label(),
-        limits: measure.unit().limits(),
+        unit: measure.unit(),
         baseline: measure.unit().even(),
         series: Vec::new(),
     }
@@ -55,6 +55,10 @@ pub(super) fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
         if let ([sample], Measure::Progress) = (&group.samples[..], measure) {
             let ends = sample.rows(Measure::ProgressLow).zip(sample.rows(Measure::ProgressHigh));
             points.iter_mut().zip(ends).for_each(|(point, (low, high))| point.interval = Some((low.value, high.value)));
+        }
+        if let ([sample], Measure::Strength) = (&group.samples[..], measure) {
+            let elite_size = sample.run.parameters().elite_size as usize;
+            points.iter_mut().for_each(|point| point.interval = Some(Strength::luck(point.runs.mean, elite_size)));
         }
         let published = group.published(measure, When::Last).filter(|_| group.is_comparable());
         let (name, style) = (group.name.clone(), group.style);
@@ -124,7 +128,7 @@ pub(super) fn progress(study: &Study) -> Option<Figure> {
 
 /// The most active genomes, in a report on one run.
 fn activity(study: &Study) -> Option<Figure> {
-    let [sample] = study.samples().collect::<Vec<_>>()[..] else { return None };
+    let sample = study.only_run()?;
     let totals: BTreeMap<u64, f64> =
         sample.rows(Measure::Activity).filter_map(|row| Some((row.id?, row.value))).collect();
     let mut totals = Vec::from_iter(totals);

@@ -39,15 +39,7 @@ fn points(Lead { score, interval: (low, high) }: Lead) -> String {
 
 fn of_one(trend: &Trend) -> Markup {
     html! {
-        strong {
-            @match trend.verdict() {
-                Verdict::Unclear => {
-                    "The report cannot tell whether the run advances, stalls or cycles: "
-                    (if trend.lately.is_some() { "its results are too noisy." } else { "it is too short." })
-                }
-                verdict => { "The run " (phrase(verdict)) "." }
-            }
-        }
+        @if trend.verdict() != Verdict::Unclear { strong { "The run " (phrase(trend.verdict())) "." } }
         @if let Some((lately, overall)) = trend.lately.zip(trend.overall) {
             " The best genomes of its last third score " (points(lately)) " against those of its middle third, and "
             (points(overall)) " against those of its first, with 95% intervals."
@@ -132,6 +124,8 @@ fn matrix(sample: &Sample, trend: &Trend, number: usize, is_alone: bool) -> Opti
     })
 }
 
+const HINT: &str = "Do later generations beat earlier ones?";
+
 const HOW_TO_READ: &str = "Steady progress is blue throughout, a stall is pale, and cycles are bands of blue and red. \
     The bars are each generation's weight in the mixture that none of them beats.";
 
@@ -140,11 +134,16 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
         .samples()
         .all(|sample| sample.rows(Measure::PastWinners).next().is_none() && sample.ciao.generations.is_empty())
     {
-        return page.section("Progress", "", |page| page.drawings(plots::progress(study).map(Figure::draw)));
+        return page.fold(["Progress", HINT], "", |page| page.drawings(plots::progress(study).map(Figure::draw)));
     }
     let of_group = |samples: &[Sample]| Vec::from_iter(samples.iter().map(|sample| Trend::of(&sample.ciao)));
     let trends = Vec::from_iter(study.groups.iter().map(|group| of_group(&group.samples)));
     let all = Vec::from_iter(trends.iter().flatten());
+    if let [Trend { lately: None, .. }] = all[..]
+        && all[0].verdict() == Verdict::Unclear
+    {
+        return;
+    }
     // Every group gets as many of its first runs drawn as there is room for.
     let each = (MOST_MATRICES / study.groups.len()).max(1);
     let shown =
@@ -160,7 +159,7 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
             ". " (HOW_TO_READ)
         }
     };
-    page.section("Progress or cycles", lead, |page| {
+    page.fold(["Progress or cycles", HINT], lead, |page| {
         html! {
             @if all.len() > 1 { (page.tables([table(study, &trends)])) }
             (page.drawings(matrices))

@@ -1,4 +1,4 @@
-//! The report's opening: how strong the elites are, and how varied.
+//! How strong the elites are, and how varied.
 
 use maud::html;
 
@@ -25,27 +25,39 @@ fn table(study: &Study) -> Table {
 pub(super) fn add_section(page: &mut Page, study: &Study) {
     let counters = study.groups.iter().filter(|group| group.is_counter()).count();
     let lead = html! {
-        "Strength is the elite's mean points, each genome trimmed of its dead margin, against "
         @if counters < study.groups.len() {
-            "a panel that never changes: the R-pentomino, the acorn, the rabbits and three evolved champions, on a "
-            "torus of 144 × 72. At ½ the elite is level with the panel. Genomes fit the board that they evolved on, "
-            "so a gain there need not show here."
+            "The six opponents never change. They are the R-pentomino, the acorn, the rabbits and three evolved patterns, "
+            "so a strength of 0.5 is level with those. These games are on a large board, of 144 × 72 cells, and a gain on "
+            "the board where a genome evolved need not show here."
             @if study.groups.iter().any(|group| group.run().parameters().layer == 4 && group.run().parameters().torus.is_none()) {
-                " Where that board grows with the genomes, a fusion also buys a larger one."
+                " That board grows with the genomes, so two that fuse into one also get a larger board."
             }
-            @if counters > 0 { " For a run that was bred against opponents, the panel is those." }
+            @if counters > 0 { " A run that was bred against opponents plays those instead." }
         } @else {
-            "the run's opponents, in fresh games."
+            "The elite plays the run's opponents in fresh games, each genome without the dead rows and columns around it."
         }
         @if !study.has_one_scale_of_strength() {
             " " strong { "These groups differ in their rule, scoring or panel, so their strengths are not on one scale." }
         }
     };
     let all = Vec::from_iter(&study.groups);
-    let figures = [Measure::Strength, Measure::Distinct].map(|measure| plots::by_generation(measure, &all));
+    let band = match study.groups.iter().all(|group| group.samples.len() == 1) {
+        true => "The band is the 95% interval of its games, so a change within it may be luck.",
+        false => "The band is one standard deviation between runs.",
+    };
+    let figures = [
+        plots::by_generation(Measure::Strength, &all).described(
+            "Strength",
+            &format!("The elite's mean strength. The dashed line is level with the opponents. {band}"),
+        ),
+        plots::by_generation(Measure::Distinct, &all).described(
+            "Distinct genomes",
+            "How many of the elite are different patterns. The number falls when copies of a few winners take over.",
+        ),
+    ];
     page.section("Strength", lead, |page| {
         html! {
-            (page.tables([table(study)]))
+            (page.tables(study.only_run().is_none().then(|| table(study))))
             (page.drawings(figures.into_iter().filter(plots::has_a_line).map(Figure::draw)))
         }
     });

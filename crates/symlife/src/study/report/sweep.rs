@@ -46,19 +46,24 @@ impl<'a> Sweep<'a> {
 
     /// The scale of the groups that have all these levels, unless they have several.
     pub fn scale(&self, levels: &[(&Factor, usize)]) -> Option<usize> {
-        let mut scales = self.within(levels).groups.into_iter().filter_map(|(_, scale)| scale);
+        self.within(levels).only_scale()
+    }
+
+    fn only_scale(&self) -> Option<usize> {
+        let mut scales = self.groups.iter().filter_map(|&(_, scale)| scale);
         scales.next().filter(|&first| scales.all(|scale| scale == first))
     }
 
     /// Their runs, if they have one scale.
     pub fn runs(&self, levels: &[(&Factor, usize)]) -> Option<Observed> {
-        self.scale(levels)?;
-        self.outcome.of(&Vec::from_iter(self.within(levels).observed().map(|group| self.groups[group].0)))
+        let within = self.within(levels);
+        within.only_scale()?;
+        self.outcome.of(&Vec::from_iter(within.observed().map(|group| self.groups[group].0)))
     }
 
     /// What a caption adds where values of several scales stand side by side.
     fn caution(&self) -> &'static str {
-        let has_several = self.scale(&[]).is_none();
+        let has_several = self.only_scale().is_none();
         if has_several { " The groups are not all on one scale, and only those that are get pooled." } else { "" }
     }
 
@@ -93,7 +98,10 @@ impl<'a> Sweep<'a> {
         let names = Vec::from_iter(by.iter().flat_map(|by| (0..by.levels.len()).map(|level| by.at(level))));
         let (legend, top) = legend(names.iter().enumerate().map(|(line, name)| (Style(line), true, name.as_str())));
         let frame = Frame {
-            axis: Axis::covering(lines.iter().flatten().flat_map(|point| point.2), 0.0),
+            axis: Axis::covering(
+                lines.iter().flatten().flat_map(|point| point.2).chain(measure.unit().in_view().to_vec()),
+                0.0,
+            ),
             top,
             right: WIDTH - 18.0,
         };
@@ -131,14 +139,16 @@ impl<'a> Sweep<'a> {
 
     fn heat_map(&self, across: &Factor, up: &Factor) -> Option<Drawing> {
         let measure = self.outcome.measure;
-        let row = |y| Vec::from_iter((0..across.levels.len()).map(|x| Some(self.runs(&[(across, x), (up, y)])?.mean)));
-        let means = Vec::from_iter((0..up.levels.len()).rev().map(row));
-        means.iter().flatten().flatten().next()?;
+        let row = |y| Vec::from_iter((0..across.levels.len()).map(|x| self.runs(&[(across, x), (up, y)])));
+        let cells = Vec::from_iter((0..up.levels.len()).rev().map(row));
+        cells.iter().flatten().flatten().next()?;
+        // The colours span the intervals too, so that cells which differ only by chance look alike.
+        let ends = cells.iter().flatten().flatten().flat_map(|runs| runs.interval.map_or([runs.mean; 2], Into::into));
         let map = HeatMap {
             columns: (&across.name, &across.levels),
             rows: (&up.name, &Vec::from_iter(up.levels.iter().rev().cloned())),
-            value: &|row, column| means[row][column],
-            scale: Scale::covering(measure.label(), means.iter().flatten().flatten().copied(), format_of(measure)),
+            value: &|row, column| Some(cells[row][column].as_ref()?.mean),
+            scale: Scale::covering(measure.label(), ends, format_of(measure)),
             weights: None,
         };
         let (outcome, caution) = (self.outcome.phrase(), self.caution());

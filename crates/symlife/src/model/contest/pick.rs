@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::model::contest::{Contest, Engine, GameSettings, Outcome};
+use super::{Contest, Engine, GameSettings, Outcome};
 use crate::{Colour, Counts, Error, Result};
 
 /// The games among which one is typical. Most wins are found among them too.
