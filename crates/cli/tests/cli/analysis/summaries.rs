@@ -48,7 +48,10 @@ fn the_first_ancestor_is_the_root_of_the_champions_line_and_plays_its_typical_ga
     let rows = scratch.json(&format!("show run:{}", lineage["roots"][0]))["rows"].clone();
     let root = Genome::from_rows(&serde_json::from_value::<Vec<String>>(rows).unwrap()).unwrap();
     let drawn = symlife::picture::Picture::of_genome(&root).to_svg("The cells of the first ancestor");
-    let game = &scratch.json(&format!("play run:best run:{} --pick typical --rng-seed 1", lineage["roots"][0]))["game"];
+    let game = &scratch.json(&format!(
+        "play run:best run:{} --torus 28x14 --steps 16 --pick typical --rng-seed 1",
+        lineage["roots"][0]
+    ))["game"];
     let [red, blue] = ["red", "blue"].map(|side| &game[side]);
     let ending = format!("to {red}, and blue from {} to {blue}, so", game["blue_start"]);
     let summary = summary(&scratch, "run");
