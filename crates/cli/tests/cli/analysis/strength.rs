@@ -32,7 +32,7 @@ fn dead_margin_buys_external_fitness_and_no_strength() {
     assert!(small.0 == medium.0 && small.0 == large.0 && (0.2..0.7).contains(&small.0));
     assert!(small.1[0] == medium.1[0] && small.1[0] == large.1[0]);
     assert!(small.1[1] < 0.7 && large.1[1] > 0.9);
-    assert!(scratch.ok("evolve --out 8").contains(&format!("has a strength of {:.3} (95%", small.0)));
+    assert!(scratch.ok("evolve --out 8").contains(&format!("has a strength of {:.3}, give", small.0)));
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn the_first_ancestor_is_the_root_of_the_champions_line_and_plays_its_typical_ga
         lineage["roots"][0]
     ))["game"];
     let [red, blue] = ["red", "blue"].map(|side| &game[side]);
-    let ending = format!("to {red}, and blue from {} to {blue}, so", game["blue_start"]);
+    let ending = format!("to {red}, and blue from {} to {blue}. Only", game["blue_start"]);
     let summary = summary(&scratch, "run");
     assert!(summary.contains(&drawn) && summary.contains(&ending), "{ending}");
 }
@@ -62,6 +62,8 @@ fn the_first_ancestor_is_the_root_of_the_champions_line_and_plays_its_typical_ga
 fn no_gain_is_claimed_where_there_is_none() {
     let scratch = Scratch::new();
     assert!(scratch.ok(&format!("evolve --out run {SMALL} --generations 0")).contains("Nothing has evolved yet"));
+    let founders = summary(&scratch, "run");
+    assert!(founders.contains("itself one of the founders") && !founders.contains("typical game"));
     // Nothing that fits a box of 2 x 2 goes on growing.
     let printed = scratch.ok(&format!("evolve --out dead {SMALL} --from block --generations 2 --rng-seed 1"));
     assert!(printed.contains("no clear gain") && summary(&scratch, "dead").contains("no clear gain"), "{printed}");
@@ -80,6 +82,24 @@ fn a_study_opens_with_its_leader_and_how_sure_that_is() {
     let clear = found("clear", &[("weak", "block"), ("strong", "champion-4"), ("slow", "glider")], 3);
     assert!(clear.contains("strong did best, and clearly so") && clear.contains("over each other group is too large"));
     assert!(clear.contains("What evolved in clear/strong/") && clear.contains("Of 9 runs, 0 got clearly stronger"));
+    let alone = found("alone", &[("weak", "block"), ("strong", "champion-4")], 1);
+    assert!(alone.contains("strong/1) did best, but that may be chance") && alone.contains("cannot be tested"));
+    let level = found("level", &[("a", "acorn"), ("b", "acorn"), ("c", "block")], 2);
+    assert!(level.contains("The group a shares the lead with b."), "{level}");
     let close = found("close", &[("a", "acorn"), ("b", "rabbits"), ("c", "block")], 3);
     assert!(close.contains("but that may be chance") && close.contains("lead over c is too large"), "{close}");
+}
+
+#[test]
+fn an_import_that_lacks_its_founders_still_has_a_report() {
+    let scratch = Scratch::new();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/model-s/py2")).unwrap() {
+        let (name, bytes) = file.map(|file| (file.file_name(), std::fs::read(file.path()).unwrap())).unwrap();
+        if !name.to_str().unwrap().ends_with("pickle-0.bin") {
+            scratch.write(&format!("logs/{}", name.display()), bytes);
+        }
+    }
+    scratch.ok("import logs --out run");
+    let summary = summary(&scratch, "run");
+    assert!(summary.contains("founders are not on record") && summary.contains("The cells of the champion"));
 }

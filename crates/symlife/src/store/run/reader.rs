@@ -176,6 +176,14 @@ impl Run {
         Ok(self.elites(&[generation])?.remove(0))
     }
 
+    /// The elite of generation 0, which is empty if an imported run lacks it.
+    pub(crate) fn best_founders(&self) -> Result<Vec<Ranked>> {
+        match self.elite(0) {
+            Err(Error::Input(_)) => Ok(Vec::new()),
+            elite => elite,
+        }
+    }
+
     /// The elites of several generations, in the order given, in one pass over the tables.
     pub fn elites(&self, generations: &[u32]) -> Result<Vec<Vec<Ranked>>> {
         let keys = generations.iter().map(|&generation| generation.into());

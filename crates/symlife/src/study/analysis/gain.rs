@@ -63,7 +63,7 @@ impl Achievement {
     pub fn of(run: &Run, rng_seed: Option<u64>, engine: &mut Engine) -> Result<Achievement> {
         let (champion, last) = (run.champion(engine)?, run.last_generation().unwrap_or(0));
         let genomes = |elite: Vec<Ranked>| Vec::from_iter(elite.into_iter().map(|ranked| ranked.genome));
-        let (founders, elite) = (genomes(run.elite(0)?), genomes(run.elite(last)?));
+        let (founders, elite) = (genomes(run.best_founders()?), genomes(run.elite(last)?));
         let acorn = Vec::from_iter(naming::built_in("acorn").filter(|_| run.against().is_empty()));
         let gain = Gain {
             founders_strength: Strength::of_elite_in(engine, run, rng_seed, &founders)?,
@@ -73,31 +73,35 @@ impl Achievement {
         };
         let strength = Strength::of_champion(engine, run, &champion)?;
         let strengths = gain.founders_strength.zip(gain.elite_strength);
-        let verdict = match strengths.map(|(first, last)| Strength::change(first, last, elite.len())) {
+        let verdict = match strengths.map(|(first, last)| Strength::change(first, last, run)) {
             _ if last == 0 => "Nothing has evolved yet, since generation 0 is the founders.",
             Some(Ordering::Greater) => "The population got clearly stronger.",
             Some(Ordering::Less) => "The population got clearly weaker.",
             Some(Ordering::Equal) => "The population shows no clear gain in strength.",
+            None if founders.is_empty() => {
+                "What the population gained is unknown, since its founders are not on record."
+            }
             None => "The population's strength is unknown, since its genomes are too large for that measure's board.",
         };
-        let means = strengths.map(|(first, last)| {
+        let means = strengths.filter(|_| last > 0).map(|(first, last)| {
             let members = counted(elite.len() as u64, "genome");
-            format!("The elite, which is a generation's best {members}, went from a mean strength of {first:.3} to {last:.3}.")
+            format!("The elite, or the {members} that won most, went from a mean strength of {first:.3} to {last:.3}.")
         });
-        let of_population = Vec::from_iter([strength_in_words(run)].into_iter().chain(means));
+        let of_population = Vec::from_iter([strength_in_words(&[run])].into_iter().chain(means));
         let of_champion = champion_in_words(run, &champion, strength, &gain);
         Ok(Achievement { champion, strength, gain, verdict, of_population, of_champion })
     }
 }
 
-/// What strength is, in one sentence.
-pub(crate) fn strength_in_words(run: &Run) -> String {
-    let opponents = match run.against().len() {
-        0 => "six fixed opponents",
-        1 => "the run's opponent",
-        _ => "the run's opponents",
+/// What strength is in these runs.
+pub(crate) fn strength_in_words(runs: &[&Run]) -> String {
+    let opponents = match runs {
+        _ if runs.iter().all(|run| run.against().is_empty()) => "six fixed opponents",
+        [run] if run.against().len() == 1 => "the run's opponent",
+        [_] => "the run's opponents",
+        _ => "each run's fixed opponents",
     };
-    format!("Strength is the share of points won against {opponents}, where a win is 1 point and a tie is half.")
+    format!("Strength is the share of points won against {opponents}, so 0.5 is level. A win is 1 point, a tie half.")
 }
 
 fn champion_in_words(run: &Run, champion: &Champion, strength: Option<Strength>, gain: &Gain) -> Vec<String> {
@@ -105,7 +109,10 @@ fn champion_in_words(run: &Run, champion: &Champion, strength: Option<Strength>,
     let games = with_commas(champion.games);
     let own = match run.against().len() {
         0 => strength.map(|Strength { score, interval: (low, high) }| {
-            format!("alone has a strength of {score:.3} (95% confidence: {low:.3} to {high:.3}).")
+            format!(
+                "alone has a strength of {score:.3}, give or take {:.3} for the luck of its games.",
+                (score - low).max(high - score)
+            )
         }),
         1 => Some(against(champion.score, &format!("its opponent, in {games} fresh games"))),
         count => Some(against(champion.score, &format!("its {count} opponents, in {games} fresh games"))),

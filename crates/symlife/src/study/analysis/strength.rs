@@ -200,13 +200,15 @@ impl Strength {
     }
 
     /// The 95% interval that the luck of its games gives to the score of an elite. Ties would narrow it.
-    pub(crate) fn luck(score: f64, elite_size: usize) -> (f64, f64) {
-        wilson_interval(score, score * (1.0 - score), (elite_size as u64 * GAMES_EACH) as f64)
+    pub(crate) fn luck(score: f64, run: &Run) -> (f64, f64) {
+        let opponents = if run.against().is_empty() { PANEL.len() } else { run.against().len() } as u64;
+        let games = u64::from(run.parameters().elite_size) * GAMES_EACH.next_multiple_of(opponents);
+        wilson_interval(score, score * (1.0 - score), games as f64)
     }
 
     /// Whether one elite's score is clearly above or below an earlier one's: whether their intervals are apart.
-    pub(crate) fn change(first: f64, last: f64, elite_size: usize) -> Ordering {
-        let [first, last] = [first, last].map(|score| Strength::luck(score, elite_size));
+    pub(crate) fn change(first: f64, last: f64, run: &Run) -> Ordering {
+        let [first, last] = [first, last].map(|score| Strength::luck(score, run));
         (last.0 > first.1).cmp(&(last.1 < first.0))
     }
 

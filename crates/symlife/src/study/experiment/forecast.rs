@@ -90,27 +90,33 @@ fn ratio(pairs: impl Iterator<Item = (f64, f64)>, prior: f64, weight: f64) -> f6
 
 /// One configuration, with the guess at one of its runs.
 pub(super) struct Guess<'a> {
+    /// Without its budget.
     setup: Setup,
+    budget: Option<f64>,
     survey: &'a Survey,
     whole: Workload,
+    /// The cell updates of all its generations, budget aside.
+    unbudgeted: f64,
 }
 
 impl<'a> Guess<'a> {
-    pub fn new(setup: Setup, survey: &'a Survey) -> Guess<'a> {
-        Guess { whole: Workload::until(&setup, survey, setup.parameters.num_generations.into()), setup, survey }
+    pub fn new(mut setup: Setup, survey: &'a Survey) -> Guess<'a> {
+        let last = setup.parameters.num_generations.into();
+        let whole = Workload::until(&setup, survey, last);
+        let budget = setup.parameters.max_cell_updates.take().map(|budget| budget as f64);
+        let unbudgeted = budget.map_or(whole.evolution, |_| Workload::until(&setup, survey, last).evolution);
+        Guess { setup, budget, survey, whole, unbudgeted }
     }
 
-    /// The cell updates that were expected of a run that has come so far, and of all its generations, budget aside.
-    fn expected(&self, course: &Course) -> (f64, f64) {
-        let (mut setup, (founding, breeding)) = (self.setup.clone(), self.setup.games());
-        let is_budgeted = setup.parameters.max_cell_updates.take().is_some();
-        let until = |generation: f64| Workload::until(&setup, self.survey, generation).evolution;
-        let all = if is_budgeted { until(setup.parameters.num_generations.into()) } else { self.whole.evolution };
+    /// The cell updates that were expected of a run that has come so far.
+    fn expected(&self, course: &Course) -> f64 {
+        let ((founding, breeding), all) = (self.setup.games(), self.unbudgeted);
+        let until = |generation: f64| Workload::until(&self.setup, self.survey, generation).evolution;
         match course.games {
-            0 => (0.0, all),
-            _ if course.is_evolved && !is_budgeted => (all, all),
-            games if games <= founding => (until(0.0) * games as f64 / founding as f64, all),
-            games => (until((games - founding) as f64 / breeding as f64).min(all), all),
+            0 => 0.0,
+            _ if course.is_evolved && self.budget.is_none() => all,
+            games if games <= founding => until(0.0) * games as f64 / founding as f64,
+            games => until((games - founding) as f64 / breeding as f64).min(all),
         }
     }
 
@@ -118,7 +124,7 @@ impl<'a> Guess<'a> {
     fn left(&self, courses: &[Course], speed: f64) -> Vec<Estimate> {
         let (parameters, Workload { evolution: whole, measures }) = (&self.setup.parameters, self.whole);
         let expected = Vec::from_iter(courses.iter().map(|course| self.expected(course)));
-        let played = courses.iter().zip(&expected).map(|(course, expected)| (course.cell_updates, expected.0));
+        let played = courses.iter().zip(&expected).map(|(course, expected)| (course.cell_updates, *expected));
         let growth = ratio(played, 1.0, GUESS_IN_RUNS[0] * whole);
         let timed = courses.iter().map(|course| (course.timing.evolution, course.timing.cell_updates));
         let speed = ratio(timed, speed, GUESS_IN_SECONDS / speed);
@@ -126,10 +132,10 @@ impl<'a> Guess<'a> {
         let analysed = analysed.map(|course| (course.timing.measures, course.cell_updates));
         let measuring = ratio(analysed, speed * measures / whole, GUESS_IN_RUNS[1] * whole);
 
-        let budget = parameters.max_cell_updates.map_or(f64::INFINITY, |budget| budget as f64);
+        let (budget, all) = (self.budget.unwrap_or(f64::INFINITY), self.unbudgeted);
         let is_bounded = parameters.area_cap != AreaCap::None || parameters.layer == 1 || parameters.torus.is_some();
         let seen = courses.iter().map(|course| course.timing.cell_updates).sum::<f64>();
-        let left = Vec::from_iter(courses.iter().zip(expected).map(|(course, (so_far, all))| {
+        let left = Vec::from_iter(courses.iter().zip(expected).map(|(course, so_far)| {
             let growth = ratio([(course.cell_updates, so_far)].into_iter(), growth, GUESS_IN_RUNS[1] * whole);
             // Its last generation overshoots a budget, as the guess does.
             let most = if budget > all { budget } else { whole.max(budget) };

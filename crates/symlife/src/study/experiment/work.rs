@@ -59,7 +59,15 @@ impl Experiment {
 
     /// The runs that are not done, longest first.
     pub(super) fn unfinished(&self) -> Vec<Unfinished<'_>> {
-        self.outlook().1
+        self.agenda().1
+    }
+
+    /// The outlook, with the longest runs first.
+    fn agenda(&self) -> (Outlook<'_>, Vec<Unfinished<'_>>) {
+        let (outlook, mut unfinished) = self.outlook();
+        let left = outlook.left(Backend::Scalar);
+        unfinished.sort_by(|a, b| left[b.place].seconds.total_cmp(&left[a.place].seconds));
+        (outlook, unfinished)
     }
 
     fn outlook(&self) -> (Outlook<'_>, Vec<Unfinished<'_>>) {
@@ -69,10 +77,7 @@ impl Experiment {
             courses.push(course);
             unfinished.extend((status != Status::Done).then_some(Unfinished { replicate, status, place }));
         }
-        let outlook = Outlook::new(&self.manifest, courses);
-        let left = outlook.left(Backend::Scalar);
-        unfinished.sort_by(|a, b| left[b.place].seconds.total_cmp(&left[a.place].seconds));
-        (outlook, unfinished)
+        (Outlook::new(&self.manifest, courses), unfinished)
     }
 
     /// How each run stands, by configuration and replicate. It checks every file of each.
@@ -98,7 +103,7 @@ impl Experiment {
     pub fn run(&self, engine: &Engine, mut watch: impl FnMut(Progress)) -> Result<Vec<RunStatus>> {
         let lock = self.lock()?;
         self.save_under(&lock)?;
-        let (runs, (outlook, unfinished)) = (self.replicates().count(), self.outlook());
+        let (runs, (outlook, unfinished)) = (self.replicates().count(), self.agenda());
         let complete = |index: usize, engine: &mut Engine| {
             let Unfinished { replicate, place, .. } = &unfinished[index];
             replicate.complete(engine, &|course| outlook.note(*place, course))

@@ -11,7 +11,7 @@ use crate::formats::text::{csv_field, csv_table, csv_text};
 use crate::study::analysis::{SampleSummary, Unit};
 
 /// More bands than this hide each other.
-const MOST_BANDS: usize = 7;
+pub(super) const MOST_BANDS: usize = 7;
 /// More points than this on one curve could not be seen.
 const MOST_POINTS: usize = 500;
 

@@ -119,10 +119,10 @@ fn facts(study: &Study, rng_seed: Option<u64>) -> Vec<String> {
 }
 
 fn introduction(study: &Study) -> String {
-    let mut text =
-        "Patterns of the Game of Life play each other in pairs, one red and one blue, and those that win most \
-        have children. Such a pattern is called a genome, and the genomes that a run starts with are its founders."
-            .to_owned();
+    let mut text = "Two patterns of the Game of Life share a board, one red and one blue, and the colour that gains more \
+        cells wins. Those that win most have children, and a round of such births is a generation. Each pattern, with the \
+        box around it, is called a genome, and those that a run starts with are its founders."
+        .to_owned();
     if study.groups.iter().any(|group| group.run().parameters().layer != study.groups[0].run().parameters().layer) {
         text += " In layer 1 a child differs from its parent by flipped cells. Layer 2 also lets it grow and shrink, layer 3 \
             adds mating, and layer 4 adds symbiosis, in which two whole genomes fuse into one.";
@@ -130,9 +130,9 @@ fn introduction(study: &Study) -> String {
     text
 }
 
-fn credit() -> Markup {
+fn sources() -> Markup {
     html! {
-        "The model and every published value are Peter D. Turney's: "
+        "The model and the published values are from Peter D. Turney's "
         cite { "Symbiosis Promotes Fitness Improvements in the Game of Life" } " (Artificial Life 26(3), 2020); "
         "for total-count scoring, " cite { "Modeling Major Transitions in Evolution with the Game of Life" } " (2019); "
         "for ash, " cite { "Evolution of Autopoiesis and Multicellularity in the Game of Life" } " (2021); "
@@ -230,7 +230,11 @@ pub(super) fn write(
         }
     });
     let lead = "The same parameters and RNG seed give the same run on any machine.";
-    page.fold(["Setup", "The parameters and seeds, to repeat this."], lead, |_| method(study, heading.notes));
+    page.fold(
+        ["Setup", "The parameters and seeds, to repeat this, and the sources."],
+        lead,
+        |_| html! { (method(study, heading.notes)) p { (sources()) } },
+    );
 
     let html = page.to_html(&Surround {
         kind: "report",
@@ -240,7 +244,7 @@ pub(super) fn write(
         notice: html! {
             @if !heading.warnings.is_empty() { aside { h2 { "Not every run is complete" } (list(heading.warnings)) } }
         },
-        credit: credit(),
+        credit: html! { "The model and every published value are Peter D. Turney's. His papers are listed under Setup." },
     });
     (html, page.files)
 }

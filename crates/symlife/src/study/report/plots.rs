@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::figure::{Data, Figure, Point, Series};
+use super::figure::{Data, Figure, MOST_BANDS, Point, Series};
 use super::groups::{Group, Study};
 use super::marks::Style;
 use super::published::{MUTUALISM, When};
@@ -46,6 +46,11 @@ fn blank(measure: Measure) -> Figure {
     }
 }
 
+/// Whether the luck of each run's games is drawn, in place of the spread between runs.
+pub(super) fn are_few_single_runs(groups: &[&Group]) -> bool {
+    groups.len() <= MOST_BANDS && groups.iter().all(|group| group.samples.len() == 1)
+}
+
 pub(super) fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
     let series = groups.iter().filter_map(|group| {
         let mut points = curve(group.samples.iter().flat_map(|sample| sample.rows(measure)));
@@ -56,9 +61,8 @@ pub(super) fn by_generation(measure: Measure, groups: &[&Group]) -> Figure {
             let ends = sample.rows(Measure::ProgressLow).zip(sample.rows(Measure::ProgressHigh));
             points.iter_mut().zip(ends).for_each(|(point, (low, high))| point.interval = Some((low.value, high.value)));
         }
-        if let ([sample], Measure::Strength) = (&group.samples[..], measure) {
-            let elite_size = sample.run.parameters().elite_size as usize;
-            points.iter_mut().for_each(|point| point.interval = Some(Strength::luck(point.runs.mean, elite_size)));
+        if measure == Measure::Strength && are_few_single_runs(groups) {
+            points.iter_mut().for_each(|point| point.interval = Some(Strength::luck(point.runs.mean, group.run())));
         }
         let published = group.published(measure, When::Last).filter(|_| group.is_comparable());
         let (name, style) = (group.name.clone(), group.style);

@@ -42,7 +42,8 @@ fn of_one(trend: &Trend) -> Markup {
         @if trend.verdict() != Verdict::Unclear { strong { "The run " (phrase(trend.verdict())) "." } }
         @if let Some((lately, overall)) = trend.lately.zip(trend.overall) {
             " The best genomes of its last third score " (points(lately)) " against those of its middle third, and "
-            (points(overall)) " against those of its first, with 95% intervals."
+            (points(overall)) " against those of its first, with 95% intervals. These games are between near relatives "
+            "on the run's own board, so they can look level while strength rises."
         }
     }
 }

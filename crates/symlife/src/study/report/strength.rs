@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::comparisons::by_group;
-use super::figure::Figure;
+use super::figure::{Figure, MOST_BANDS};
 use super::groups::Study;
 use super::layout::Page;
 use super::plots;
@@ -26,11 +26,12 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
     let counters = study.groups.iter().filter(|group| group.is_counter()).count();
     let lead = html! {
         @if counters < study.groups.len() {
-            "The six opponents never change. They are the R-pentomino, the acorn, the rabbits and three evolved patterns, "
-            "so a strength of 0.5 is level with those. These games are on a large board, of 144 × 72 cells, and a gain on "
-            "the board where a genome evolved need not show here."
-            @if study.groups.iter().any(|group| group.run().parameters().layer == 4 && group.run().parameters().torus.is_none()) {
-                " That board grows with the genomes, so two that fuse into one also get a larger board."
+            "The six opponents never change. They are the R-pentomino, the acorn, the rabbits and three evolved patterns "
+            "that come with symlife. Strength is always measured on a board of 144 × 72 cells. "
+            @if study.groups.iter().any(|group| group.run().parameters().torus.is_none()) {
+                "During evolution the board grows with the genomes, so a genome may do well there and less well here."
+            } @else {
+                "A genome may do well on the board where it evolved, and less well here."
             }
             @if counters > 0 { " A run that was bred against opponents plays those instead." }
         } @else {
@@ -41,9 +42,10 @@ pub(super) fn add_section(page: &mut Page, study: &Study) {
         }
     };
     let all = Vec::from_iter(&study.groups);
-    let band = match study.groups.iter().all(|group| group.samples.len() == 1) {
-        true => "The band is the 95% interval of its games, so a change within it may be luck.",
-        false => "The band is one standard deviation between runs.",
+    let band = match plots::are_few_single_runs(&all) {
+        true => "Patterns are placed at random, and the band shows how much that luck could matter (95%).",
+        false if all.len() > MOST_BANDS => "",
+        false => "A band is one standard deviation between runs.",
     };
     let figures = [
         plots::by_generation(Measure::Strength, &all).described(

@@ -37,17 +37,16 @@ fn standing(Ranking { scale, leader, others }: &Ranking, outcome: Outcome) -> Ma
     let with = |is_so: fn(Option<f64>) -> bool| Vec::from_iter(others.iter().filter(|place| is_so(place.p)));
     let (clear, close) = (with(|p| p.is_some_and(|p| p < SIGNIFICANT)), with(|p| p.is_some_and(|p| p >= SIGNIFICANT)));
     let (untested, is_score) = (with(|p| p.is_none()), outcome.measure.unit().even().is_some());
+    let level = Vec::from_iter(others.iter().filter(|place| difference(leader.mean, place.mean) == 0.0));
     html! {
         @if let Some(scale) = scale { "With " (scale) ": " }
-        @if difference(leader.mean, next.mean) == 0.0 {
-            strong { "No group is ahead in " (outcome.phrase()) "." }
-            " " (leader.group.name) " and " (next.group.name) " both have " (format.write(leader.mean)) "."
+        @if !level.is_empty() {
+            strong { "The group " (leader.group.name) " shares the lead with " (named(&level, others.len())) "." }
+            " Their " (outcome.phrase()) " is " (format.write(leader.mean)) "."
         } @else {
             strong {
                 "The group " (leader.group.name) (if is_score { " did best" } else { " came highest" })
-                @if clear.len() == others.len() { ", and clearly so." }
-                @else if close.is_empty() { "." }
-                @else { ", but that may be chance." }
+                (if clear.len() == others.len() { ", and clearly so." } else { ", but that may be chance." })
             }
             " Its " (outcome.phrase()) " is " (format.write(leader.mean)) ", and " (next.group.name) " comes next with "
             (format.write(next.mean)) "."
@@ -72,9 +71,8 @@ fn strengths(sample: &Sample) -> Option<(f64, f64)> {
 fn gains(groups: &[Group]) -> Markup {
     let measured = groups.iter().flat_map(Group::observations).filter_map(|sample| Some((sample, strengths(sample)?)));
     let (samples, ends): (Vec<_>, Vec<_>) = measured.unzip();
-    let has_gained = |(sample, &(first, last)): (&&Sample, _)| {
-        Strength::change(first, last, sample.run.parameters().elite_size as usize) == Ordering::Greater
-    };
+    let has_gained =
+        |(sample, &(first, last)): (&&Sample, _)| Strength::change(first, last, &sample.run) == Ordering::Greater;
     let gained = samples.iter().zip(&ends).map(has_gained).filter(|&has| has).count();
     let (firsts, lasts): (Vec<_>, Vec<_>) = ends.into_iter().unzip();
     html! {
@@ -85,7 +83,7 @@ fn gains(groups: &[Group]) -> Markup {
             } @else {
                 (count) " "
             }
-            (strength_in_words(&samples[0].run)) " That of a run is the mean of its best genomes, the elite."
+            (strength_in_words(&Vec::from_iter(samples.iter().map(|sample| &sample.run)))) " A run's strength is the mean of its best genomes, the elite."
         }
     }
 }
@@ -99,7 +97,7 @@ pub(super) fn add_section(
     engine: &mut Engine,
 ) -> Result<()> {
     let differences = Differences::new(study, outcome);
-    let rankings = Vec::from_iter(differences.iter().flat_map(Differences::rankings).take(MOST_NAMED));
+    let rankings = Vec::from_iter(differences.iter().flat_map(Differences::rankings));
     let group = rankings.first().map_or(&study.groups[0], |ranking| ranking.leader.group);
     let strength = |sample: &Sample| sample.value(Measure::Strength, When::Last).unwrap_or(0.0);
     let shown = group.complete().max_by(|a, b| strength(a).total_cmp(&strength(b))).unwrap_or(&group.samples[0]);
@@ -108,12 +106,16 @@ pub(super) fn add_section(
         let lead = html! { strong { (verdict) } " " (of_population.join(" ")) };
         (lead, format!("The best genome of the last generation is called the champion. {}", of_champion.join(" ")))
     } else {
-        let lead = html! { @for ranking in &rankings { (standing(ranking, outcome)) " " } (gains(&study.groups)) };
+        let lead = html! {
+            @for ranking in rankings.iter().take(MOST_NAMED) { (standing(ranking, outcome)) " " }
+            @if rankings.len() > MOST_NAMED { "The section Comparison has the other groups. " }
+            (gains(&study.groups))
+        };
         let run = if strength(shown) > 0.0 && group.samples.len() > 1 { "the strongest run" } else { "a run" };
         let of_group = if study.groups.len() > 1 { format!(" of {}", group.name) } else { String::new() };
         (lead, format!("Here is the champion, or best final genome, of {run}{of_group}."))
     };
-    let cards = showcase::cards(shown, engine)?;
-    page.section("Summary", lead, |_| html! { p { (of_champion) } (cards) });
+    let cards = showcase::cards(shown, &of_champion, engine)?;
+    page.section("Summary", lead, |_| cards);
     Ok(())
 }
