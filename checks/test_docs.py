@@ -4,6 +4,7 @@
 study.toml. The `python` blocks of a page are one program. The tables below hold every exception.
 """
 
+import html
 import os
 import re
 import shutil
@@ -14,15 +15,17 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page.stem: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+FILES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = {file.relative_to(ROOT).with_suffix("").as_posix(): file.read_text(encoding="utf-8") for file in FILES}
 
 # These build, install or serve the checkout. Only the paths that they name are checked.
-NOT_RUN = r"cargo |pip |scripts/|bench/|python3 (bench/|-m http\.server)"
+NOT_RUN = r"cargo (?!run)|pip |scripts/|bench/|python3 (bench/|-m http\.server)"
 # These never end, or need a cluster or a GPU. Only their flags are checked.
 FLAGS_ONLY = r"symlife (serve|.*--slurm|.*--backend gpu)"
 TINY = "--set pop_size=12 --set elite_size=3 --set steps=20"
 # How an `sh` command is made quick and repeatable.
 SHORTER = [
+    (r"^cargo run --release --", "symlife"),
     (r" --(pop-size|elite-size|steps|games|trials) \d+", ""),
     (r"symlife evolve", rf"\g<0> {TINY}"),
     (r"symlife experiment \$?\w\S*", rf"\g<0> {TINY}"),
@@ -38,12 +41,11 @@ SHORTER = [
 FIRST = "symlife evolve --out runs/first --generations 10"
 # What a page takes its reader to have.
 GIVEN = {
-    "README": [FIRST],
-    "games": [FIRST],
-    "hill": ["symlife show rabbits --out my-pattern.rle"],
-    "measures": [FIRST, FIRST.replace("first", "second"), "symlife experiment symbiotes --out paper"],
-    "reports": [FIRST, "symlife experiment symbiotes --out quick", "ln -s quick sweep"],
-    "runs": [FIRST, "ln -s runs/first RUN"],
+    "docs/games": [FIRST],
+    "docs/hill": ["symlife show rabbits --out my-pattern.rle"],
+    "docs/measures": [FIRST, FIRST.replace("first", "second"), "symlife experiment symbiotes --out paper"],
+    "docs/reports": [FIRST, "symlife experiment symbiotes --out quick", "ln -s quick sweep"],
+    "docs/runs": [FIRST, "ln -s runs/first RUN"],
 }
 
 
@@ -105,6 +107,38 @@ def test_commands(page, run, tmp_path):
             done = run(command, fails=shown.startswith("error:"))
             # A page may leave out all that a command prints, but not a part.
             assert shown in ("", done.stdout, done.stdout + done.stderr, done.stderr + done.stdout), command
+    if page == "docs/tutorial":
+        check_tutorial(tmp_path)
+
+
+def check_tutorial(folder):
+    """Its quotations are from its reports, and its figure is its study's."""
+    reports = [html.unescape(re.sub(r"<[^>]*>", "", file.read_text("utf-8"))) for file in folder.rglob("report.html")]
+    quotations = re.findall(r"(?m)(?:^> .*\n)+", PAGES["docs/tutorial"])
+    assert quotations
+    for quotation in quotations:
+        words = " ".join(re.sub(r"(?m)^> |\*\*", "", quotation).split())
+        assert any(words in report for report in reports), words
+    assert (folder / "layers/figures/strength.svg").read_bytes() == (ROOT / "docs/images/tutorial.svg").read_bytes()
+
+
+def test_the_readme_shows_the_tutorials_first_run():
+    [(_, shown)], (command, printed) = (
+        blocks("README", "text"),
+        next(one for one in commands("docs/tutorial") if one[1]),
+    )
+    assert shown.strip() in printed
+    assert command.removeprefix("symlife").removesuffix(" --rng-seed 1") in blocks("README", "sh")[0][1]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (ROOT / page).parent / (path or f"{Path(page).name}.md")
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])

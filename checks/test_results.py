@@ -14,7 +14,9 @@ def test_a_kept_run_of_layer_1_replays(tmp_path):
     symlife("evolve", "--out", tmp_path, "--layer", 1, "--rng-seed", rng_seed)
     run = record.of_any_run(tmp_path, rng_seed)
     record.add_journal(run, tmp_path, "/usr/share/golly/Patterns/Life")
-    assert run["runs"] == [{column: value for column, value in kept["runs"][0].items() if value}]
+    assert run["runs"] == [
+        {column: value for column, value in kept["runs"][0].items() if value and not column.startswith("points_")}
+    ]
     assert (run["champions"], run["designed"]) == (kept["champions"], kept["designed"])
 
 

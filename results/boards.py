@@ -17,8 +17,10 @@ Each run is one observation, at generation 100, and each cell has 12.
 As a script, it lets the kept elites meet, and keeps each run's points. That needs the Python package.
 """
 
+import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from pathlib import Path
 from statistics import fmean, variance
 from typing import NamedTuple
 
@@ -31,6 +33,12 @@ from store import Run
 LAYERS = ("layer1", "layer3", "layer4")
 STEPS = {"72x36": 648, "144x72": 1296}
 CELLS = (*(layer + board for board in ("", "-72x36", "-144x72") for layer in LAYERS), "layer1-17x5", "layer3-17x5")
+SETTINGS = {
+    "The paper's growing board": "",
+    "One board of 72 x 36": "-72x36",
+    "One board of 144 x 72": "-144x72",
+    "The growing board, from large founders": "-17x5",
+}
 REPLICATES = 12
 OUTCOMES = ("strength", "fitness", *(f"points_{board}" for board in STEPS))
 
@@ -84,11 +92,11 @@ def leads(groups: Mapping[str, Sequence[Run]], outcome: str) -> Iterator[list[st
             yield [f"`{ours}` over `{theirs}`", *cells[0], verdict, *cells[1]]
 
 
-def meet() -> None:
+def meet(tables: Path) -> None:
     """Each two elites play rank against rank, one game a rank, on each fixed board."""
     import symlife
 
-    runs = store.read(store.KEPT)
+    runs = store.read(tables)
     keys = [(cell, replicate) for cell in CELLS for replicate in range(1, REPLICATES + 1)]
     missing = [key for key in keys if not runs.get(key, {}).get("elites")]
     if missing:
@@ -103,8 +111,10 @@ def meet() -> None:
             totals[[red, blue]] += points, 1 - points
         for key, total in zip(keys, totals, strict=True):
             runs[key]["runs"][0][f"points_{board}"] = f"{total / (len(keys) - 1):.6g}"
-    store.write(store.KEPT, runs)
+    store.write(tables, runs)
 
 
 if __name__ == "__main__":
-    meet()
+    parser = argparse.ArgumentParser(description=meet.__doc__)
+    parser.add_argument("--tables", type=Path, default=store.KEPT)
+    meet(parser.parse_args().tables)

@@ -12,6 +12,7 @@ from scipy import ndimage
 
 import boards
 import store
+import uncapped
 from store import GENERATIONS, ROLES, TRAITS, Row, Run, symlife
 
 
@@ -113,6 +114,10 @@ def main() -> None:
         patterns = json.loads((folder / "experiment.json").read_text(encoding="utf-8"))["patterns"]
         for entry in listed:
             path, key = Path(entry["path"]), (entry["configuration"], entry["replicate"])
+            if key[0] in uncapped.CELLS:
+                # A larger budget extends such a run, so it replaces the kept one.
+                runs |= {key: uncapped.measure(path, entry["rng_seed"])} if entry["status"] == "done" else {}
+                continue
             if entry["status"] not in ("pending", "done") or entry["generation"] != GENERATIONS[-1]:
                 continue
             if key not in runs or runs[key]["runs"][0]["rng_seed"] != str(entry["rng_seed"]):

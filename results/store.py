@@ -15,7 +15,7 @@ Run = dict[str, list[Row]]  # its rows of each table
 Key = tuple[str, int]  # configuration and replicate
 
 KEPT = Path(__file__).parent / "tables"
-TABLES = ("runs", "champions", "designed", "populations", "traits", "families", "curves", "elites")
+TABLES = ("runs", "champions", "designed", "populations", "traits", "families", "curves", "elites", "ladders")
 
 GENERATIONS = (0, 10, 20, 30, 50, 70, 100)  # those of `populations` and `curves`
 TRAITS = ("management", "mutualism", "interaction")

@@ -1,24 +1,27 @@
-"""Rewrites each table of docs/results.md that stands between `<!-- NAME -->` and `<!-- end -->`, from the kept runs."""
+"""Rewrites each table of the two pages that stands between `<!-- NAME -->` and `<!-- end -->`, from the kept runs."""
 
 import argparse
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean, stdev
 
 import numpy as np
 from scipy import stats
 
+import boards
 import store
 import targets
+import uncapped
 from store import PUBLISHED, Run, markdown
 from targets import LAYERS, Target, Value, at, column
 
 Groups = Mapping[str, Sequence[Run]]
 Table = Iterator[list[str]]
 
-PAGE = Path(__file__).parents[1] / "docs/results.md"
+PAGES = (Path(__file__).parents[1] / "docs/results.md", Path(__file__).parent / "README.md")
 
 
 def beside(target: Target, runs: Sequence[Run]) -> str:
@@ -93,6 +96,22 @@ def strength(groups: Groups) -> Table:
         yield [f"`{layer}`", str(len(values)), spread(value, groups[layer], 3), span, *lead]
 
 
+def cells(groups: Groups) -> Table:
+    yield ["", "Strength", "External fitness", *(f"Points on {board}" for board in boards.STEPS), "Area"]
+    for cell in boards.CELLS:
+        values = (spread(column(outcome), groups[cell], 3) for outcome in boards.OUTCOMES)
+        yield [f"`{cell}`", *values, spread(column("area"), groups[cell], 0)]
+
+
+def by_board(groups: Groups) -> Table:
+    value = column("strength")
+    yield ["Evolved on", "Layer 1", "Layer 3", "Layer 4", "Layer 4's lead over layer 3 (95% interval)"]
+    for name, suffix in boards.SETTINGS.items():
+        ours = groups.get(f"layer4{suffix}")
+        spreads = (spread(value, groups[cell + suffix], 2) if cell + suffix in groups else "" for cell in boards.LAYERS)
+        yield [name, *spreads, welch(value, ours, groups[f"layer3{suffix}"], 2)[0] if ours else ""]
+
+
 def populations(groups: Groups) -> Table:
     yield [f"{len(groups['symbiotes'])} runs, at generation", *map(str, store.GENERATIONS)]
     for name, row in targets.POPULATIONS.items():
@@ -149,24 +168,31 @@ def trends(groups: Groups) -> Table:
         ]
 
 
-TABLES = (journal, designed, fusions, findings, strength, populations, slopes, totals, families, shifts, seam, trends)
+TABLES: dict[str, Callable[[Groups], Table]] = {
+    table.__name__: table
+    for table in (
+        *(journal, designed, fusions, findings, strength, cells, by_board),
+        *(populations, slopes, totals, families, shifts, seam, trends, uncapped.verdicts),
+    )
+} | {f"leads_{outcome}": partial(boards.leads, outcome=outcome) for outcome in boards.OUTCOMES}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="change nothing, and fail if the page is out of date")
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a page is out of date")
     arguments = parser.parse_args()
-    groups, tables = store.by_configuration(store.KEPT), {table.__name__: table for table in TABLES}
-    old = PAGE.read_text(encoding="utf-8")
-    new = re.sub(
-        r"(?s)<!-- (\w+) -->\n.*?<!-- end -->",
-        lambda found: f"<!-- {found[1]} -->\n\n{markdown(tables[found[1]](groups))}\n<!-- end -->",
-        old,
-    )
-    if not arguments.check:
-        PAGE.write_text(new, encoding="utf-8")
-    elif new != old:
-        sys.exit("docs/results.md does not match results/tables: run results/write_docs.py")
+    groups = store.by_configuration(store.KEPT)
+    for page in PAGES:
+        old = page.read_text(encoding="utf-8")
+        new = re.sub(
+            r"(?s)<!-- (\w+) -->\n.*?<!-- end -->",
+            lambda found: f"<!-- {found[1]} -->\n\n{markdown(TABLES[found[1]](groups))}\n<!-- end -->",
+            old,
+        )
+        if not arguments.check:
+            page.write_text(new, encoding="utf-8")
+        elif new != old:
+            sys.exit(f"{page} does not match results/tables: run results/write_docs.py")
 
 
 if __name__ == "__main__":

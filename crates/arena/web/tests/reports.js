@@ -12,8 +12,14 @@ if (!IS_STATIC) {
     symlife("report reported");
     await page.goto(pathToFileURL(join(folder, "reported", "report.html")).href);
 
+    assert.equal(await page.locator(".film").evaluate((image) => image.naturalWidth), 60);
+    const folded = page.locator(".fold .cards").first();
+    assert(!(await folded.isVisible()));
+    for (const summary of await page.locator(".fold > summary").all()) await summary.click();
+    assert(await folded.isVisible());
+
     const text = await page.locator("main").textContent();
-    for (const untrue of ["dashed line", "layer4", "Mutualisms"]) assert(!text.includes(untrue), untrue);
+    for (const untrue of ["Turney's mean", "layer4", "Mutualisms"]) assert(!text.includes(untrue), untrue);
     const fusions = await page.locator('[data-column="Fusions a run"]').allTextContents();
     assert.equal(fusions.length, 2);
     assert.equal(fusions[0], fusions[1]);
