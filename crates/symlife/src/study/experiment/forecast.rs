@@ -160,10 +160,12 @@ pub(super) fn left<'a>(
     configurations: impl Iterator<Item = (&'a Guess<'a>, &'a [Course])> + Clone,
     backend: Backend,
 ) -> Vec<Estimate> {
+    // That of layer 4, which takes most of the time. Errors in it and in the workload must not merely cancel, since a
+    // measured speed is shared between configurations and a measured workload is not.
     let rate = match backend {
         // No GPU has been timed, so it is taken for the CPU.
-        Backend::Avx2 | Backend::Avx512 | Backend::Gpu => 2.0e11,
-        _ => 0.8e11,
+        Backend::Avx2 | Backend::Avx512 | Backend::Gpu => 1.0e11,
+        _ => 0.4e11,
     };
     let timings = configurations.clone().flat_map(|(_, courses)| courses).map(|course| course.timing);
     let speed =
@@ -176,10 +178,29 @@ mod tests {
     use super::*;
     use crate::model::evolution::Overrides;
 
-    fn estimate(assignments: &str, survey: &Survey, courses: &[Course]) -> Estimate {
+    fn guess<'a>(assignments: &str, survey: &'a Survey) -> Guess<'a> {
         let mut overrides = Overrides::default();
         assignments.split_whitespace().for_each(|assignment| overrides.assign(assignment).unwrap());
-        left([(&Guess::new(overrides.setup().unwrap(), survey), courses)].into_iter(), Backend::Avx2).into_iter().sum()
+        Guess::new(overrides.setup().unwrap(), survey)
+    }
+
+    fn estimate(assignments: &str, survey: &Survey, courses: &[Course]) -> Estimate {
+        left([(&guess(assignments, survey), courses)].into_iter(), Backend::Avx2).into_iter().sum()
+    }
+
+    /// The figures are those of `experiment paper`, raced, on one core of a Zen 3. Its first run was twice the usual.
+    #[test]
+    fn one_long_run_does_not_double_the_time_of_the_papers_others() {
+        let (survey, pending) = (Survey::default(), [Course::default(); 12]);
+        let guesses = [4, 4, 3, 2, 1].map(|layer| guess(&format!("layer={layer} racing=true"), &survey));
+        let (mut begun, cell_updates) = (pending, 4.2e13);
+        let timing = Timing { evolution: 454.0, cell_updates, measures: 77.0 };
+        begun[0] = Course { games: 8_000_000, cell_updates, timing, is_evolved: true, is_done: true };
+        for (first, truth) in [(pending, 5247.0), (begun, 5247.0 - 531.0)] {
+            let courses = [&first[..], &pending, &pending, &pending, &pending];
+            let found: Estimate = left(guesses.iter().zip(courses), Backend::Avx2).into_iter().sum();
+            assert!((0.5..2.0).contains(&(found.seconds / truth)), "{found:?} for {truth}");
+        }
     }
 
     #[test]
@@ -188,7 +209,7 @@ mod tests {
         let [capped, free] = ["area_cap=170", "area_cap=none"].map(fresh);
         assert!(free.seconds > 2.0 * capped.seconds && free.high / free.low > capped.high / capped.low);
         let budgeted = fresh("area_cap=none num_generations=1e8 max_cell_updates=2e13");
-        assert!((100.0..130.0).contains(&budgeted.evolution_seconds), "{budgeted:?}");
+        assert!((200.0..260.0).contains(&budgeted.evolution_seconds), "{budgeted:?}");
 
         let (small, spaced) = (fresh("pop_size=50"), Survey { every: Some(20), ..Survey::default() });
         assert!(small.analysis_seconds > small.evolution_seconds, "{small:?}");
@@ -200,7 +221,7 @@ mod tests {
         let guess = estimate("", &Survey::default(), &[Course::default()]);
         for (growth, slowness) in [(8.0, 1.0), (0.3, 1.0), (1.0, 10.0), (4.0, 0.1)] {
             let (cell_updates, evolution) =
-                (guess.evolution_seconds * growth * 2e11, guess.seconds * growth * slowness);
+                (guess.evolution_seconds * growth * 1e11, guess.seconds * growth * slowness);
             let timing = Timing { evolution, cell_updates, measures: evolution };
             let done = Course { games: 8_000_000, cell_updates, timing, is_evolved: true, is_done: true };
             let found = estimate("", &Survey::default(), &[&[done; 2][..], &[Course::default(); 18]].concat());

@@ -10,7 +10,7 @@ use crate::study::analysis::Survey;
 /// The cells that the longest side gains in a generation, by growing a row at a time and by one fusion a generation.
 const PACES: [f64; 2] = [0.04, 0.5];
 /// The share of the longest side that the cap allows, at which genomes settle.
-const FILL: f64 = 0.8;
+const FILL: f64 = 0.6;
 /// The share of its games that a raced run plays.
 const RACED: f64 = 0.5;
 
