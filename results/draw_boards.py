@@ -15,7 +15,7 @@ LAYERS = {"layer1": ("1: flips", "#0072b2"), "layer3": ("3: sex", "#009e73"), "l
 def main() -> None:
     groups = store.by_configuration(store.KEPT)
     # Text stays text, and the same rows give the same file.
-    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "boards", "font.size": 9})
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "boards", "font.size": 9, "axes.titlesize": 9})
     figure, panels = plt.subplots(1, 4, figsize=(9, 3.2), sharey=True, layout="constrained", width_ratios=(3, 3, 3, 2))
     for panel, (name, suffix) in zip(panels, boards.SETTINGS.items(), strict=True):
         layers = [layer for layer in LAYERS if layer + suffix in groups]
