@@ -92,25 +92,31 @@ def leads(groups: Mapping[str, Sequence[Run]], outcome: str) -> Iterator[list[st
             yield [f"`{ours}` over `{theirs}`", *cells[0], verdict, *cells[1]]
 
 
-def meet(tables: Path) -> None:
-    """Each two elites play rank against rank, one game a rank, on each fixed board."""
+def round_robin(teams: Sequence[Sequence[str]], trials: int, torus: str, steps: int) -> list[float]:
+    """Each team's mean points against the others, rank against rank. Its genomes are the texts of RLE files."""
     import symlife
 
+    genomes = [list(map(symlife.Genome.parse, team)) for team in teams]
+    pairs = list(combinations(range(len(teams)), 2))
+    reds, blues = ([genome for pair in pairs for genome in genomes[pair[side]]] for side in (0, 1))
+    played = symlife.games(reds, blues, trials, torus=torus, steps=steps, rng_seed=2020)
+    totals = np.zeros(len(teams))
+    for (red, blue), points in zip(pairs, played.points.reshape(len(pairs), -1).mean(axis=1), strict=True):
+        totals[[red, blue]] += points, 1 - points
+    return list(totals / (len(teams) - 1))
+
+
+def meet(tables: Path) -> None:
+    """Each two elites play rank against rank, one game a rank, on each fixed board."""
     runs = store.read(tables)
     keys = [(cell, replicate) for cell in CELLS for replicate in range(1, REPLICATES + 1)]
     missing = [key for key in keys if not runs.get(key, {}).get("elites")]
     if missing:
         raise SystemExit(f"{len(missing)} runs of boards are not kept yet, such as {missing[0]}")
-    elites = [[symlife.Genome.parse(text) for text in store.elite_of(runs[key])] for key in keys]
-    pairs = list(combinations(range(len(keys)), 2))
-    reds, blues = ([genome for pair in pairs for genome in elites[pair[side]]] for side in (0, 1))
+    elites = [store.elite_of(runs[key]) for key in keys]
     for board, steps in STEPS.items():
-        played = symlife.games(reds, blues, 1, torus=board, steps=steps, rng_seed=2020)
-        totals = np.zeros(len(keys))
-        for (red, blue), points in zip(pairs, played.points.reshape(len(pairs), -1).mean(axis=1), strict=True):
-            totals[[red, blue]] += points, 1 - points
-        for key, total in zip(keys, totals, strict=True):
-            runs[key]["runs"][0][f"points_{board}"] = f"{total / (len(keys) - 1):.6g}"
+        for key, points in zip(keys, round_robin(elites, 1, board, steps), strict=True):
+            runs[key]["runs"][0][f"points_{board}"] = f"{points:.6g}"
     store.write(tables, runs)
 
 

@@ -29,7 +29,14 @@ def row_of(**values: float) -> Row:
 
 
 def last_elite(path: Path) -> list[str]:
-    return [row["id"] for row in store.read_rows(path / "elite.csv") if int(row["generation"]) == GENERATIONS[-1]]
+    rows = store.read_rows(path / "elite.csv")
+    return [row["id"] for row in rows if row["generation"] == rows[-1]["generation"]]
+
+
+def champion(path: Path) -> Row:
+    best = last_elite(path)[0]
+    birth = next(birth for birth in store.read_rows(path / "births.csv") if birth["id"] == best)
+    return {column: birth[column] for column in ("id", "width", "height", "live", "rle")}
 
 
 def of_any_run(path: Path, rng_seed: int) -> Run:
@@ -39,11 +46,17 @@ def of_any_run(path: Path, rng_seed: int) -> Run:
     row = row_of(
         **{name: values[name][0] for name in finals}, **{f"benefit_{parts}": benefits[parts] for parts in range(3)}
     )
-    best = last_elite(path)[0]
-    champion = next(birth for birth in store.read_rows(path / "births.csv") if birth["id"] == best)
+    return {"runs": [{"rng_seed": str(rng_seed), **row}], "champions": [champion(path)]}
+
+
+def of_uncapped_study(path: Path, rng_seed: int, last: int) -> Run:
+    rows = symlife("analyze", path, "--measure", "rating,area")
+    area = {row["generation"]: row["value"] for row in rows if row["measure"] == "area"}
+    rated = ((row["generation"], row["value"]) for row in rows if row["measure"] == "rating")
     return {
-        "runs": [{"rng_seed": str(rng_seed), **row}],
-        "champions": [{column: champion[column] for column in ("id", "width", "height", "live", "rle")}],
+        "runs": [{"rng_seed": str(rng_seed), **row_of(fitness=measure(path, "fitness", at=last)["fitness"][0])}],
+        "champions": [champion(path)],
+        "ladders": [row_of(generation=at, rating=round(value, 1), area=area[at]) for at, value in rated],
     }
 
 
@@ -116,7 +129,8 @@ def main() -> None:
             path, key = Path(entry["path"]), (entry["configuration"], entry["replicate"])
             if key[0] in uncapped.CELLS:
                 # A larger budget extends such a run, so it replaces the kept one.
-                runs |= {key: uncapped.measure(path, entry["rng_seed"])} if entry["status"] == "done" else {}
+                if entry["status"] == "done":
+                    runs[key] = of_uncapped_study(path, entry["rng_seed"], entry["generation"])
                 continue
             if entry["status"] not in ("pending", "done") or entry["generation"] != GENERATIONS[-1]:
                 continue

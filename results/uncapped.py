@@ -1,28 +1,28 @@
-"""Does evolution go on without the area cap? What is kept of the runs of uncapped.toml, and their verdicts."""
+"""Does evolution go on without the area cap? The verdicts on the kept runs of uncapped.toml.
 
+As a script, it lets their champions meet on one board, and keeps each run's points. That needs the Python package.
+"""
+
+import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, median, stdev
 
 import numpy as np
+from scipy import stats
 
 import growth
-from store import Run, symlife
+import store
+from boards import contrast, holm, round_robin
+from store import Run
 
-CELLS = ("layer1-50", "capped-50", "uncapped-50", "capped-200", "uncapped-200")
+Groups = Mapping[str, Sequence[Run]]
 
-
-def measure(path: Path, rng_seed: int) -> Run:
-    """The rating and the area at each generation that is rated."""
-    rows = symlife("analyze", path, "--measure", "rating,area")
-    area = {row["generation"]: row["value"] for row in rows if row["measure"] == "area"}
-    rated = ((row["generation"], row["value"]) for row in rows if row["measure"] == "rating")
-    return {
-        "runs": [{"rng_seed": str(rng_seed)}],
-        "ladders": [
-            {"generation": str(at), "rating": f"{value:.1f}", "area": f"{area[at]:.1f}"} for at, value in rated
-        ],
-    }
+MAIN = ("layer1-50", "capped-50", "uncapped-50", "capped-200", "uncapped-200")
+CELLS = (*MAIN, "layer1-50-short", "layer1-200-short")
+ENTRANTS = (*MAIN, "layer1-144x72")
+LEADS = (("uncapped-50", "capped-50"), ("uncapped-200", "capped-200"), ("uncapped-50", "uncapped-200"))
+TRIALS = 20
 
 
 def curve(run: Run, column: str) -> growth.Curve:
@@ -30,13 +30,84 @@ def curve(run: Run, column: str) -> growth.Curve:
     return generations, values
 
 
-def verdicts(groups: Mapping[str, Sequence[Run]]) -> Iterator[list[str]]:
-    yield ["", "Runs", "Generations", "Final rating", "Its growth", "Final area", "Its growth"]
-    for cell in CELLS:
+def spread(values: Sequence[float], digits: int = 0) -> str:
+    return f"{fmean(values):.{digits}f} ± {stdev(values):.{digits}f}"
+
+
+def median_and_range(values: Sequence[float]) -> str:
+    return f"{median(values):,.0f} ({min(values):,.0f} to {max(values):,.0f})"
+
+
+def late_gain(curves: Sequence[growth.Curve]) -> str:
+    """The mean gain over the second half of the runs, with its 95% interval."""
+    gains = [values[-1] - np.interp(generations[-1] / 2, generations, values) for generations, values in curves]
+    low, high = stats.ttest_1samp(gains, 0).confidence_interval()
+    return f"{fmean(gains):+z.0f} ({low:z.0f} to {high:z.0f})"
+
+
+def judged(curves: Sequence[growth.Curve]) -> str:
+    verdict, p = growth.verdict(curves)
+    return verdict + (f" (p = {p:.2g})" if p else "")
+
+
+def cut(runs: Sequence[Run]) -> list[Run]:
+    """The runs up to the length of the shortest."""
+    last = min(int(run["ladders"][-1]["generation"]) for run in runs)
+    return [{"ladders": [row for row in run["ladders"] if int(row["generation"]) <= last]} for run in runs]
+
+
+def verdicts(groups: Groups, cells: Sequence[str] = CELLS) -> Iterator[list[str]]:
+    yield ["", "Generations", "Final rating", "Gain in the second half", "Its growth", "Final area", "Its growth"]
+    for cell in cells:
         ratings, areas = ([curve(run, column) for run in groups[cell]] for column in ("rating", "area"))
-        lengths = [generations[-1] for generations, _ in ratings]
-        row = [f"`{cell}`", str(len(lengths)), f"{median(lengths):.0f} ({min(lengths):.0f} to {max(lengths):.0f})"]
-        for curves, gains in ((ratings, ratings), (areas, [(at, np.log(area / area[0])) for at, area in areas])):
-            ends, (verdict, p) = [values[-1] for _, values in curves], growth.verdict(gains)
-            row += [f"{fmean(ends):.0f} ± {stdev(ends):.0f}", verdict + (f" (p = {p:.2g})" if p else "")]
-        yield row
+        yield [
+            f"`{cell}`",
+            median_and_range([generations[-1] for generations, _ in ratings]),
+            spread([rating[-1] for _, rating in ratings]),
+            late_gain(ratings),
+            judged(ratings),
+            median_and_range([area[-1] for _, area in areas]),
+            judged([(generations, np.log(area / area[0])) for generations, area in areas]),
+        ]
+
+
+def verdicts_cut(groups: Groups) -> Iterator[list[str]]:
+    budgeted = MAIN[1:]
+    return verdicts({cell: cut(groups[cell]) for cell in budgeted}, budgeted)
+
+
+def final(groups: Groups, cell: str, column: str) -> list[float]:
+    return [float(run["runs"][0][column]) for run in groups[cell]]
+
+
+def meeting(groups: Groups) -> Iterator[list[str]]:
+    yield ["", "Points in the meeting", "External fitness"]
+    for cell in ENTRANTS:
+        yield [f"`{cell}`", *(spread(final(groups, cell, column), 3) for column in ("points_largest", "fitness"))]
+
+
+def meeting_leads(groups: Groups) -> Iterator[list[str]]:
+    yield ["", "Lead in points (95% interval)", "Holm's p"]
+    found = holm([contrast(*([final(groups, cell, "points_largest")] for cell in pair)) for pair in LEADS])
+    for (ours, theirs), lead in zip(LEADS, found, strict=True):
+        yield [f"`{ours}` over `{theirs}`", f"{lead.value:+.3f} ({lead.low:z.3f} to {lead.high:z.3f})", f"{lead.p:.2g}"]
+
+
+def meet(tables: Path) -> None:
+    """Each two champions play on the board that the paper gives to the largest of them all."""
+    runs = store.read(tables)
+    entrants = [run for (cell, _), run in runs.items() if cell in ENTRANTS]
+    rows = [run["champions"][0] for run in entrants]
+    teams = [["x = {width}, y = {height}\n{rle}".format_map(row)] for row in rows]
+    side = max(int(row[side]) for row in rows for side in ("width", "height"))
+    torus, steps = f"{6 * side}x{3 * side}", 54 * side
+    print(f"{len(teams)} champions meet on {torus}, for {steps} steps.")
+    for run, points in zip(entrants, round_robin(teams, TRIALS, torus, steps), strict=True):
+        run["runs"][0]["points_largest"] = f"{points:.6g}"
+    store.write(tables, runs)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=meet.__doc__)
+    parser.add_argument("--tables", type=Path, default=store.KEPT)
+    meet(parser.parse_args().tables)

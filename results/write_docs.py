@@ -172,7 +172,8 @@ TABLES: dict[str, Callable[[Groups], Table]] = {
     table.__name__: table
     for table in (
         *(journal, designed, fusions, findings, strength, cells, by_board),
-        *(populations, slopes, totals, families, shifts, seam, trends, uncapped.verdicts),
+        *(populations, slopes, totals, families, shifts, seam, trends),
+        *(uncapped.verdicts, uncapped.verdicts_cut, uncapped.meeting, uncapped.meeting_leads),
     )
 } | {f"leads_{outcome}": partial(boards.leads, outcome=outcome) for outcome in boards.OUTCOMES}
 
