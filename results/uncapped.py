@@ -1,10 +1,11 @@
 """Does evolution go on without the area cap? The verdicts on the kept runs of uncapped.toml.
 
-As a script, it lets their champions meet on one board, and keeps each run's points. That needs the Python package.
+As a script, it lets their champions meet, and keeps each run's points. That needs the Python package.
 """
 
 import argparse
 from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 from pathlib import Path
 from statistics import fmean, median, stdev
 
@@ -22,6 +23,7 @@ MAIN = ("layer1-50", "capped-50", "uncapped-50", "capped-200", "uncapped-200")
 CELLS = (*MAIN, "layer1-50-short", "layer1-200-short")
 ENTRANTS = (*MAIN, "layer1-144x72")
 LEADS = (("uncapped-50", "capped-50"), ("uncapped-200", "capped-200"), ("uncapped-50", "uncapped-200"))
+BOARDS = ("large", "small")
 TRIALS = 20
 
 
@@ -81,29 +83,35 @@ def final(groups: Groups, cell: str, column: str) -> list[float]:
 
 
 def meeting(groups: Groups) -> Iterator[list[str]]:
-    yield ["", "Points in the meeting", "External fitness"]
+    yield ["", *(f"Points on the {board} board" for board in BOARDS), "External fitness"]
     for cell in ENTRANTS:
-        yield [f"`{cell}`", *(spread(final(groups, cell, column), 3) for column in ("points_largest", "fitness"))]
+        columns = (*(f"points_{board}" for board in BOARDS), "fitness")
+        yield [f"`{cell}`", *(spread(final(groups, cell, column), 2) for column in columns)]
 
 
 def meeting_leads(groups: Groups) -> Iterator[list[str]]:
-    yield ["", "Lead in points (95% interval)", "Holm's p"]
-    found = holm([contrast(*([final(groups, cell, "points_largest")] for cell in pair)) for pair in LEADS])
-    for (ours, theirs), lead in zip(LEADS, found, strict=True):
-        yield [f"`{ours}` over `{theirs}`", f"{lead.value:+.3f} ({lead.low:z.3f} to {lead.high:z.3f})", f"{lead.p:.2g}"]
+    def leads(board: str) -> list[str]:
+        found = holm([contrast(*([final(groups, cell, f"points_{board}")] for cell in pair)) for pair in LEADS])
+        return [f"{lead.value:+.2f} ({lead.low:z.2f} to {lead.high:z.2f}; {lead.p:.2g})" for lead in found]
+
+    yield ["Lead (95% interval; Holm's p)", *(f"On the {board} board" for board in BOARDS)]
+    for (ours, theirs), *cells in zip(LEADS, *map(leads, BOARDS), strict=True):
+        yield [f"`{ours}` over `{theirs}`", *cells]
 
 
 def meet(tables: Path) -> None:
-    """Each two champions play on the board that the paper gives to the largest of them all."""
+    """The champions play a round robin on the board that the paper gives to the largest of them, which favours it, and
+    on the smallest board of that shape that holds it."""
     runs = store.read(tables)
     entrants = [run for (cell, _), run in runs.items() if cell in ENTRANTS]
-    rows = [run["champions"][0] for run in entrants]
-    teams = [["x = {width}, y = {height}\n{rle}".format_map(row)] for row in rows]
-    side = max(int(row[side]) for row in rows for side in ("width", "height"))
-    torus, steps = f"{6 * side}x{3 * side}", 54 * side
-    print(f"{len(teams)} champions meet on {torus}, for {steps} steps.")
-    for run, points in zip(entrants, round_robin(teams, TRIALS, torus, steps), strict=True):
-        run["runs"][0]["points_largest"] = f"{points:.6g}"
+    champions = [run["champions"][0] for run in entrants]
+    teams = [["x = {width}, y = {height}\n{rle}".format_map(champion)] for champion in champions]
+    longest = max(int(champion[side]) for champion in champions for side in ("width", "height"))
+    for board, side in zip(BOARDS, (longest, ceil((longest + 2) / 3)), strict=True):
+        torus, steps = f"{6 * side}x{3 * side}", 54 * side
+        print(f"{len(teams)} champions meet on {torus}, for {steps} steps.")
+        for run, points in zip(entrants, round_robin(teams, TRIALS, torus, steps), strict=True):
+            run["runs"][0][f"points_{board}"] = f"{points:.6g}"
     store.write(tables, runs)
 
 
