@@ -31,7 +31,7 @@ SHORTER = [
     (r"symlife experiment \$?\w\S*", rf"\g<0> {TINY}"),
     (r"symlife experiment(?!.*--replicates) \$?\w\S*", r"\g<0> --replicates 2 --generations 1"),
     (r"(experiment boards .*) --set steps=20", r"\1 --only-measures area"),
-    (r"(uncapped\.toml .*) --set pop_size=12 --set elite_size=3", r"\1"),
+    (r"(?<=uncapped\.toml ).* --set steps=20", "--replicates 2 --max-cell-updates 1 --set steps=20"),
     (r"\{1\.\.12\}", "{1..2}"),
     (r"symlife search(?!.*--exhaustive)", r"\g<0> --games 100000"),
     (r"--box 4x4(?=.*--exhaustive)", "--box 3x2"),

@@ -20,6 +20,15 @@ def test_a_kept_run_of_layer_1_replays(tmp_path):
     assert (run["champions"], run["designed"]) == (kept["champions"], kept["designed"])
 
 
+def test_a_kept_ladder_replays(tmp_path):
+    kept = store.read(store.KEPT)["layer1-50-short", 1]
+    rng_seed = int(kept["runs"][0]["rng_seed"])
+    flags = ("--layer=1", "--pop-size=50", "--elite-size=12", "--generations=300")
+    symlife("evolve", "--out", tmp_path, "--rng-seed", rng_seed, *flags)
+    run = record.of_uncapped_study(tmp_path, rng_seed, 300)
+    assert (run["ladders"], run["champions"]) == (kept["ladders"], kept["champions"])
+
+
 def reported(folder, table, row, column):
     rows = store.read_rows(folder / f"figures/{table}-group-1.csv")
     return next(cell for cell in rows if (cell["row"], cell["column"]) == (row, column))

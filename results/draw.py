@@ -13,11 +13,8 @@ from targets import column
 from uncapped import Groups
 
 LAYERS = {"layer1": ("1: flips", "#0072b2"), "layer3": ("3: sex", "#009e73"), "layer4": ("4: fusion", "#d55e00")}
-CAPS = {
-    "layer1": ("Layer 1", "#0072b2"),
-    "capped": ("Layer 4, capped", "#7b7f87"),
-    "uncapped": ("Layer 4, without a cap", "#d55e00"),
-}
+CAPS = {"Layer 1": "#0072b2", "Layer 4, capped": "#7b7f87", "Layer 4, without a cap": "#d55e00"}
+POPULATIONS = {50: ("layer1-50", "capped-50", "uncapped-50"), 200: ("layer1-200-short", "capped-200", "uncapped-200")}
 
 
 def by_board(groups: Groups) -> Figure:
@@ -38,9 +35,9 @@ def by_board(groups: Groups) -> Figure:
 def by_cap(groups: Groups) -> Figure:
     """Each run's rating and area through its generations, by cap and population."""
     figure, panels = plt.subplots(2, 2, figsize=(9, 5), sharex="col", sharey="row", layout="constrained")
-    for (ratings, areas), population in zip(panels.T, (50, 200), strict=True):
-        for cap, (label, colour) in CAPS.items():
-            for replicate, run in enumerate(groups[f"{cap}-{population}" + "-short" * (cap == "layer1")]):
+    for (ratings, areas), (population, cells) in zip(panels.T, POPULATIONS.items(), strict=True):
+        for cell, (label, colour) in zip(cells, CAPS.items(), strict=True):
+            for replicate, run in enumerate(groups[cell]):
                 ratings.plot(*uncapped.curve(run, "rating"), color=colour, label=None if replicate else label)
                 areas.plot(*uncapped.curve(run, "area"), color=colour)
         ratings.set(title=f"Population of {population}")
