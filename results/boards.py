@@ -18,7 +18,7 @@ As a script, it lets the kept elites meet, and keeps each run's points. That nee
 """
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean, variance
@@ -28,7 +28,7 @@ import numpy as np
 from scipy import stats
 
 import store
-from store import Run
+from store import Groups
 
 LAYERS = ("layer1", "layer3", "layer4")
 STEPS = {"72x36": 648, "144x72": 1296}
@@ -65,7 +65,7 @@ def holm(family: Sequence[Contrast]) -> list[Contrast]:
     return [one._replace(p=float(corrected[ps.index(one.p)])) for one in family]
 
 
-def leads(groups: Mapping[str, Sequence[Run]], outcome: str) -> Iterator[list[str]]:
+def leads(groups: Groups, outcome: str) -> Iterator[list[str]]:
     """A row for each of layer 4's leads, with its verdict."""
     of = {cell: [float(run["runs"][0][outcome]) for run in groups[cell]] for cell in CELLS}
     fixed = [(f"layer4-{board}", f"{layer}-{board}", layer) for board in STEPS for layer in LAYERS[:2]]

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 import boards
 import store
 import uncapped
+from store import Groups
 from targets import column
-from uncapped import Groups
 
 LAYERS = {"layer1": ("1: flips", "#0072b2"), "layer3": ("3: sex", "#009e73"), "layer4": ("4: fusion", "#d55e00")}
 CAPS = {"Layer 1": "#0072b2", "Layer 4, capped": "#7b7f87", "Layer 4, without a cap": "#d55e00"}

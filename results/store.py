@@ -6,12 +6,14 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any
 
 Row = dict[str, str]
 Run = dict[str, list[Row]]  # its rows of each table
+Groups = Mapping[str, Sequence[Run]]  # by configuration
 Key = tuple[str, int]  # configuration and replicate
 
 KEPT = Path(__file__).parent / "tables"
@@ -43,6 +45,10 @@ def elite_of(run: Run) -> list[str]:
     """Its final elite, best first, as the texts of RLE files."""
     genomes = (genome.replace(":", "x", 1).split("x", 2) for genome in run["elites"][0]["genomes"].split())
     return [f"x = {width}, y = {height}\n{rle}" for width, height, rle in genomes]
+
+
+def spread(value: Callable[[Run], float], runs: Sequence[Run], digits: int) -> str:
+    return f"{fmean(map(value, runs)):.{digits}f} ± {stdev(map(value, runs)):.{digits}f}"
 
 
 def markdown(table: Iterable[Sequence[str]]) -> str:

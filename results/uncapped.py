@@ -4,10 +4,10 @@ As a script, it lets their champions meet, and keeps each run's points. That nee
 """
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median
 
 import numpy as np
 from scipy import stats
@@ -15,9 +15,8 @@ from scipy import stats
 import growth
 import store
 from boards import contrast, holm, round_robin
-from store import Run
-
-Groups = Mapping[str, Sequence[Run]]
+from store import Groups, Run, spread
+from targets import column
 
 MAIN = ("layer1-50", "capped-50", "uncapped-50", "capped-200", "uncapped-200")
 CELLS = (*MAIN, "layer1-50-short", "layer1-200-short")
@@ -27,13 +26,9 @@ BOARDS = ("large", "small")
 TRIALS = 20
 
 
-def curve(run: Run, column: str) -> growth.Curve:
-    generations, values = np.array([[float(row["generation"]), float(row[column])] for row in run["ladders"]]).T
+def curve(run: Run, name: str) -> growth.Curve:
+    generations, values = np.array([[float(row["generation"]), float(row[name])] for row in run["ladders"]]).T
     return generations, values
-
-
-def spread(values: Sequence[float], digits: int = 0) -> str:
-    return f"{fmean(values):.{digits}f} ± {stdev(values):.{digits}f}"
 
 
 def median_and_range(values: Sequence[float]) -> str:
@@ -61,11 +56,11 @@ def cut(runs: Sequence[Run]) -> list[Run]:
 def verdicts(groups: Groups, cells: Sequence[str] = CELLS) -> Iterator[list[str]]:
     yield ["", "Generations", "Final rating", "Gain in the second half", "Its growth", "Final area", "Its growth"]
     for cell in cells:
-        ratings, areas = ([curve(run, column) for run in groups[cell]] for column in ("rating", "area"))
+        ratings, areas = ([curve(run, name) for run in groups[cell]] for name in ("rating", "area"))
         yield [
             f"`{cell}`",
             median_and_range([generations[-1] for generations, _ in ratings]),
-            spread([rating[-1] for _, rating in ratings]),
+            spread(lambda run: float(run["ladders"][-1]["rating"]), groups[cell], 0),
             late_gain(ratings),
             judged(ratings),
             median_and_range([area[-1] for _, area in areas]),
@@ -78,20 +73,17 @@ def verdicts_cut(groups: Groups) -> Iterator[list[str]]:
     return verdicts({cell: cut(groups[cell]) for cell in budgeted}, budgeted)
 
 
-def final(groups: Groups, cell: str, column: str) -> list[float]:
-    return [float(run["runs"][0][column]) for run in groups[cell]]
-
-
 def meeting(groups: Groups) -> Iterator[list[str]]:
     yield ["", *(f"Points on the {board} board" for board in BOARDS), "External fitness"]
     for cell in ENTRANTS:
-        columns = (*(f"points_{board}" for board in BOARDS), "fitness")
-        yield [f"`{cell}`", *(spread(final(groups, cell, column), 2) for column in columns)]
+        names = (*(f"points_{board}" for board in BOARDS), "fitness")
+        yield [f"`{cell}`", *(spread(column(name), groups[cell], 2) for name in names)]
 
 
 def meeting_leads(groups: Groups) -> Iterator[list[str]]:
     def leads(board: str) -> list[str]:
-        found = holm([contrast(*([final(groups, cell, f"points_{board}")] for cell in pair)) for pair in LEADS])
+        points = {cell: list(map(column(f"points_{board}"), groups[cell])) for cell in MAIN}
+        found = holm([contrast([points[ours]], [points[theirs]]) for ours, theirs in LEADS])
         return [f"{lead.value:+.2f} ({lead.low:z.2f} to {lead.high:z.2f}; {lead.p:.2g})" for lead in found]
 
     yield ["Lead (95% interval; Holm's p)", *(f"On the {board} board" for board in BOARDS)]

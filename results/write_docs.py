@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 import numpy as np
 from scipy import stats
@@ -15,10 +15,9 @@ import boards
 import store
 import targets
 import uncapped
-from store import PUBLISHED, Run, markdown
+from store import PUBLISHED, Groups, Run, markdown, spread
 from targets import LAYERS, Target, Value, at, column
 
-Groups = Mapping[str, Sequence[Run]]
 Table = Iterator[list[str]]
 
 PAGES = (Path(__file__).parents[1] / "docs/results.md", Path(__file__).parent / "README.md")
@@ -28,10 +27,6 @@ def beside(target: Target, runs: Sequence[Run]) -> str:
     z = target.z(runs)
     cell = f"{target.statistic(runs):z.{target.digits}f} ({target.printed}; {z:+z.1f})"
     return f"**{cell}**" if abs(z) > 3 else cell
-
-
-def spread(value: Value, runs: Sequence[Run], digits: int) -> str:
-    return f"{fmean(map(value, runs)):.{digits}f} ± {stdev(map(value, runs)):.{digits}f}"
 
 
 def welch(value: Value, first: Iterable[Run], second: Iterable[Run], digits: int = 3) -> list[str]:
